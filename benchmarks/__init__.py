@@ -1,0 +1,1 @@
+"""tfml beside its peers. Run ``python -m benchmarks --help``."""

@@ -1,0 +1,1 @@
+"""The shipped data sets, installed as ``tfml_data`` and read by ``tfml.datasets``."""

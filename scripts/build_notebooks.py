@@ -1,0 +1,67 @@
+"""Execute the sources in notebooks/src into the notebooks that readers open.
+
+python -m scripts.build_notebooks                          # all of them
+python -m scripts.build_notebooks notebooks/src/04_*.py    # some
+"""
+
+import os
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+
+NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
+SOURCES = NOTEBOOKS / "src"
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def sources() -> list[Path]:
+    return sorted(SOURCES.rglob("[0-9]*.py"))
+
+
+def built_path(source: Path) -> Path:
+    return NOTEBOOKS / source.resolve().relative_to(SOURCES).with_suffix(".ipynb")
+
+
+def read(source: Path) -> nbformat.NotebookNode:
+    """The source as a notebook, with fixed ids so that two builds are identical."""
+    notebook = jupytext.read(source, fmt="py:percent")
+    notebook.metadata = {
+        "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}
+    }
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+        cell.metadata.pop("lines_to_next_cell", None)
+    return notebook
+
+
+def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    """Run every cell, in an empty folder, and keep only what a reader without a kernel can see."""
+    client = NotebookClient(
+        notebook, timeout=600, record_timing=False, store_widget_state=False, coalesce_streams=True
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        client.execute(cwd=folder, env=os.environ | {"TQDM_DISABLE": "1"})
+    notebook.metadata["language_info"] = {"name": "python"}
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(WIDGET, None)
+    return notebook
+
+
+def main() -> None:
+    for source in [Path(name) for name in sys.argv[1:]] or sources():
+        start, target = time.perf_counter(), built_path(source)
+        notebook = execute(read(source))
+        target.parent.mkdir(exist_ok=True)
+        nbformat.write(notebook, target)
+        seconds, kilobytes = time.perf_counter() - start, target.stat().st_size / 1000
+        print(f"{target.relative_to(NOTEBOOKS)}: {seconds:.0f} s, {kilobytes:.0f} kB")
+
+
+if __name__ == "__main__":
+    main()

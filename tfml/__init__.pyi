@@ -1,0 +1,8 @@
+from . import autodiff as autodiff
+from . import datasets as datasets
+from . import plots as plots
+from . import recommend as recommend
+from ._base.saving import ModelFileError as ModelFileError
+from ._base.saving import load as load
+
+__version__: str

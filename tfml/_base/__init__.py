@@ -1,0 +1,1 @@
+"""What every chapter shares: validation, saving and progress bars."""

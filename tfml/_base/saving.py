@@ -1,0 +1,96 @@
+"""One versioned, pickle-free file for a whole model. docs/saving.md describes the format."""
+
+import json
+import os
+import shutil
+import uuid
+import zipfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tfml import __version__
+from tfml._base.encoding import Arrays, Storable, UnknownClassError, decode, encode
+
+FORMAT_VERSION = 1
+
+
+class ModelFileError(ValueError):
+    """The file is cut off, damaged, not tfml's, or from a newer release."""
+
+
+class Saveable(Storable):
+    """Gives a model its ``save`` method."""
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to ``path``, for ``tfml.load``. A failed save leaves the old file."""
+        arrays: Arrays = {}
+        header = {
+            "format": "tfml",
+            "format_version": FORMAT_VERSION,
+            "written_by": __version__,
+            "model": encode(self, arrays),
+        }
+        arrays["header"] = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
+        _write_atomically(Path(path).expanduser().resolve(), arrays)
+
+
+def _write_atomically(path: Path, arrays: Arrays) -> None:
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"Cannot save to {path}: the folder {path.parent} does not exist.")
+    if path.is_dir():
+        raise IsADirectoryError(f"Cannot save to {path}: it is a folder. Give a file name.")
+    draft = path.with_name(f".tfml-{uuid.uuid4().hex}.tmp")
+    try:
+        # Given a name in place of a handle, NumPy would append ".npz" to it.
+        with draft.open("xb") as handle:
+            if path.exists():
+                shutil.copymode(path, draft)  # A private file stays private.
+            np.savez(handle, allow_pickle=False, **arrays)
+            handle.flush()
+            os.fsync(handle.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Open a model that ``save`` wrote. No code in the file is ever run."""
+    header, arrays = _read(Path(path).expanduser())
+    if header["format_version"] > FORMAT_VERSION:
+        raise ModelFileError(
+            f"{path} was saved by a newer tfml ({header.get('written_by')}, format "
+            f"{header['format_version']}); this one reads up to format {FORMAT_VERSION}. "
+            "Upgrade tfml."
+        )
+    try:
+        return decode(header["model"], arrays)
+    except UnknownClassError as error:
+        raise ModelFileError(
+            f"{path} holds a {error}, which tfml {__version__} does not have. If a newer tfml "
+            "saved it, upgrade."
+        ) from None
+    except (LookupError, TypeError, ValueError) as error:
+        raise ModelFileError(
+            f"{path} is damaged, or was saved by a newer tfml: {error!r}."
+        ) from error
+
+
+def _read(path: Path) -> tuple[dict[str, Any], Arrays]:
+    foreign = ModelFileError(f"{path} is not a tfml model: only files from model.save() open here.")
+    with path.open("rb") as handle:
+        if not b"PK".startswith(handle.read(2)):
+            raise foreign
+        try:
+            with np.lib.npyio.NpzFile(handle, allow_pickle=False) as archive:
+                header = json.loads(bytes(archive.get("header", b"null")))
+                ours = isinstance(header, dict) and header.get("format") == "tfml"
+                arrays = dict(archive) if ours else {}
+        except (zipfile.BadZipFile, EOFError, OSError, RuntimeError, ValueError) as error:
+            raise ModelFileError(
+                f"{path} is cut off or damaged ({error}). Copy it again, or save the model anew."
+            ) from error
+    if not ours or not isinstance(header.get("format_version"), int):
+        raise foreign
+    return header, arrays

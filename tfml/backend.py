@@ -1,0 +1,33 @@
+"""TensorFlow and Keras, loaded without their start-up messages.
+
+``from tfml.backend import keras, tf`` gives the ordinary modules. To see TensorFlow's logs, set
+``TF_CPP_MIN_LOG_LEVEL=0`` in the environment.
+"""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+# Both libraries read these once, as they load.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("KERAS_BACKEND", "tensorflow")
+
+import keras
+import tensorflow as tf
+
+__all__ = ["compiled", "keras", "tf"]
+
+if keras.backend.backend() != "tensorflow":
+    raise ImportError(
+        f"Keras is running on {keras.backend.backend()}, and GradientTape needs TensorFlow. "
+        "Set KERAS_BACKEND=tensorflow before Keras is imported."
+    )
+
+
+def compiled(function: Callable[..., Any], **options: Any) -> Any:
+    """``tf.function``, fused by XLA where this TensorFlow was built with it.
+
+    AutoGraph is off because it adds to every first call: write loops with ``tf.while_loop``.
+    """
+    defaults = {"jit_compile": tf.test.is_built_with_xla(), "autograph": False}
+    return tf.function(function, **(defaults | options))

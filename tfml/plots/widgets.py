@@ -1,0 +1,45 @@
+"""Sliders that leave a still picture for readers without a kernel."""
+
+import io
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.figure import Figure
+
+
+def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -> None:
+    """Show the figure that ``draw`` returns, redrawn whenever a slider moves.
+
+    Each keyword names an argument of ``draw`` and gives ``(choices, start)``, as in
+    ``slider(draw, gamma=([0.3, 0.5, 0.9], 0.5))``. It needs the ``notebooks`` extra.
+    """
+    import ipywidgets
+    from IPython.display import display
+
+    sliders = {
+        name: ipywidgets.SelectionSlider(
+            options=[(f"{c:.4g}" if isinstance(c, float) else str(c), c) for c in choices],
+            value=start,
+            description=name.strip("_").replace("_", " "),
+            continuous_update=False,
+            style={"description_width": "initial"},
+        )
+        for name, (choices, start) in controls.items()
+    }
+
+    def picture() -> bytes:
+        with plt.ioff():
+            figure = draw(**{name: control.value for name, control in sliders.items()})
+        png = io.BytesIO()
+        figure.savefig(png, format="png", bbox_inches="tight")
+        plt.close(figure)
+        return png.getvalue()
+
+    still = picture()
+    image = ipywidgets.Image(value=still, layout={"max_width": "100%", "align_self": "flex-start"})
+    for control in sliders.values():
+        control.observe(lambda _: setattr(image, "value", picture()), names="value")
+    # One output in two forms: a live page shows the widget, and a saved one the picture.
+    live = ipywidgets.VBox([*sliders.values(), image])._repr_mimebundle_()
+    display(live | {"text/plain": "<Figure with sliders>", "image/png": still}, raw=True)
