@@ -1,0 +1,12 @@
+from .bellman import bellman_backup as bellman_backup
+from .bellman import discounted_return as discounted_return
+from .exploration import epsilon_greedy as epsilon_greedy
+from .learning import compute_loss as compute_loss
+from .learning import double_q as double_q
+from .learning import soft_update as soft_update
+from .networks import build_q_network as build_q_network
+from .networks import build_state_action_network as build_state_action_network
+from .networks import for_every_action as for_every_action
+from .replay import Experience as Experience
+from .replay import ReplayBuffer as ReplayBuffer
+from .replay import store_transition as store_transition

@@ -1,0 +1,82 @@
+"""The replay buffer: the most recent experiences, kept to learn from again."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tfml._base.encoding import Storable
+from tfml._base.validation import check_integer
+
+
+class Experience(NamedTuple):
+    """(s, a, R(s), s', done). In a mini-batch, each field is an array with a row for each."""
+
+    state: Any
+    action: Any
+    reward: Any
+    next_state: Any
+    done: Any
+
+
+def store_transition(
+    buffer: Any, s: Any, a: int, r: float, s2: Any, terminated: bool, truncated: bool
+) -> None:
+    """Append (s, a, r, s2, done) to ``buffer``: a ``ReplayBuffer`` or a ``deque(maxlen=...)``.
+
+    Only ``terminated`` makes it done. A time-out (``truncated``) stops the episode, but s2 still
+    had a future, and the target must count it. The states are copied, since an environment may
+    write the next one into the same array.
+    """
+    buffer.append(Experience(np.array(s), a, r, np.array(s2), bool(terminated)))
+
+
+class ReplayBuffer(Storable):
+    """The ``capacity`` most recent experiences, in arrays, so that sampling is one look-up."""
+
+    def __init__(self, capacity: int) -> None:
+        self.capacity = check_integer("capacity", capacity)
+        self.clear()
+
+    def clear(self) -> None:
+        """Forget every experience."""
+        self._columns: list[np.ndarray] = []
+        self._appended = 0
+
+    def __len__(self) -> int:
+        return min(self._appended, self.capacity)
+
+    def __getitem__(self, index: int) -> Experience:
+        """Experiences count from the oldest, as in a list."""
+        row = range(self._appended - len(self), self._appended)[index] % self.capacity
+        return Experience(*(column[row].copy() for column in self._columns))
+
+    def append(self, experience: Experience) -> None:
+        """Add one experience. In a full buffer it takes the place of the oldest."""
+        if not self._columns:
+            self._allocate([np.shape(field) for field in experience])
+        row = self._appended % self.capacity
+        for column, field in zip(self._columns, experience, strict=True):
+            column[row] = field
+        self._appended += 1
+
+    def sample(self, size: int | tuple[int, ...], rng: np.random.Generator) -> Experience:
+        """A random mini-batch, drawn with replacement, as float32 arrays.
+
+        A ``size`` of (k, m) gives k mini-batches of m.
+        """
+        if not len(self):
+            raise ValueError("The replay buffer is empty: store an experience before sampling.")
+        rows = rng.integers(len(self), size=size)
+        return Experience(*(column.take(rows, axis=0) for column in self._columns))
+
+    def _allocate(self, shapes: list[tuple[int, ...]]) -> None:
+        self._columns = [np.zeros((self.capacity, *shape), dtype=np.float32) for shape in shapes]
+
+    def _state(self) -> dict[str, Any]:
+        return {"columns": [c[: len(self)] for c in self._columns], "appended": self._appended}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        self._appended = state["appended"]
+        self._allocate([saved.shape[1:] for saved in state["columns"]])
+        for column, saved in zip(self._columns, state["columns"], strict=True):
+            column[: len(saved)] = saved
