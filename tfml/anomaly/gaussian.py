@@ -1,0 +1,64 @@
+"""The Gaussian model of normal examples: its parameters, and its density in log space."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tfml._base.validation import as_matrix, as_vector
+
+
+def estimate_gaussian(X: ArrayLike, *, full: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """μⱼ = (1/m) Σᵢ xⱼ⁽ⁱ⁾ and σⱼ² = (1/m) Σᵢ (xⱼ⁽ⁱ⁾ − μⱼ)².
+
+    X is (m, n). Returns ``(mu, var)``, each (n,). With ``full``, ``var`` is the covariance
+    matrix Σ = (1/m) Σᵢ (x⁽ⁱ⁾ − μ)(x⁽ⁱ⁾ − μ)ᵀ, of shape (n, n).
+    """
+    X = as_matrix(X)
+    # Measured from the first example, a constant feature has a variance of exactly zero.
+    deviations = X - X[0]
+    offset = deviations.mean(axis=0)
+    deviations -= offset
+    squares = deviations.T @ deviations if full else np.einsum("ij,ij->j", deviations, deviations)
+    return X[0] + offset, squares / len(X)
+
+
+def log_density(X: ArrayLike, mu: ArrayLike, var: ArrayLike) -> np.ndarray:
+    """log p(x) = −½ Σⱼ [log(2π σⱼ²) + (xⱼ − μⱼ)² / σⱼ²], for each row of X (m, n). Returns (m,).
+
+    ``mu`` and ``var`` are (n,). If ``var`` is a covariance matrix Σ (n, n), this is
+    −½ [log det(2π Σ) + (x − μ)ᵀ Σ⁻¹ (x − μ)]. The product p(x) itself would underflow.
+    """
+    X = as_matrix(X)
+    n = X.shape[1]
+    mu = as_vector(mu, "mu", length=n)
+    full = np.shape(var) == (n, n)
+    var = as_matrix(var, "var") if full else as_vector(var, "var", length=n)
+    variances = np.diag(var) if full else var
+    if (variances <= 0).any():
+        raise ValueError(
+            f"Feature {variances.argmin()} has variance {variances.min():g}, and a Gaussian needs "
+            "a positive one. Drop a constant feature, or use GaussianAnomalyDetector."
+        )
+    with np.errstate(over="ignore"):
+        z = (X - mu) / np.sqrt(variances)
+        log_determinant = np.log(variances).sum()
+        if full:
+            root = _correlation_root(var)
+            z = z @ np.linalg.inv(root).T
+            log_determinant += 2 * np.log(np.diag(root)).sum()
+        return -0.5 * (n * np.log(2 * np.pi) + log_determinant + np.einsum("ij,ij->i", z, z))
+
+
+def correlation(covariance: np.ndarray) -> np.ndarray:
+    """Σ with every feature scaled to unit variance, so that units cannot upset its inverse."""
+    sigma = np.sqrt(np.diag(covariance))
+    return covariance / sigma / sigma[:, None]
+
+
+def _correlation_root(covariance: np.ndarray) -> np.ndarray:
+    try:
+        return np.linalg.cholesky(correlation(covariance))
+    except np.linalg.LinAlgError:
+        raise ValueError(
+            "The covariance matrix has no inverse: one feature follows from the others, or there "
+            "are too few examples. Drop that feature, or use GaussianAnomalyDetector."
+        ) from None

@@ -1,0 +1,9 @@
+from .kmeans.estimator import KMeans as KMeans
+from .kmeans.runs import HalfStep as HalfStep
+from .kmeans.runs import best_of_restarts as best_of_restarts
+from .kmeans.runs import kmeans_steps as kmeans_steps
+from .kmeans.seeding import init_centroids as init_centroids
+from .kmeans.seeding import kmeans_plus_plus as kmeans_plus_plus
+from .kmeans.steps import compute_centroids as compute_centroids
+from .kmeans.steps import distortion as distortion
+from .kmeans.steps import find_closest_centroids as find_closest_centroids

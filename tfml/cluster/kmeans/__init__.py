@@ -1,0 +1,1 @@
+"""K-means. Read steps.py first: the other files choose its starts and spare it work."""
