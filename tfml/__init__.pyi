@@ -1,5 +1,8 @@
+from . import anomaly as anomaly
 from . import autodiff as autodiff
+from . import cluster as cluster
 from . import datasets as datasets
+from . import pca as pca
 from . import plots as plots
 from . import recommend as recommend
 from ._base.saving import ModelFileError as ModelFileError
