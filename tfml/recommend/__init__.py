@@ -1,0 +1,5 @@
+"""Recommenders: collaborative filtering, two towers, and retrieval followed by ranking."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,12 @@
+from .costs import binary_cofi_cost as binary_cofi_cost
+from .costs import cofiCostFuncV as cofiCostFuncV
+from .costs import user_cost as user_cost
+from .matrices import cofi_cost_func as cofi_cost_func
+from .matrices import fold_in_user as fold_in_user
+from .matrices import normalize_ratings as normalize_ratings
+from .matrices import predict_ratings as predict_ratings
+from .networks import build_tower as build_tower
+from .ranking import most_similar as most_similar
+from .ranking import retrieve_and_rank as retrieve_and_rank
+from .ranking import sq_dist as sq_dist
+from .ranking import top_k as top_k

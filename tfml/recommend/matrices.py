@@ -1,0 +1,63 @@
+"""The collaborative filter's formulas that need no gradient, on the notes' dense matrices.
+
+Y and R are (movies, users), with R = 1 where a rating exists. X is (movies, features),
+W is (users, features), b is (1, users) and Ymean is (movies, 1).
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def normalize_ratings(Y: ArrayLike, R: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    """Return ``(Ynorm, Ymean)``: each movie's mean over its rated entries, taken off them.
+
+    Unrated entries of Ynorm are 0, and so is the mean of a movie that nobody has rated.
+    """
+    rated = np.asarray(R) != 0
+    Y = np.where(rated, np.asarray(Y, dtype=float), 0.0)
+    Ymean = Y.sum(axis=1, keepdims=True) / np.maximum(rated.sum(axis=1, keepdims=True), 1)
+    return np.where(rated, Y - Ymean, 0.0), Ymean
+
+
+def predict_ratings(X: ArrayLike, W: ArrayLike, b: ArrayLike, Ymean: ArrayLike) -> np.ndarray:
+    """w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ + μᵢ for every movie i and user j: (movies, users)."""
+    X, W, b, Ymean = map(np.asarray, (X, W, b, Ymean))
+    return X @ W.T + b.reshape(1, -1) + Ymean.reshape(-1, 1)
+
+
+def cofi_cost_func(
+    X: ArrayLike, W: ArrayLike, b: ArrayLike, Y: ArrayLike, R: ArrayLike, lambda_: float
+) -> float:
+    """J = ½ Σ_{r(i,j)=1} (w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ - y⁽ⁱʲ⁾)² + (λ/2) (Σ w² + Σ x²), a rating at a time."""
+    X, W, b, Y = (np.asarray(each, dtype=float) for each in (X, W, b, Y))
+    b = b.ravel()
+    J = sum((W[j] @ X[i] + b[j] - Y[i, j]) ** 2 for i, j in np.argwhere(R)) / 2
+    return float(J + lambda_ / 2 * (np.sum(W**2) + np.sum(X**2)))
+
+
+def fold_in_user(
+    X: ArrayLike, y: ArrayLike, r: ArrayLike, Ymean: ArrayLike, lambda_: float
+) -> tuple[np.ndarray, float]:
+    """The ``(w, b)`` of one user, when the movies' features are known. y and r are (movies,).
+
+    It minimises ½ Σ_{r(i)=1} (w·x⁽ⁱ⁾ + b - (y⁽ⁱ⁾ - μᵢ))² + (λ/2) Σ w², which is ridge regression.
+    """
+    rated = np.ravel(r) != 0
+    target = np.ravel(y)[rated].astype(float) - np.ravel(Ymean)[rated]
+    return solve_user(np.asarray(X)[rated], target, lambda_)
+
+
+def solve_user(
+    X: np.ndarray,
+    target: np.ndarray,
+    lambda_: float,
+    lambda_b: float = 0.0,
+    weights: np.ndarray | None = None,
+) -> tuple[np.ndarray, float]:
+    """The ``(w, b)`` that minimise Σ weight (w·x + b - target)² + λ Σ w² + λ_b b²."""
+    A = np.column_stack([X, np.ones(len(X))])
+    weighted = A.T if weights is None else A.T * weights
+    penalty = np.diag([lambda_] * X.shape[1] + [lambda_b])
+    # With no ratings, or no penalty, many answers fit equally well; lstsq picks the smallest.
+    solution = np.linalg.lstsq(weighted @ A + penalty, weighted @ target)[0]
+    return solution[:-1], float(solution[-1])
