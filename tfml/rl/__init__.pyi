@@ -4,9 +4,15 @@ from .exploration import epsilon_greedy as epsilon_greedy
 from .learning import compute_loss as compute_loss
 from .learning import double_q as double_q
 from .learning import soft_update as soft_update
+from .mdp import MDP as MDP
+from .mdp import MarsRover as MarsRover
 from .networks import build_q_network as build_q_network
 from .networks import build_state_action_network as build_state_action_network
 from .networks import for_every_action as for_every_action
+from .planning import greedy_policy as greedy_policy
+from .planning import simulate_returns as simulate_returns
+from .planning import value_iteration as value_iteration
+from .planning import value_iteration_steps as value_iteration_steps
 from .replay import Experience as Experience
 from .replay import ReplayBuffer as ReplayBuffer
 from .replay import store_transition as store_transition

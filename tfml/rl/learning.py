@@ -5,7 +5,7 @@ from typing import Any
 
 from tfml.backend import keras, tf
 
-Network = Callable[[Any], Any]
+Network = Callable[..., Any]
 
 
 def compute_loss(
@@ -32,13 +32,14 @@ def double_q(q_network: Network, target_q_network: Network) -> Network:
     """A stand-in for Q̂ that turns the target's max into Q̂(s', argmax Q(s', a')).
 
     The largest of several noisy estimates is too high on average. It is less so if one network
-    picks the action and another values it. Every other action gets -∞, so the max finds that one.
+    picks the action and another values it. That value fills the whole row, so the max finds it.
     """
 
-    def values(next_states: Any) -> tf.Tensor:
-        q_values = q_network(next_states)
-        picked = tf.one_hot(tf.argmax(q_values, axis=1), q_values.shape[1], True, False)
-        return tf.where(picked, target_q_network(next_states), float("-inf"))
+    def values(next_states: Any, **options: Any) -> tf.Tensor:
+        q_values = q_network(next_states, **options)
+        picked = tf.one_hot(tf.argmax(q_values, axis=1), q_values.shape[1])
+        value = tf.reduce_sum(picked * target_q_network(next_states, **options), 1, keepdims=True)
+        return tf.broadcast_to(value, tf.shape(q_values))
 
     return values
 

@@ -64,10 +64,31 @@ class ReplayBuffer(Storable):
 
         A ``size`` of (k, m) gives k mini-batches of m.
         """
+        return self.sample_n_steps(size, rng, n_steps=1, gamma=1)[0]
+
+    def sample_n_steps(
+        self, size: int | tuple[int, ...], rng: np.random.Generator, n_steps: int, gamma: float
+    ) -> tuple[Experience, np.ndarray]:
+        """Like ``sample``, with each experience joined to those that followed it.
+
+        Joining k steps gives the reward R₁ + γ R₂ + ... + γᵏ⁻¹ Rₖ and the state after the last.
+        k, the second result, is ``n_steps`` unless the episode or the buffer stops sooner.
+        """
         if not len(self):
             raise ValueError("The replay buffer is empty: store an experience before sampling.")
-        rows = rng.integers(len(self), size=size)
-        return Experience(*(column.take(rows, axis=0) for column in self._columns))
+        states, actions, rewards, next_states, done = self._columns
+        newest = (self._appended - 1) % self.capacity
+        first = last = rng.integers(len(self), size=size)
+        total, k = rewards[first], np.ones_like(first)
+        for step in range(1, n_steps):
+            following = (last + 1) % self.capacity
+            # After a time-out the next row starts somewhere else, in a new episode.
+            same = next_states.take(last, axis=0) == states.take(following, axis=0)
+            joins = same.reshape(*k.shape, -1).all(axis=-1) & (done[last] == 0) & (last != newest)
+            total += gamma**step * rewards[following] * joins
+            last, k = np.where(joins, following, last), k + joins
+        start, end = states.take(first, axis=0), next_states.take(last, axis=0)
+        return Experience(start, actions[first], total, end, done[last]), k
 
     def _allocate(self, shapes: list[tuple[int, ...]]) -> None:
         self._columns = [np.zeros((self.capacity, *shape), dtype=np.float32) for shape in shapes]
