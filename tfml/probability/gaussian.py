@@ -1,0 +1,139 @@
+"""The multivariate Gaussian's formulas: estimates, density, sampling and conditioning."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.linalg import lapack, solve_triangular
+
+from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, generator
+
+# Shares of each variance that are added, in turn, until a singular covariance has a factor.
+JITTERS = (0.0, 1e-13, 1e-11, 1e-9, 1e-7)
+
+
+def covariance(X: ArrayLike) -> np.ndarray:
+    """Σ = X̃ᵀX̃ / N, where X̃ is X less its column means. X is (N, D) and Σ is (D, D)."""
+    X = as_matrix(X)
+    centered = X - X.mean(axis=0)
+    return centered.T @ centered / len(X)
+
+
+def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
+    """log p(x) = -½ [(x - μ)ᵀ Σ⁻¹ (x - μ) + log |Σ| + D log 2π] for each row x of X.
+
+    X is (N, D), mu is (D,), Sigma is (D, D) and the result is (N,).
+    """
+    X = as_matrix(X)
+    mu = as_vector(mu, "mu", length=X.shape[1])
+    Sigma = as_covariance(Sigma, "Sigma", len(mu))
+    L, failed_at = lapack.dpotrf(Sigma, lower=True)
+    # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
+    unexplained = np.diag(L) ** 2 > 4 * len(mu) * np.finfo(float).eps * np.diag(Sigma)
+    if failed_at or not unexplained.all():
+        raise ValueError(
+            "Sigma is not positive definite, so there is no density: variable "
+            f"{failed_at - 1 if failed_at else unexplained.argmin()} is constant, or follows from "
+            "the earlier ones. Drop it, or add a little to Sigma's diagonal."
+        )
+    z = solve_triangular(L, (X - mu).T, lower=True, overwrite_b=True, check_finite=False)
+    return _log_density(np.einsum("dn,dn->n", z, z), L)
+
+
+def _log_density(squared_distance: Any, L: np.ndarray) -> Any:
+    log_determinant = 2 * np.log(np.diag(L)).sum()
+    return -(squared_distance + log_determinant + len(L) * np.log(2 * np.pi)) / 2
+
+
+def mvn_sample(mu: ArrayLike, Sigma: ArrayLike, n: int, random_state: Seed = None) -> np.ndarray:
+    """n rows x = μ + Lz, where LLᵀ = Σ and z is standard normal. Σ may be singular."""
+    mu = as_vector(mu, "mu")
+    L = covariance_root(as_covariance(Sigma, "Sigma", len(mu)), "Sigma")
+    return mu + generator(random_state).standard_normal((check_integer("n", n), len(mu))) @ L.T
+
+
+def condition_gaussian(
+    a: ArrayLike, b: ArrayLike, A: ArrayLike, B: ArrayLike, C: ArrayLike, y: ArrayLike
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and covariance of x | y ~ N(a + C B⁻¹ (y - b), A - C B⁻¹ Cᵀ).
+
+    x has mean a (P,) and covariance A (P, P); y has mean b (Q,) and covariance B (Q, Q); and
+    C (P, Q) is Cov[x, y]. If A is only the (P,) variances, so is the second result.
+    """
+    a, b, C = as_vector(a, "a"), as_vector(b, "b"), as_matrix(C, "C")
+    if C.shape != (len(a), len(b)):
+        raise ValueError(f"C is Cov[x, y], so its shape is {len(a), len(b)}; got {C.shape}.")
+    A = as_vector(A, "A", length=len(a)) if np.ndim(A) == 1 else as_covariance(A, "A", len(a))
+    seen = Observation(b, as_covariance(B, "B", len(b)), as_vector(y, length=len(b)))
+    return seen.mean(a, C), seen.covariance(A, C)
+
+
+class Observation:
+    """A value y of N(b, B), with B factorised once for all that is then conditioned on it.
+
+    Only the lower triangle of B is read.
+    """
+
+    def __init__(self, b: np.ndarray | float, B: np.ndarray, y: np.ndarray) -> None:
+        self.L = _jittered_cholesky(B)
+        self.surprise = y - b
+        self.weights = self.solve(self.surprise)
+
+    def solve(self, right_side: np.ndarray) -> np.ndarray:
+        """B⁻¹ times ``right_side``."""
+        return lapack.dpotrs(self.L, right_side, lower=True)[0]
+
+    def mean(self, a: np.ndarray | float, C: np.ndarray) -> np.ndarray:
+        """a + C B⁻¹ (y - b)"""
+        return a + C @ self.weights
+
+    def covariance(self, A: np.ndarray, C: np.ndarray) -> np.ndarray:
+        """A - C B⁻¹ Cᵀ, or only its diagonal if A is only a diagonal."""
+        V = solve_triangular(self.L, C.T, lower=True, check_finite=False)
+        # Rounding can take a variance of zero just below it.
+        if A.ndim == 1:
+            return np.maximum(A - np.einsum("qp,qp->p", V, V), 0)
+        remaining = A - V.T @ V
+        np.fill_diagonal(remaining, np.maximum(np.diag(remaining), 0))
+        return remaining
+
+    def log_density(self) -> float:
+        """log N(y; b, B)"""
+        return float(_log_density(self.surprise @ self.weights, self.L))
+
+
+def _jittered_cholesky(B: np.ndarray) -> np.ndarray:
+    variances = np.diag(B)
+    scale = np.where(variances > 0, variances, variances.max() or 1.0)
+    for jitter in JITTERS:
+        padded = np.array(B, order="F")
+        np.fill_diagonal(padded, variances + jitter * scale)
+        L, failed = lapack.dpotrf(padded, lower=True, overwrite_a=True)
+        # A pivot that is all rounding error is as bad as a negative one.
+        if not failed and (np.diag(L) ** 2 > 1e-14 * scale).all():
+            return L
+    raise ValueError("The covariance of the observed values is not positive semi-definite.")
+
+
+def covariance_root(Sigma: np.ndarray, name: str) -> np.ndarray:
+    """A matrix L with LLᵀ = Σ. Unlike Cholesky's factor, it exists when Σ is singular."""
+    deviations = np.sqrt(np.abs(np.diag(Sigma)))
+    scale = np.where(deviations > 0, deviations, 1.0)
+    values, vectors = np.linalg.eigh(Sigma / np.outer(scale, scale))
+    if values[0] < -1e-8 * values[-1]:
+        raise ValueError(
+            f"{name} is not positive semi-definite: it gives some direction a negative variance."
+        )
+    # The symmetric root does not depend on the signs that LAPACK gives the eigenvectors.
+    return deviations[:, None] * (vectors * np.sqrt(values.clip(min=0))) @ vectors.T
+
+
+def as_covariance(Sigma: ArrayLike, name: str, size: int) -> np.ndarray:
+    """``Sigma`` as a symmetric (size, size) array."""
+    if np.shape(Sigma) != (size, size):
+        raise ValueError(f"{name} must have shape {size, size}; got {np.shape(Sigma)}.")
+    Sigma = as_matrix(Sigma, name)
+    deviations = np.sqrt(np.abs(np.diag(Sigma)))
+    if (np.abs(Sigma - Sigma.T) > 1e-6 * np.outer(deviations, deviations)).any():
+        raise ValueError(f"{name} must be symmetric, as every covariance matrix is.")
+    return Sigma

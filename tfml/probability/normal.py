@@ -1,0 +1,97 @@
+"""The multivariate Gaussian as an object, whose variables may have names."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tfml._base.saving import Saveable
+from tfml._base.validation import Seed, as_matrix, as_vector, column_names, listed
+from tfml.probability.gaussian import (
+    as_covariance,
+    condition_gaussian,
+    covariance,
+    covariance_root,
+    mvn_logpdf,
+    mvn_sample,
+)
+
+
+class MultivariateNormal(Saveable):
+    """N(mu, Sigma). A variable is chosen by its position or, if there are ``names``, its name."""
+
+    def __init__(self, mu: ArrayLike, Sigma: ArrayLike, names: Sequence[str] | None = None) -> None:
+        self.mu = as_vector(mu, "mu").copy()
+        self.Sigma = as_covariance(Sigma, "Sigma", len(self.mu)).copy()
+        covariance_root(self.Sigma, "Sigma")  # Refuses a matrix that is no covariance.
+        self.names = None if names is None else [str(name) for name in names]
+        if self.names is not None and not len(self.names) == len(set(self.names)) == len(self.mu):
+            raise ValueError(f"{len(self.mu)} different names are needed; got {self.names}.")
+
+    def __repr__(self) -> str:
+        names = f", names={self.names}" if self.names else ""
+        mu, Sigma = (
+            " ".join(np.array2string(a, separator=", ").split()) for a in (self.mu, self.Sigma)
+        )
+        return f"MultivariateNormal(mu={mu}, Sigma={Sigma}{names})"
+
+    @classmethod
+    def fit(cls, X: ArrayLike) -> Self:
+        """The maximum-likelihood Gaussian for the rows of X. A frame's columns give the names."""
+        values = as_matrix(X)
+        return cls(values.mean(axis=0), covariance(values), column_names(X))
+
+    def logpdf(self, X: Any) -> Any:
+        """The log density of each row of X (N, D), or of the one point X (D,)."""
+        one_point = np.ndim(X) == 1
+        labels = [str(label) for label in X.index] if one_point and hasattr(X, "iloc") else None
+        labels = labels or column_names(X)
+        values = as_matrix([X] if one_point else X)
+        if values.shape[1] != len(self.mu):
+            raise ValueError(f"Each point needs {len(self.mu)} values; X has shape {np.shape(X)}.")
+        if labels and self.names:
+            values = values[:, np.argsort(self._positions(labels))]
+        log_p = mvn_logpdf(values, self.mu, self.Sigma)
+        return float(log_p[0]) if one_point else log_p
+
+    def pdf(self, X: Any) -> Any:
+        return np.exp(self.logpdf(X))
+
+    def sample(self, n: int, random_state: Seed = None) -> np.ndarray:
+        """An (n, D) array of independent draws."""
+        return mvn_sample(self.mu, self.Sigma, n, random_state)
+
+    def marginal(self, variables: Sequence[int | str]) -> Self:
+        """The distribution of these variables alone: their part of mu and their block of Sigma."""
+        kept = self._positions([variables] if isinstance(variables, int | str) else variables)
+        return self._part(kept, self.mu[kept], self.Sigma[np.ix_(kept, kept)])
+
+    def condition(self, observed: Mapping[Any, float]) -> Self:
+        """The distribution of the other variables, given ``{variable: value}``."""
+        observed = dict(observed)
+        y = self._positions(list(observed))
+        x = [d for d in range(len(self.mu)) if d not in y]
+        if not x or not y:
+            raise ValueError("Observe at least one variable, and leave at least one unobserved.")
+        A, B, C = (self.Sigma[np.ix_(rows, columns)] for rows, columns in [(x, x), (y, y), (x, y)])
+        values = as_vector(list(observed.values()), "observed")
+        return self._part(x, *condition_gaussian(self.mu[x], self.mu[y], A, B, C, values))
+
+    def _part(self, kept: list[int], mu: np.ndarray, Sigma: np.ndarray) -> Self:
+        # Not through the constructor, which would take rounding around a variance of 0 for a fault.
+        part = object.__new__(type(self))
+        part.mu, part.Sigma = mu, Sigma
+        part.names = [self.names[d] for d in kept] if self.names else None
+        return part
+
+    def _positions(self, variables: Sequence[Any]) -> list[int]:
+        known: dict[Any, int] = {d: d for d in range(len(self.mu))}
+        known |= {name: d for d, name in enumerate(self.names or [])}
+        if unknown := [variable for variable in variables if variable not in known]:
+            choices = listed(self.names or range(len(self.mu)), most=20)
+            raise ValueError(f"There is no variable {listed(unknown)}. Choose from {choices}.")
+        positions = [known[variable] for variable in variables]
+        if len(set(positions)) < len(positions):
+            raise ValueError(f"A variable is given twice in {listed(list(variables), most=20)}.")
+        return positions
