@@ -35,7 +35,7 @@ class Dirichlet(Saveable):
     def __init__(self, alpha: ArrayLike) -> None:
         self.alpha = as_table(alpha, "alpha", ndim=1).copy()
         if len(self.alpha) < 2 or not self.alpha.all():
-            raise ValueError(f"alpha needs two or more pseudocounts, all above 0; got {alpha}.")
+            raise ValueError(f"alpha needs two or more pseudocounts, all above 0; got {alpha!r}.")
 
     def __repr__(self) -> str:
         return f"Dirichlet(alpha={np.array2string(self.alpha, separator=', ')})"

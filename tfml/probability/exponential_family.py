@@ -89,7 +89,7 @@ class BernoulliFamily(CategoricalFamily):
     def natural(self, mu: ArrayLike) -> np.ndarray:
         """η = log(μ / (1 - μ))"""
         if check_number("mu", mu, high=1) in (0, 1):
-            raise ValueError(f"mu must lie strictly between 0 and 1: at {mu}, eta is infinite.")
+            raise ValueError(f"mu must lie strictly between 0 and 1: at {mu!r}, eta is infinite.")
         return np.array([logit(mu)])
 
 

@@ -26,7 +26,7 @@ def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
     """
     X = as_matrix(X)
     mu = as_vector(mu, "mu", length=X.shape[1])
-    Sigma = as_covariance(Sigma, "Sigma", len(mu))
+    Sigma = _as_symmetric(Sigma, "Sigma", len(mu))
     L, failed_at = lapack.dpotrf(Sigma, lower=True)
     # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
     unexplained = np.diag(L) ** 2 > 4 * len(mu) * np.finfo(float).eps * np.diag(Sigma)
@@ -48,7 +48,7 @@ def _log_density(squared_distance: Any, L: np.ndarray) -> Any:
 def mvn_sample(mu: ArrayLike, Sigma: ArrayLike, n: int, random_state: Seed = None) -> np.ndarray:
     """n rows x = μ + Lz, where LLᵀ = Σ and z is standard normal. Σ may be singular."""
     mu = as_vector(mu, "mu")
-    L = covariance_root(as_covariance(Sigma, "Sigma", len(mu)), "Sigma")
+    L = covariance_root(as_covariance(Sigma, "Sigma", len(mu)))
     return mu + generator(random_state).standard_normal((check_integer("n", n), len(mu))) @ L.T
 
 
@@ -115,25 +115,36 @@ def _jittered_cholesky(B: np.ndarray) -> np.ndarray:
     raise ValueError("The covariance of the observed values is not positive semi-definite.")
 
 
-def covariance_root(Sigma: np.ndarray, name: str) -> np.ndarray:
+def covariance_root(Sigma: np.ndarray) -> np.ndarray:
     """A matrix L with LLᵀ = Σ. Unlike Cholesky's factor, it exists when Σ is singular."""
+    values, vectors = np.linalg.eigh(_correlations(Sigma))
+    # The symmetric root does not depend on the signs that LAPACK gives the eigenvectors.
+    root = (vectors * np.sqrt(values.clip(min=0))) @ vectors.T
+    return np.sqrt(np.diag(Sigma))[:, None] * root
+
+
+def _correlations(Sigma: np.ndarray) -> np.ndarray:
     deviations = np.sqrt(np.abs(np.diag(Sigma)))
     scale = np.where(deviations > 0, deviations, 1.0)
-    values, vectors = np.linalg.eigh(Sigma / np.outer(scale, scale))
-    if values[0] < -1e-8 * values[-1]:
-        raise ValueError(
-            f"{name} is not positive semi-definite: it gives some direction a negative variance."
-        )
-    # The symmetric root does not depend on the signs that LAPACK gives the eigenvectors.
-    return deviations[:, None] * (vectors * np.sqrt(values.clip(min=0))) @ vectors.T
+    return Sigma / np.outer(scale, scale)
 
 
 def as_covariance(Sigma: ArrayLike, name: str, size: int) -> np.ndarray:
-    """``Sigma`` as a symmetric (size, size) array."""
+    """``Sigma`` as a symmetric, positive semi-definite (size, size) array."""
+    Sigma = _as_symmetric(Sigma, name, size)
+    _, failed = lapack.dpotrf(_correlations(Sigma) + 1e-8 * size * np.eye(size))
+    if failed:
+        raise ValueError(
+            f"{name} is not positive semi-definite: it gives some direction a negative variance."
+        )
+    return Sigma
+
+
+def _as_symmetric(Sigma: ArrayLike, name: str, size: int) -> np.ndarray:
     if np.shape(Sigma) != (size, size):
         raise ValueError(f"{name} must have shape {size, size}; got {np.shape(Sigma)}.")
     Sigma = as_matrix(Sigma, name)
-    deviations = np.sqrt(np.abs(np.diag(Sigma)))
-    if (np.abs(Sigma - Sigma.T) > 1e-6 * np.outer(deviations, deviations)).any():
+    correlations = _correlations(Sigma)
+    if np.abs(correlations - correlations.T).max() > 1e-6:
         raise ValueError(f"{name} must be symmetric, as every covariance matrix is.")
     return Sigma

@@ -24,7 +24,6 @@ class MultivariateNormal(Saveable):
     def __init__(self, mu: ArrayLike, Sigma: ArrayLike, names: Sequence[str] | None = None) -> None:
         self.mu = as_vector(mu, "mu").copy()
         self.Sigma = as_covariance(Sigma, "Sigma", len(self.mu)).copy()
-        covariance_root(self.Sigma, "Sigma")  # Refuses a matrix that is no covariance.
         self.names = None if names is None else [str(name) for name in names]
         if self.names is not None and not len(self.names) == len(set(self.names)) == len(self.mu):
             raise ValueError(f"{len(self.mu)} different names are needed; got {self.names}.")
@@ -76,14 +75,12 @@ class MultivariateNormal(Saveable):
             raise ValueError("Observe at least one variable, and leave at least one unobserved.")
         A, B, C = (self.Sigma[np.ix_(rows, columns)] for rows, columns in [(x, x), (y, y), (x, y)])
         values = as_vector(list(observed.values()), "observed")
-        return self._part(x, *condition_gaussian(self.mu[x], self.mu[y], A, B, C, values))
+        mu, Sigma = condition_gaussian(self.mu[x], self.mu[y], A, B, C, values)
+        root = covariance_root(Sigma)  # Rounding can leave a singular Sigma slightly indefinite.
+        return self._part(x, mu, root @ root.T)
 
     def _part(self, kept: list[int], mu: np.ndarray, Sigma: np.ndarray) -> Self:
-        # Not through the constructor, which would take rounding around a variance of 0 for a fault.
-        part = object.__new__(type(self))
-        part.mu, part.Sigma = mu, Sigma
-        part.names = [self.names[d] for d in kept] if self.names else None
-        return part
+        return type(self)(mu, Sigma, [self.names[d] for d in kept] if self.names else None)
 
     def _positions(self, variables: Sequence[Any]) -> list[int]:
         known: dict[Any, int] = {d: d for d in range(len(self.mu))}

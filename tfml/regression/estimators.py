@@ -1,0 +1,81 @@
+"""Least squares, ridge and the LASSO as estimators. Each fits an intercept, unpenalised."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import RegressorMixin
+from sklearn.utils import column_or_1d
+
+from tfml._base.estimator import Estimator
+from tfml._base.validation import as_matrix, as_vector, check_number, check_option
+from tfml.regression.lasso import lasso_weights
+from tfml.regression.linear import ridge_weights
+from tfml.regression.squared_error import SquaredError
+
+
+def training_data(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+    X = as_matrix(X)
+    target = as_vector(y, length=len(X))
+    if np.asarray(y).ndim == 2:
+        column_or_1d(target[:, None], warn=True)  # scikit-learn's convention is to say so.
+    return X, target
+
+
+class LinearModel(RegressorMixin, Estimator):
+    """y = X · coef_ + intercept_. A subclass says how the weights are found."""
+
+    fit_intercept: bool
+    coef_: np.ndarray
+    intercept_: float
+
+    def fit(self, X: Any, y: Any) -> Self:
+        check_option("fit_intercept", self.fit_intercept, [True, False, np.True_, np.False_])
+        error = SquaredError(*training_data(X, y), center=self.fit_intercept)
+        self.coef_ = self._weights(error)
+        self.intercept_ = float(error.intercept(self.coef_))
+        self._note_columns(X, error.D)
+        return self
+
+    def predict(self, X: Any) -> Any:
+        return self._new_matrix(X) @ self.coef_ + self.intercept_
+
+    def _weights(self, error: SquaredError) -> np.ndarray:
+        raise NotImplementedError
+
+
+class LinearRegression(LinearModel):
+    """Minimises ‖Xw + b - y‖². If columns are collinear, ``coef_`` is the shortest such w."""
+
+    def __init__(self, *, fit_intercept: bool = True) -> None:
+        self.fit_intercept = fit_intercept
+
+    def _weights(self, error: SquaredError) -> np.ndarray:
+        return ridge_weights(error, 0)
+
+
+class Ridge(LinearModel):
+    """Minimises ‖Xw + b - y‖² / N + λ‖w‖². scikit-learn's ``alpha`` is Nλ.
+
+    The penalty depends on the columns' units, so standardise them first.
+    """
+
+    def __init__(self, lambda_: float = 0.01, *, fit_intercept: bool = True) -> None:
+        self.lambda_ = lambda_
+        self.fit_intercept = fit_intercept
+
+    def _weights(self, error: SquaredError) -> np.ndarray:
+        return ridge_weights(error, self.lambda_)
+
+
+class Lasso(LinearModel):
+    """Minimises ‖Xw + b - y‖² / N + λ‖w‖₁. scikit-learn's ``alpha`` is λ / 2.
+
+    The penalty depends on the columns' units, so standardise them first.
+    """
+
+    def __init__(self, lambda_: float = 0.01, *, fit_intercept: bool = True) -> None:
+        self.lambda_ = lambda_
+        self.fit_intercept = fit_intercept
+
+    def _weights(self, error: SquaredError) -> np.ndarray:
+        return lasso_weights(error, np.array([check_number("lambda_", self.lambda_)]))[0]

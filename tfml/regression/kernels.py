@@ -1,0 +1,311 @@
+"""Kernels as objects that add, multiply and know their own gradients. They never change."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tfml._base.encoding import Storable
+from tfml._base.validation import Seed, check_integer, check_option, generator
+from tfml.probability.gaussian import covariance_root
+from tfml.regression.basis import as_points
+from tfml.regression.covariances import (
+    linear_kernel,
+    on_circle,
+    per_column,
+    periodic_kernel,
+    se_kernel,
+)
+from tfml.regression.predictive import check_size
+
+# Takes weights W, shaped like K, to Σ W ∂K/∂θ. No (N, N, hyper-parameters) array is ever formed.
+Gradient = Callable[[np.ndarray], np.ndarray]
+
+
+class Kernel(Storable, ABC):
+    """k(x, x') = Cov[f(x), f(x')]. ``kernel(A, B)`` is its matrix between two sets of points."""
+
+    def __call__(self, A: ArrayLike, B: ArrayLike | None = None) -> np.ndarray:
+        A = as_points(A, "A")
+        return self.with_gradient(A, A if B is None else as_points(B, "B"))[0]
+
+    def __add__(self, other: "Kernel") -> "Sum":
+        return Sum(self, other)
+
+    def __mul__(self, other: "Kernel") -> "Product":
+        return Product(self, other)
+
+    __radd__, __rmul__ = __add__, __mul__  # Only so that 4 * kernel gets the same advice.
+
+    def sample(self, X: ArrayLike, n: int = 1, random_state: Seed = None) -> np.ndarray:
+        """n functions drawn from the prior, as an (n, len(X)) array of their values at X."""
+        X = as_points(X, "X")
+        check_size(len(X), "X", "Sample at fewer points.")
+        return draws(self(X), n, random_state)
+
+    @abstractmethod
+    def diagonal(self, X: np.ndarray) -> np.ndarray:
+        """k(x, x) for each row."""
+
+    @abstractmethod
+    def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
+        """K, and the function that takes weights W to Σ W ∂K/∂θ."""
+
+    @property
+    @abstractmethod
+    def theta(self) -> np.ndarray:
+        """The logarithms of the hyper-parameters that are not fixed (but ``c`` as it is)."""
+
+    @abstractmethod
+    def with_theta(self, theta: np.ndarray) -> "Kernel":
+        """A copy with other values of the free hyper-parameters."""
+
+    @abstractmethod
+    def _steps(self, X: np.ndarray) -> np.ndarray:
+        """For each θ, the size of a change that matters on these inputs."""
+
+    @abstractmethod
+    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> "Kernel":
+        """A copy whose functions are ``height`` high and vary over ``reach`` times X's spread."""
+
+
+def draws(K: np.ndarray, n: int, random_state: Seed) -> np.ndarray:
+    z = generator(random_state).standard_normal((check_integer("n", n), len(K)))
+    return z @ covariance_root(K).T
+
+
+class _Basic(Kernel):
+    """One of the slides' kernels. ``fixed`` names hyper-parameters that fitting leaves alone."""
+
+    names: ClassVar[tuple[str, ...]]
+    sigma_f: float
+    fixed: Any
+
+    def __post_init__(self) -> None:
+        fixed = (self.fixed,) if isinstance(self.fixed, str) else tuple(self.fixed)
+        for name in fixed:
+            check_option("Each name in fixed", name, self.names)
+        vars(self)["fixed"] = fixed
+        for name in self.names:
+            given = getattr(self, name)
+            size = 1 if name == "sigma_f" else np.size(given)
+            values = per_column(name, given, size, positive=name != "c").tolist()
+            vars(self)[name] = values[0] if size == 1 else tuple(values)
+
+    def __repr__(self) -> str:
+        def shown(value: Any) -> str:
+            return f"[{', '.join(map(shown, value))}]" if np.ndim(value) else f"{value:.4g}"
+
+        parts = [f"{name}={shown(getattr(self, name))}" for name in self.names]
+        parts += [f"fixed={list(self.fixed)}"] * bool(self.fixed)
+        return f"{type(self).__name__}({', '.join(parts)})"
+
+    def diagonal(self, X: np.ndarray) -> np.ndarray:
+        return np.full(len(X), self.sigma_f**2)
+
+    @property
+    def theta(self) -> np.ndarray:
+        return self._packed(lambda name: (np.array if name == "c" else np.log)(getattr(self, name)))
+
+    def with_theta(self, theta: np.ndarray) -> Self:
+        values = {}
+        for name in self._free():
+            part, theta = np.split(theta, [np.size(getattr(self, name))])
+            values[name] = part if name == "c" else np.exp(part)
+        return self._changed(**values)
+
+    def _steps(self, X: np.ndarray) -> np.ndarray:
+        def step(name: str) -> Any:
+            value, width = getattr(self, name), _shared_like(getattr(self, name), _spread(X))
+            if name == "period":  # Over many cycles, a tiny change shifts the last by a whole one.
+                return np.minimum(1, np.divide(value, 10 * width))
+            return width if name == "c" else np.ones(np.size(value))
+
+        return self._packed(step)
+
+    def _free(self) -> list[str]:
+        return [name for name in self.names if name not in self.fixed]
+
+    def _packed(self, values_of: Callable[[str], Any]) -> np.ndarray:
+        return np.concatenate([[], *(np.ravel(values_of(name)) for name in self._free())])
+
+    def _gradient(self, **by_column: Any) -> np.ndarray:
+        """A hyper-parameter that the columns share gets the sum of their derivatives."""
+        return self._packed(
+            lambda name: (
+                by_column[name] if np.ndim(getattr(self, name)) else np.sum(by_column[name])
+            )
+        )
+
+    def _changed(self: Any, **values: Any) -> Any:
+        return replace(self, **{name: values[name] for name in self._free() if name in values})
+
+
+@dataclass(frozen=True, repr=False)
+class SquaredExponential(_Basic):
+    """Local variation: see ``se_kernel``. Give one ``ell`` for each column to fit them apart."""
+
+    names = ("ell", "sigma_f")
+    ell: Any = 1.0
+    sigma_f: float = 1.0
+    _: KW_ONLY
+    fixed: Any = ()
+
+    def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
+        K = se_kernel(A, B, self.ell, self.sigma_f)
+
+        def gradient(W: np.ndarray) -> np.ndarray:
+            M = W * K  # ∂K/∂log ℓ = K (x - x')² / ℓ², and ∂K/∂log σ_f = 2K.
+            a, b = (A - A[0]) / self.ell, (B - A[0]) / self.ell
+            return self._gradient(ell=_weighted_gaps(M, a, b), sigma_f=2 * M.sum())
+
+        return K, gradient
+
+    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
+        ell = reach * np.sqrt(X.shape[1]) * _shared_like(self.ell, _spread(X))
+        return self._changed(ell=ell, sigma_f=height)
+
+
+@dataclass(frozen=True, repr=False)
+class Periodic(_Basic):
+    """Repeating structure: see ``periodic_kernel``. Fitting refines a period; it finds none."""
+
+    names = ("ell", "period", "sigma_f")
+    ell: Any = 1.0
+    period: Any = 1.0
+    sigma_f: float = 1.0
+    _: KW_ONLY
+    fixed: Any = ()
+
+    def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
+        K = periodic_kernel(A, B, self.ell, self.period, self.sigma_f)
+
+        def gradient(W: np.ndarray) -> np.ndarray:
+            M, squared_ell = W * K, np.square(self.ell)
+            a, b = (A - A[0]) / self.period, (B - A[0]) / self.period
+            round_a, round_b = on_circle(a, 1), on_circle(b, 1)
+            chords = _weighted_gaps(M, round_a, round_b).reshape(2, -1).sum(axis=0)
+            # ∂K/∂log p = K 2π u sin(2π u) / ℓ², where u = a - b. The sine splits into products.
+            (cos_a, sin_a), (cos_b, sin_b) = np.hsplit(round_a, 2), np.hsplit(round_b, 2)
+            sums = np.hsplit(M @ np.hstack([cos_b, sin_b, b * cos_b, b * sin_b]), 4)
+            turns = sin_a * (a * sums[0] - sums[2]) - cos_a * (a * sums[1] - sums[3])
+            by_period = 2 * np.pi * turns.sum(axis=0) / squared_ell
+            return self._gradient(ell=chords / squared_ell, period=by_period, sigma_f=2 * M.sum())
+
+        return K, gradient
+
+    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
+        return self._changed(sigma_f=height)
+
+
+@dataclass(frozen=True, repr=False)
+class Linear(_Basic):
+    """Straight lines: see ``linear_kernel``."""
+
+    names = ("c", "sigma_f")
+    c: Any = 0.0
+    sigma_f: float = 1.0
+    _: KW_ONLY
+    fixed: Any = ()
+
+    def diagonal(self, X: np.ndarray) -> np.ndarray:
+        c = per_column("c", self.c, X.shape[1], positive=False)
+        return self.sigma_f**2 * ((X - c) ** 2).sum(axis=1)
+
+    def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
+        K = linear_kernel(A, B, self.c, self.sigma_f)
+
+        def gradient(W: np.ndarray) -> np.ndarray:
+            by_c = -(self.sigma_f**2) * (
+                W.sum(axis=1) @ (A - self.c) + W.sum(axis=0) @ (B - self.c)
+            )
+            return self._gradient(c=by_c, sigma_f=2 * (W * K).sum())
+
+        return K, gradient
+
+    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
+        centered = self._changed(c=_shared_like(self.c, X.mean(axis=0)))
+        size = np.sqrt(centered.diagonal(X).mean()) or 1.0
+        return centered._changed(sigma_f=self.sigma_f * height / size)
+
+
+@dataclass(frozen=True, repr=False)
+class _Pair(Kernel):
+    left: Kernel
+    right: Kernel
+
+    def __post_init__(self) -> None:
+        for part in self.left, self.right:
+            if not isinstance(part, Kernel):
+                raise TypeError(
+                    f"A kernel combines only with a kernel, not {part!r}. To scale one, set its "
+                    "sigma_f; for noise, set the model's noise_var."
+                )
+
+    @property
+    def theta(self) -> np.ndarray:
+        return np.concatenate([self.left.theta, self.right.theta])
+
+    def with_theta(self, theta: np.ndarray) -> Self:
+        left, right = np.split(theta, [len(self.left.theta)])
+        return type(self)(self.left.with_theta(left), self.right.with_theta(right))
+
+    def _steps(self, X: np.ndarray) -> np.ndarray:
+        return np.concatenate([self.left._steps(X), self.right._steps(X)])
+
+
+class Sum(_Pair):
+    """``left + right``: the sum of two independent functions."""
+
+    def __repr__(self) -> str:
+        return f"{self.left} + {self.right}"
+
+    def diagonal(self, X: np.ndarray) -> np.ndarray:
+        return self.left.diagonal(X) + self.right.diagonal(X)
+
+    def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
+        (K1, first), (K2, second) = self.left.with_gradient(A, B), self.right.with_gradient(A, B)
+        return K1 + K2, lambda W: np.concatenate([first(W), second(W)])
+
+    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> "Sum":
+        # Two terms that started alike would stay alike, so the later one takes the finer detail.
+        return self.left._sized_to(X, height, reach) + self.right._sized_to(
+            X, height / 3, reach / 10
+        )
+
+
+class Product(_Pair):
+    """``left * right``: two points are similar only if both kernels say so."""
+
+    def __repr__(self) -> str:
+        return " * ".join(
+            f"({k})" if isinstance(k, Sum) else f"{k}" for k in (self.left, self.right)
+        )
+
+    def diagonal(self, X: np.ndarray) -> np.ndarray:
+        return self.left.diagonal(X) * self.right.diagonal(X)
+
+    def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
+        (K1, first), (K2, second) = self.left.with_gradient(A, B), self.right.with_gradient(A, B)
+        return K1 * K2, lambda W: np.concatenate([first(W * K2), second(W * K1)])
+
+    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> "Product":
+        left = self.left._sized_to(X, height, reach)
+        size = np.sqrt(left.diagonal(X).mean()) or 1.0
+        return left * self.right._sized_to(X, height / size, reach)
+
+
+def _weighted_gaps(M: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Σ_ij M_ij (a_i - b_j)² for each column, with the square multiplied out."""
+    return M.sum(axis=1) @ a**2 + M.sum(axis=0) @ b**2 - 2 * (a * (M @ b)).sum(axis=0)
+
+
+def _spread(X: np.ndarray) -> np.ndarray:
+    return np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1.0)
+
+
+def _shared_like(hyperparameter: Any, by_column: np.ndarray) -> Any:
+    return by_column if np.ndim(hyperparameter) else by_column.mean()
