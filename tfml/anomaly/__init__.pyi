@@ -1,4 +1,9 @@
+from .detector import GaussianAnomalyDetector as GaussianAnomalyDetector
 from .evaluation import precision_recall_f1 as precision_recall_f1
 from .evaluation import select_threshold as select_threshold
+from .evaluation import train_val_test_split as train_val_test_split
 from .gaussian import estimate_gaussian as estimate_gaussian
 from .gaussian import log_density as log_density
+from .transforms import Log as Log
+from .transforms import Power as Power
+from .transforms import choose_transform as choose_transform

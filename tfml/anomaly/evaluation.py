@@ -1,11 +1,11 @@
 """Judging a detector with a few labelled examples, and choosing its threshold."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfml._base.validation import as_vector
+from tfml._base.validation import Seed, as_vector, generator
 
 
 class Scores(NamedTuple):
@@ -47,6 +47,28 @@ def select_threshold(y_val: ArrayLike, p_val: ArrayLike) -> tuple[float, float]:
     best = f1.argmax()
     with np.errstate(under="ignore"):
         return float(np.nextafter(cuts[best], np.inf)), float(f1[best])
+
+
+def train_val_test_split(X: Any, y: ArrayLike, random_state: Seed = None) -> tuple[Any, ...]:
+    """Returns ``X_train, X_val, y_val, X_test, y_test``, which share no example.
+
+    Training gets 60% of the normal examples and no anomaly. The other normal examples, and the
+    anomalies, are each halved between validation and test. A frame keeps its index and columns.
+    """
+    labels, rng = as_labels(y, "y", len(X)), generator(random_state)
+    normal, anomalous = (rng.permutation(np.flatnonzero(each)) for each in (~labels, labels))
+    if len(normal) < 5 or len(anomalous) < 2:
+        raise ValueError(
+            f"y has {len(normal)} normal examples and {len(anomalous)} anomalies, and three sets "
+            "need at least 5 and 2."
+        )
+    train, rest = np.split(normal, [len(normal) * 3 // 5])
+    val, test = (np.sort(np.append(rest[half::2], anomalous[half::2])) for half in (0, 1))
+
+    def rows(data: Any, which: np.ndarray) -> Any:
+        return data.iloc[which] if hasattr(data, "iloc") else np.asarray(data)[which]
+
+    return rows(X, np.sort(train)), rows(X, val), rows(y, val), rows(X, test), rows(y, test)
 
 
 def as_labels(y: ArrayLike, name: str, length: int | None = None) -> np.ndarray:

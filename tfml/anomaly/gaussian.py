@@ -38,25 +38,36 @@ def log_density(X: ArrayLike, mu: ArrayLike, var: ArrayLike) -> np.ndarray:
             f"Feature {variances.argmin()} has variance {variances.min():g}, and a Gaussian needs "
             "a positive one. Drop a constant feature, or use GaussianAnomalyDetector."
         )
+    z = _standardised(X, mu, variances)
+    log_determinant = np.log(variances).sum()
+    if full:
+        root = _correlation_root(var)
+        z = z @ np.linalg.inv(root).T  # Now the features are independent, as in the first formula.
+        log_determinant += 2 * np.log(np.diag(root)).sum()
+    return -0.5 * (n * np.log(2 * np.pi) + log_determinant + np.einsum("ij,ij->i", z, z))
+
+
+def z_scores(X: np.ndarray, mu: np.ndarray, var: np.ndarray) -> np.ndarray:
+    """(xⱼ − μⱼ) / σⱼ, (m, n). For a matrix Σ, μⱼ and σⱼ are those given the other features."""
+    if var.ndim == 1:
+        return _standardised(X, mu, var)
+    inverse_root = np.linalg.inv(_correlation_root(var))
+    precision = inverse_root.T @ inverse_root
+    return _standardised(X, mu, np.diag(var)) @ precision / np.sqrt(np.diag(precision))
+
+
+def _standardised(X: np.ndarray, mu: np.ndarray, variances: np.ndarray) -> np.ndarray:
     with np.errstate(over="ignore"):
-        z = (X - mu) / np.sqrt(variances)
-        log_determinant = np.log(variances).sum()
-        if full:
-            root = _correlation_root(var)
-            z = z @ np.linalg.inv(root).T
-            log_determinant += 2 * np.log(np.diag(root)).sum()
-        return -0.5 * (n * np.log(2 * np.pi) + log_determinant + np.einsum("ij,ij->i", z, z))
-
-
-def correlation(covariance: np.ndarray) -> np.ndarray:
-    """Σ with every feature scaled to unit variance, so that units cannot upset its inverse."""
-    sigma = np.sqrt(np.diag(covariance))
-    return covariance / sigma / sigma[:, None]
+        z = X - mu
+        z /= np.sqrt(variances)
+    return z.clip(-1e100, 1e100, out=z)  # Its square must stay finite.
 
 
 def _correlation_root(covariance: np.ndarray) -> np.ndarray:
+    """The Cholesky factor of Σ with its features scaled alike, so that units cannot upset it."""
+    sigma = np.sqrt(np.diag(covariance))
     try:
-        return np.linalg.cholesky(correlation(covariance))
+        return np.linalg.cholesky(covariance / sigma / sigma[:, None])
     except np.linalg.LinAlgError:
         raise ValueError(
             "The covariance matrix has no inverse: one feature follows from the others, or there "

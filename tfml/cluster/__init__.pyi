@@ -1,3 +1,14 @@
+from .density.estimators import DBSCAN as DBSCAN
+from .density.estimators import OPTICS as OPTICS
+from .density.ordering import core_distances as core_distances
+from .density.ordering import reachability as reachability
+from .density.regions import dbscan as dbscan
+from .hierarchy.criteria import linkage_distance as linkage_distance
+from .hierarchy.estimator import AgglomerativeClustering as AgglomerativeClustering
+from .hierarchy.merging import cut_tree as cut_tree
+from .hierarchy.merging import linkage as linkage
+from .kmeans.choosing import compare_k as compare_k
+from .kmeans.choosing import elbow as elbow
 from .kmeans.estimator import KMeans as KMeans
 from .kmeans.runs import HalfStep as HalfStep
 from .kmeans.runs import best_of_restarts as best_of_restarts
@@ -7,3 +18,11 @@ from .kmeans.seeding import kmeans_plus_plus as kmeans_plus_plus
 from .kmeans.steps import compute_centroids as compute_centroids
 from .kmeans.steps import distortion as distortion
 from .kmeans.steps import find_closest_centroids as find_closest_centroids
+from .medoids.estimator import KMedoids as KMedoids
+from .medoids.swaps import medoid as medoid
+from .minibatch import MiniBatchKMeans as MiniBatchKMeans
+from .minibatch import minibatch_step as minibatch_step
+from .mixture.em import em_steps as em_steps
+from .mixture.em import gmm_e_step as gmm_e_step
+from .mixture.em import gmm_m_step as gmm_m_step
+from .mixture.estimator import GaussianMixture as GaussianMixture

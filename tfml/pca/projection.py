@@ -6,22 +6,44 @@ X is (m, n), one row for each example. U is (n, k), one column for each axis. Z 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfml._base.validation import as_matrix, as_vector, check_integer
+from tfml._base.validation import as_matrix, as_vector
+from tfml.pca.axes import check_axis_count, principal_axes
 
 
 def pca_fit(X: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """Returns ``(U, mean)``, of shapes (n, k) and (n,)."""
-    X, k = as_matrix(X), check_integer("k", k)
-    mean = X.mean(axis=0)
-    U = np.linalg.svd(X - mean, full_matrices=False)[2][:k].T
-    return U * np.sign(U[np.abs(U).argmax(axis=0), np.arange(k)]), mean
+    """The k axes that keep most variance: the top eigenvectors of Σ = (1/m) X̃ᵀX̃, X̃ = X − mean.
+
+    X is (m, n). Returns ``(U, mean)``, of shapes (n, k) and (n,). Each column of U has length 1,
+    and its largest entry is positive.
+    """
+    X = as_matrix(X, keep_float32=True, min_rows=2)
+    axes = principal_axes(X, check_axis_count(X, k, "k"))
+    return axes.U, axes.mean
 
 
 def pca_project(X: ArrayLike, U: ArrayLike, mean: ArrayLike) -> np.ndarray:
-    """z = Uᵀ(x − mean), for each row of X (m, n). Returns Z, (m, k)."""
-    return (as_matrix(X) - as_vector(mean, "mean")) @ as_matrix(U, "U")
+    """z = Uᵀ(x − mean), for each row of X (m, n). U is (n, k). Returns Z, (m, k)."""
+    X, U = as_matrix(X), as_matrix(U, "U")
+    if len(U) != X.shape[1]:
+        raise ValueError(f"U must be ({X.shape[1]}, k), one column for each axis, not {U.shape}.")
+    return project(X, U, as_vector(mean, "mean", length=len(U)))
 
 
 def pca_reconstruct(Z: ArrayLike, U: ArrayLike, mean: ArrayLike) -> np.ndarray:
-    """x ≈ U z + mean, for each row of Z (m, k). Returns (m, n)."""
-    return as_matrix(Z, "Z") @ as_matrix(U, "U").T + as_vector(mean, "mean")
+    """x ≈ U z + mean, for each row of Z (m, k). U is (n, k). Returns (m, n).
+
+    It is the original only if no axis along which the data varies was dropped.
+    """
+    Z, U = as_matrix(Z, "Z"), as_matrix(U, "U")
+    if Z.shape[1] != U.shape[1]:
+        raise ValueError(f"Z has {Z.shape[1]} columns, but there are {U.shape[1]} axes in U.")
+    X = Z @ U.T
+    X += as_vector(mean, "mean", length=len(U))
+    return X
+
+
+def project(X: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """``pca_project`` for arrays that are already checked."""
+    Z = X @ U
+    Z -= mean @ U  # The same as centring first, without a copy of X.
+    return Z

@@ -6,8 +6,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.blocks import blocks
+from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, as_matrix, check_integer, generator
-from tfml.cluster.kmeans.screen import Screen, blocks
+from tfml.cluster.kmeans.screen import Screen
 from tfml.cluster.kmeans.seeding import check_cluster_count, random_starts
 from tfml.cluster.kmeans.steps import (
     assign,
@@ -49,7 +51,7 @@ def kmeans_steps(X: ArrayLike, centroids: ArrayLike, max_iter: int = 300) -> Ite
     """
     X, centroids = examples_and_centroids(X, centroids)
     check_cluster_count(X, len(centroids))
-    runs = Runs(X, Screen(X, centroids), centroids[None])
+    runs = Runs(Screen(X, centroids), centroids[None])
     for step in runs.half_steps(check_integer("max_iter", max_iter), tol=0.0):
         centroids, idx = runs.centroids[0].copy(), runs.idx[0].copy()
         yield HalfStep(step, centroids, idx, distortion(X, idx, centroids))
@@ -64,13 +66,12 @@ def best_of_restarts(
     """
     X, random = as_matrix(X), generator(rng)
     K, n_init = check_cluster_count(X, K), check_integer("n_init", n_init)
-    ends = restarts(X, Screen(X), lambda count: random_starts(X, K, count, random), n_init)
+    ends = restarts(Screen(X), lambda count: random_starts(X, K, count, random), n_init)
     best = min(ends, key=lambda end: end.distortion)
     return best.centroids, best.idx
 
 
 def restarts(
-    X: np.ndarray,
     screen: Screen,
     starts: Callable[[int], np.ndarray],
     n_init: int,
@@ -78,12 +79,14 @@ def restarts(
     tol: float = 0.0,
 ) -> Iterator[Clustering]:
     """The end of each of ``n_init`` runs. ``starts(count)`` gives that many sets of centroids."""
-    together = max(1, min(_PAIRS // len(X), 16 * _PAIRS // X.size))
-    for done in range(0, n_init, together):
-        runs = Runs(X, screen, starts(min(together, n_init - done)))
-        for _ in runs.half_steps(max_iter, tol):
-            pass
-        yield from runs.ends()
+    together = max(1, min(_PAIRS // len(screen.X), 16 * _PAIRS // screen.X.size))
+    with progress_bar(description="k-means") as bar:
+        for done in range(0, n_init, together):
+            runs = Runs(screen, starts(min(together, n_init - done)))
+            bar.set_postfix_str(f"start {done + 1} of {n_init}", refresh=False)
+            for _ in runs.half_steps(max_iter, tol):
+                bar.update()
+            yield from runs.ends()
 
 
 class Runs:
@@ -94,10 +97,10 @@ class Runs:
     inequality), and the clusters' sums are corrected only for the examples that changed sides.
     """
 
-    def __init__(self, X: np.ndarray, screen: Screen, centroids: np.ndarray) -> None:
+    def __init__(self, screen: Screen, centroids: np.ndarray) -> None:
         n_runs, K, _ = centroids.shape
-        self.X, self.screen, self.centroids = X, screen, centroids
-        self.idx = np.zeros((n_runs, len(X)), dtype=np.intp)
+        self.X, self.screen, self.centroids = screen.X, screen, centroids
+        self.idx = np.zeros((n_runs, len(self.X)), dtype=np.intp)
         self.sums = np.zeros(centroids.shape)  # Measured from the screen's origin.
         self.counts = np.zeros((n_runs, K), dtype=np.intp)
         # An example is safe until its run's `travelled` reaches its `safe_until`.
@@ -110,8 +113,7 @@ class Runs:
         """Advance every run until no example changes cluster, or its centroids barely move."""
         negligible = tol * self.X.var(axis=0).mean() if tol else 0.0
         self._assign()
-        for run in range(len(self.idx)):
-            self._recount(run)
+        self._recount(np.arange(len(self.idx)))
         yield "assign"
         for _ in range(max_iter):
             movement = self._move()
@@ -126,16 +128,20 @@ class Runs:
     def ends(self) -> Iterator[Clustering]:
         for run, (centroids, idx) in enumerate(zip(self.centroids, self.idx, strict=True)):
             cost = float(squared_errors(self.X, idx, centroids).mean())
-            yield Clustering(centroids, idx, cost, int(self.n_iter[run]), not self.active[run])
+            n_iter, converged = int(self.n_iter[run]), not self.active[run]
+            yield Clustering(centroids.copy(), idx.copy(), cost, n_iter, converged)
 
     def _assign(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Step 1. Returns the run, row, old cluster and new cluster of all that changed."""
         m = len(self.X)
         limit = np.where(self.active, self.travelled, -np.inf)
-        due = np.flatnonzero(self.safe_until <= limit[:, None])
+        unsafe = self.safe_until <= limit[:, None]
+        # Picking rows out takes time as well: if most of a run's are due, take them all.
+        unsafe[unsafe[:, :: m // 256 + 1].mean(axis=1) > 0.75] = True
+        due = np.flatnonzero(unsafe)
         runs = due // m
         rows = due - runs * m
-        new, margin = assign(self.X, self.screen, self.centroids, rows, runs)
+        new, margin = assign(self.screen, self.centroids, rows, runs)
         self.safe_until.ravel()[due] = margin + self.travelled.take(runs)
         old = self.idx.take(due)
         changed = np.flatnonzero(new != old)
@@ -146,19 +152,25 @@ class Runs:
         self, runs: np.ndarray, rows: np.ndarray, old: np.ndarray, new: np.ndarray
     ) -> np.ndarray:
         """Take examples out of their old sums and into their new. Says which runs had any."""
-        n_runs, K, n = self.sums.shape
+        (n_runs, K), n = self.counts.shape, self.X.shape[1]
         sums, counts = self.sums.reshape(-1, n), self.counts.ravel()
         old, new = runs * K + old, runs * K + new
         counts += np.bincount(new, minlength=len(counts)) - np.bincount(old, minlength=len(counts))
+        before = np.abs(self.sums).max(axis=2)
         for block in blocks(len(rows), n // 4 + 1):
             x = self.X.take(rows[block], axis=0) - self.screen.origin
             sums += cluster_sums(x, new[block], len(sums)) - cluster_sums(x, old[block], len(sums))
+        # When a huge outlier leaves a sum, it takes the other members' digits with it.
+        cancelled = (before > 1e4 * np.abs(self.sums).max(axis=2)).any(axis=1)
+        if cancelled.any():
+            self._recount(np.flatnonzero(cancelled))
         return np.bincount(runs, minlength=n_runs) > 0
 
-    def _recount(self, run: int) -> None:
-        K = self.counts.shape[1]
-        self.sums[run] = cluster_sums(self.X - self.screen.origin, self.idx[run], K)
-        self.counts[run] = np.bincount(self.idx[run], minlength=K)
+    def _recount(self, runs: np.ndarray) -> None:
+        K, centred = self.counts.shape[1], self.X - self.screen.origin
+        for run in runs:
+            self.sums[run] = cluster_sums(centred, self.idx[run], K)
+            self.counts[run] = np.bincount(self.idx[run], minlength=K)
 
     def _move(self) -> np.ndarray:
         """Step 2. Returns the sum of the centroids' squared movements in each run."""

@@ -5,20 +5,13 @@ It is also inexact, so each answer comes with a margin from which the worst poss
 been taken off. A positive margin proves the answer. The rest is left to the lecture's formula.
 """
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
-_BLOCK = 2**16  # Numbers in a block of work: few enough to stay in the processor's cache.
-_ROUNDING = 2.0**-24  # Of single precision.
+from tfml._base.blocks import blocks, shifted_blocks
+
 _LIMIT = 1e140  # Squares and their sums stay finite, and above zero, in double precision.
-
-
-def blocks(m: int, width: int) -> Iterator[slice]:
-    """Cut m rows, of ``width`` numbers each, into cache-sized pieces."""
-    size = max(1, _BLOCK // width)
-    return (slice(start, min(start + size, m)) for start in range(0, m, size))
 
 
 def middle(X: np.ndarray) -> np.ndarray:
@@ -33,10 +26,13 @@ class Screen:
     ``centroids`` need be given only if they may lie far outside the data.
     """
 
-    def __init__(self, X: np.ndarray, centroids: np.ndarray | None = None) -> None:
+    def __init__(
+        self, X: np.ndarray, centroids: np.ndarray | None = None, precision: type = np.float32
+    ) -> None:
         m, n = X.shape
+        self.X = X = np.ascontiguousarray(X)
         self.origin = middle(X)
-        reach = max(float(np.abs(X[rows] - self.origin).max()) for rows in blocks(m, n))
+        reach = max(float(np.abs(x, out=x).max()) for _, x in shifted_blocks(X, self.origin))
         if centroids is not None:
             reach = max(reach, float(np.abs(centroids - self.origin).max()))
         if reach > _LIMIT or 0 < reach < 1 / _LIMIT:
@@ -45,21 +41,20 @@ class Screen:
                 f"point. Rescale them to between {1 / _LIMIT:.0e} and {_LIMIT:.0e}."
             )
         self.scale = 1 / (reach or 1.0)
-        self.examples = np.ones((m, n + 2), dtype=np.float32)  # Each row is x, 1, ‖x‖².
-        for rows in blocks(m, n):
-            x = X[rows] - self.origin
+        self.examples: np.ndarray = np.ones((m, n + 2), precision)  # Each row is x, 1, ‖x‖².
+        for rows, x in shifted_blocks(X, self.origin):
             x *= self.scale
             self.examples[rows, :n] = x
             self.examples[rows, -1] = np.einsum("ij,ij->i", x, x)
         # The product errs by at most γ(‖x‖ + ‖μ‖)², which is below 8γ‖x‖² + 2γ‖x − μ‖².
-        gamma = (n + 6) * _ROUNDING
+        gamma = (n + 6) * float(np.finfo(self.examples.dtype).eps) / 2
         self.relative_error = 2 * gamma
-        self.absolute_error = 8 * gamma * self.examples[:, -1] + 1e-30
+        self.absolute_error = 8 * gamma * self.examples[:, -1] + 1e-30  # The last is underflow.
 
     def weights(self, centroids: np.ndarray) -> np.ndarray:
         """Rows of −2μ, ‖μ‖², 1, whose product with an example is the scaled squared distance."""
         mu = (centroids - self.origin) * self.scale
-        weights = np.ones((*mu.shape[:-1], mu.shape[-1] + 2), dtype=np.float32)
+        weights = np.ones((*mu.shape[:-1], mu.shape[-1] + 2), self.examples.dtype)
         weights[..., :-2] = -2 * mu
         weights[..., -2] = np.einsum("...j,...j->...", mu, mu)
         return weights
@@ -69,36 +64,39 @@ class Screen:
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each i, the likely closest of ``centroids[runs[i]]`` to ``X[rows[i]]``, and a margin.
 
-        The runner-up is at least ``margin / scale`` farther off. ``runs`` is in ascending order.
+        The runner-up is at least ``margin / scale`` farther off. The pairs come sorted by run,
+        and then by row. This needs single precision.
         """
-        K = centroids.shape[1]
         weights = self.weights(centroids)
+        _, K, width = weights.shape
         # NumPy finds a minimum far faster than its position. Positive floats sort as their bits
         # do, so k is written into the last bits of each distance, and the minimum brings it along.
         mask = (1 << (K - 1).bit_length()) - 1
         ks = np.arange(K, dtype=np.int32)[:, None]
-        best, second = np.empty((2, len(rows)), dtype=np.int32)
-        for block in blocks(len(rows), min(K, 128) // 2 + 1):
+        relative = self.relative_error + (mask + 4) * 2.0**-23
+        idx, margin = np.empty(len(rows), np.intp), np.empty(len(rows), np.float32)
+        for block in blocks(len(rows), (K + width) // 8 + 1):
             keys = self._products(weights, rows[block], runs[block]).view(np.int32)
             keys &= ~mask
             keys |= ks
-            keys.min(axis=0, out=best[block])
-            keys -= best[block] + 1  # Read without a sign, the winner is now the largest of all.
-            keys.view(np.uint32).min(axis=0, out=second[block].view(np.uint32))
-        second += best + 1
+            best = keys.min(axis=0)
+            keys -= best + 1  # Read without a sign, the winner is now the largest of all.
+            second = keys.view(np.uint32).min(axis=0).view(np.int32) + (best + 1)
 
-        relative = self.relative_error + (2 * mask + 8) * _ROUNDING
-        absolute = self.absolute_error.take(rows)
-        at_most = np.abs(best.view(np.float32)) * (1 + relative) + absolute
-        at_least = np.maximum(second.view(np.float32) * (1 - relative) - absolute, 0)
-        return (best & mask).astype(np.intp), np.sqrt(at_least) - np.sqrt(at_most)
+            absolute = self.absolute_error.take(rows[block])
+            at_most = np.abs(best.view(np.float32)) * (1 + relative) + absolute
+            at_least = np.maximum(second.view(np.float32) * (1 - relative) - absolute, 0)
+            idx[block], margin[block] = best & mask, np.sqrt(at_least) - np.sqrt(at_most)
+        return idx, margin
 
     def _products(self, weights: np.ndarray, rows: np.ndarray, runs: np.ndarray) -> np.ndarray:
         """Squared distances (K, len(rows)), from each example to the centroids of its own run."""
-        examples = self.examples.take(rows, axis=0).T
         products = np.empty((weights.shape[1], len(rows)), dtype=np.float32)
         edges = runs.searchsorted(np.arange(runs[0], runs[-1] + 2)).tolist()
         for run, (start, stop) in enumerate(pairwise(edges), runs[0]):
             if start < stop:
-                np.matmul(weights[run], examples[:, start:stop], out=products[:, start:stop])
+                examples = self.examples[rows[start] : rows[stop - 1] + 1]
+                if len(examples) > stop - start:  # An unbroken range of rows needs no copy.
+                    examples = self.examples.take(rows[start:stop], axis=0)
+                np.matmul(weights[run], examples.T, out=products[:, start:stop])
         return products

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from tfml._base.validation import Seed, as_matrix, check_integer, generator
 from tfml.cluster.kmeans.screen import Screen
-from tfml.cluster.kmeans.steps import squared_distance
+from tfml.cluster.kmeans.steps import all_distances
 
 
 def init_centroids(X: ArrayLike, K: int, rng: Seed = None) -> np.ndarray:
@@ -21,7 +21,7 @@ def kmeans_plus_plus(X: ArrayLike, K: int, rng: Seed = None) -> np.ndarray:
     nearest one so far. Of a few such draws, the one that lowers the distortion most is kept.
     """
     X = as_matrix(X)
-    return spread_starts(X, Screen(X), check_cluster_count(X, K), 1, generator(rng))[0]
+    return spread_starts(Screen(X), check_cluster_count(X, K), 1, generator(rng))[0]
 
 
 def random_starts(X: np.ndarray, K: int, n_runs: int, rng: np.random.Generator) -> np.ndarray:
@@ -29,29 +29,17 @@ def random_starts(X: np.ndarray, K: int, n_runs: int, rng: np.random.Generator) 
     return X[np.array([rng.choice(len(X), K, replace=False) for _ in range(n_runs)])]
 
 
-def spread_starts(
-    X: np.ndarray, screen: Screen, K: int, n_runs: int, rng: np.random.Generator
-) -> np.ndarray:
+def spread_starts(screen: Screen, K: int, n_runs: int, rng: np.random.Generator) -> np.ndarray:
     """K-means++ for several runs at once, (n_runs, K, n)."""
-    m, runs = len(X), np.arange(n_runs)
-    examples = np.ascontiguousarray(screen.examples.T)
-    unreliable = 100 * screen.absolute_error
+    X, runs = screen.X, np.arange(n_runs)
     chosen = np.empty((n_runs, K), dtype=np.intp)
-    nearest = np.full((n_runs, m), np.inf, dtype=np.float32)
-    candidates = rng.integers(m, size=(n_runs, 1))
+    nearest = np.full((n_runs, len(X)), np.inf, dtype=np.float32)
     for k in range(K):
-        distances = (screen.weights(X[candidates.ravel()]) @ examples).reshape(n_runs, -1, m)
-        outcomes = np.minimum(distances, nearest[:, None])
-        winner = np.einsum("rci->rc", outcomes).argmin(axis=1)
-        chosen[:, k] = candidates[runs, winner]
-        if k == K - 1:
-            break
-        # Small distances are worked out exactly, so that a chosen point is never drawn again.
-        distances = distances[runs, winner]
-        run, row = np.divmod(np.flatnonzero(distances < unreliable), m)
-        distances[run, row] = squared_distance(X[row], X[chosen[run, k]]) * screen.scale**2
-        np.minimum(nearest, distances, out=nearest)
-        candidates = _draw(nearest, 2 + int(np.log(K)), rng)
+        draws = _draw(nearest, 2 + int(np.log(K)), rng) if k else rng.choice(len(X), (n_runs, 1))
+        outcomes = all_distances(screen, X[draws.ravel()], error=0.1).reshape(n_runs, -1, len(X))
+        np.minimum(outcomes, nearest[:, None], out=outcomes)
+        winner = np.einsum("rdi->rd", outcomes).argmin(axis=1)
+        chosen[:, k], nearest = draws[runs, winner], outcomes[runs, winner]
     return X[chosen]
 
 

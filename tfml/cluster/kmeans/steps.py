@@ -7,8 +7,9 @@ notes' c⁽ⁱ⁾, counted from 0.
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.blocks import blocks
 from tfml._base.validation import as_matrix, as_vector, check_integer
-from tfml.cluster.kmeans.screen import Screen, blocks, middle
+from tfml.cluster.kmeans.screen import Screen, middle
 
 
 def find_closest_centroids(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
@@ -18,7 +19,7 @@ def find_closest_centroids(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
     """
     X, centroids = examples_and_centroids(X, centroids)
     rows, runs = np.arange(len(X)), np.zeros(len(X), dtype=np.intp)
-    idx, _ = assign(X, Screen(X, centroids), centroids[None], rows, runs)
+    idx, _ = assign(Screen(X, centroids), centroids[None], rows, runs)
     return idx
 
 
@@ -49,7 +50,7 @@ def squared_distance(x: np.ndarray, mu: np.ndarray) -> np.ndarray:
 
 
 def assign(
-    X: np.ndarray, screen: Screen, centroids: np.ndarray, rows: np.ndarray, runs: np.ndarray
+    screen: Screen, centroids: np.ndarray, rows: np.ndarray, runs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Step 1 for chosen rows, each in one of several runs: ``centroids`` is (runs, K, n).
 
@@ -59,8 +60,20 @@ def assign(
     close_calls = np.flatnonzero(margin <= 0)
     for block in blocks(len(close_calls), centroids[0].size):
         i = close_calls[block]
-        idx[i] = squared_distance(X[rows[i], None], centroids[runs[i]]).argmin(axis=1)
+        idx[i] = squared_distance(screen.X[rows[i], None], centroids[runs[i]]).argmin(axis=1)
     return idx, margin
+
+
+def all_distances(screen: Screen, centroids: np.ndarray, error: float) -> np.ndarray:
+    """‖x − μ‖² (K, m) in the screen's scale, each to within that share of itself."""
+    distances = screen.weights(centroids) @ screen.examples.T
+    too_small = np.flatnonzero(distances < screen.absolute_error / error)
+    for block in blocks(len(too_small), centroids.shape[1]):
+        k, row = np.divmod(too_small[block], len(screen.X))
+        exact = squared_distance(screen.X[row], centroids[k])
+        floor = np.finfo(distances.dtype).tiny * (exact > 0)  # Zero means the very same point.
+        distances[k, row] = np.maximum(exact * screen.scale**2, floor)
+    return distances
 
 
 def cluster_sums(X: np.ndarray, idx: np.ndarray, K: int) -> np.ndarray:

@@ -1,0 +1,42 @@
+"""Choosing K: by the elbow of the distortion, or by what the clusters are for."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tfml._base.progress import progress_bar
+from tfml._base.validation import as_vector
+from tfml.cluster.kmeans.estimator import KMeans
+
+
+def compare_k(
+    X: Any, ks: Iterable[int], cost: Callable[[KMeans], float] | None = None, **options: Any
+) -> pd.DataFrame:
+    """Fit ``KMeans(K, **options)`` for each K. Returns a table, indexed by K, of ``distortion``.
+
+    J falls with every further cluster, so it cannot choose K. ``cost(model)`` can: it prices a
+    fitted model by its later purpose. It fills a ``cost`` column, whose ``idxmin()`` is the best K.
+    """
+    rows = {}
+    for K in progress_bar(list(ks), description="Comparing K", unit="K"):
+        model = KMeans(K, **options).fit(X)
+        rows[K] = {"distortion": model.distortion_} | ({"cost": cost(model)} if cost else {})
+    return pd.DataFrame.from_dict(rows, orient="index").rename_axis("K")
+
+
+def elbow(distortions: pd.Series | dict[int, float]) -> int:
+    """The K at which log J lies farthest below the straight line from its first value to its last.
+
+    ``distortions`` maps K to J, as ``compare_k(X, ks)["distortion"]`` does. A smooth curve has
+    such a point too, though it means little there: look at the picture.
+    """
+    curve = pd.Series(distortions).sort_index()
+    ks, J = curve.index.to_numpy(), as_vector(curve, "distortions")
+    if len(ks) < 3 or ks[0] < 1:
+        raise ValueError("An elbow needs three or more distortions, each under its own K (1 up).")
+    if J.min() <= 0:
+        return int(ks[J.argmin()])
+    log_J = np.log(J)
+    return int(ks[(np.interp(ks, ks[[0, -1]], log_J[[0, -1]]) - log_J).argmax()])

@@ -1,0 +1,75 @@
+"""PCA for people with data."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+
+from tfml._base.estimator import Estimator
+from tfml._base.validation import as_matrix
+from tfml.pca.axes import check_axis_count, principal_axes
+from tfml.pca.projection import pca_reconstruct, project
+
+
+class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
+    """Describe each example by its position along the few axes that keep most variance.
+
+    Parameters
+    ----------
+    n_components : a number of axes; a share of the variance to keep, such as 0.95; or None for all.
+
+    Attributes
+    ----------
+    components_ : the axes as rows, (k, n): the notes' Uᵀ. The largest entry of each is positive.
+    explained_variance_ : the variance along each axis, (k,). As in the notes, it divides by m.
+    explained_variance_ratio_ : the same, as shares of the total.
+    mean_ : the mean example, (n,).
+    n_components_ : k.
+    """
+
+    def __init__(self, n_components: int | float | None = None) -> None:
+        self.n_components = n_components
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Find the axes of X (m, n). ``y`` is ignored."""
+        values = as_matrix(X, keep_float32=True, min_rows=2)
+        k, share = self._request(values)
+        axes = principal_axes(values, k)
+        ratios = axes.variances / (axes.total_variance or 1.0)
+        if share is not None:
+            k = int(ratios.cumsum().searchsorted(share * ratios.sum() * (1 - 1e-12))) + 1
+        self.mean_, self.components_ = axes.mean, axes.U[:, :k].T.copy()
+        self.explained_variance_, self.explained_variance_ratio_ = axes.variances[:k], ratios[:k]
+        self.n_components_ = k
+        self._note_columns(X, values.shape[1])
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """Project: z = Uᵀ(x − mean) for each row. Returns (m, k)."""
+        return project(self._new_matrix(X), self.components_.T, self.mean_)
+
+    def inverse_transform(self, Z: Any) -> np.ndarray:
+        """Reconstruct: x ≈ U z + mean for each row of Z (m, k). Returns (m, n)."""
+        self._check_fitted()
+        names = list(self.get_feature_names_out())
+        if set(getattr(Z, "columns", ())) == set(names):
+            Z = Z[names]
+        return pca_reconstruct(Z, self.components_.T, self.mean_)
+
+    @property
+    def _n_features_out(self) -> int:
+        return self.n_components_
+
+    def _request(self, X: np.ndarray) -> tuple[int, float | None]:
+        """How many axes to compute, and the share of the variance to keep, if one was given."""
+        asked = self.n_components
+        if asked is None:
+            return min(X.shape), None
+        if not isinstance(asked, float | np.floating):
+            return check_axis_count(X, asked, "n_components"), None
+        if not 0 < asked <= 1:
+            raise ValueError(
+                "n_components must be a whole number of axes, or a share of the variance above 0 "
+                f"and at most 1; got {asked!r}."
+            )
+        return min(X.shape), float(asked)
