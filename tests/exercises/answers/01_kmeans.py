@@ -1,0 +1,101 @@
+import math
+
+import numpy as np
+
+
+def find_closest_centroids(X, centroids):
+    idx = np.zeros(X.shape[0], dtype=int)
+    for i, x in enumerate(X):
+        nearest = math.inf
+        for k, mu in enumerate(centroids):
+            distance = np.linalg.norm(x - mu)
+            if distance <= nearest:  # A tie goes the other way than in the library.
+                nearest, idx[i] = distance, k
+    return idx
+
+
+def compute_centroids(X, idx, K):
+    totals, counts = np.zeros((K, X.shape[1])), np.zeros((K, 1))
+    for x, k in zip(X, idx, strict=True):
+        totals[k] += x
+        counts[k] += 1
+    return totals / counts
+
+
+def distortion(X, idx, centroids):
+    return sum(math.dist(x, centroids[k]) ** 2 for x, k in zip(X, idx, strict=True)) / len(X)
+
+
+def init_centroids(X, K, rng):
+    return X[rng.permutation(X.shape[0])[:K]]
+
+
+def best_of_restarts(X, K, n_init, rng):
+    lowest = math.inf
+    for _ in range(n_init):
+        centroids = init_centroids(X, K, rng)
+        for _ in range(10):
+            idx = np.linalg.norm(X[:, None] - centroids, axis=2).argmin(axis=1)
+            centroids = compute_centroids(X, idx, K)
+        if (cost := distortion(X, idx, centroids)) < lowest:
+            lowest, best = cost, (centroids, idx)
+    return best
+
+
+WRONG = {
+    "find_closest_centroids": [
+        ("farthest", {"np.linalg.norm": "-np.linalg.norm"}),
+        ("1-based", {"distance, k": "distance, k + 1"}),
+        ("Manhattan", {"x - mu": "x - mu, 1", "<=": "<"}),
+        ("summed before squaring", {"np.linalg.norm(x - mu)": "np.sum(x - mu) ** 2", "<=": "<"}),
+        ("two features only", {"np.linalg.norm(x - mu)": "math.dist(x[:2], mu[:2])", "<=": "<"}),
+        ("float indices", {", dtype=int": ""}),
+        (None, {"x - mu": "x + mu"}),
+    ],
+    "compute_centroids": [
+        ("no axis", {"+= x": "+= x.mean()"}),
+        ("sum for mean", {" / counts": ""}),
+        ("divided by m", {"/ counts": "/ X.shape[0]"}),
+        (None, {"counts[k] += 1": "counts[k] += 2"}),
+    ],
+    "distortion": [
+        ("not squared", {" ** 2": ""}),
+        ("sum", {" / len(X)": ""}),
+        ("mean over coordinates too", {"len(X)": "X.size"}),
+    ],
+    "init_centroids": [
+        ("with replacement", {"rng.permutation(X.shape[0])[:K]": "rng.integers(0, len(X), K)"}),
+        ("first K rows", {"rng.permutation": "np.arange"}),
+        ("not data points", {"return X[": "return 0.5 + X["}),
+    ],
+    "best_of_restarts": [
+        ("keeps last", {"lowest, best = cost,": "_, best = cost,"}),
+        ("keeps worst", {"math.inf": "0", "< lowest": "> lowest"}),
+        (
+            "same start each time",
+            {
+                "= init_centroids(X, K, rng)": "= start",
+                "math.inf": "1e9; start = rng.permutation(X)[:K]",
+            },
+        ),
+        (None, {"range(10)": "range(1)"}),
+    ],
+}
+WARNED = "it differs only on an empty cluster, which earns a note"
+SURVIVORS = {
+    "find_closest_centroids": {
+        "differences = X[:, None, :] - centroids": "broadcasting adds the axis",
+        "distances = np.mean(differences ** 2, axis=2)": "the nearest is still nearest",
+    },
+    "compute_centroids": {
+        "return centroids": "a list of rows is as good as an array",
+        "centroids.append(members.mean(axis=0))": WARNED,
+        "centroids.append(members.mean(axis=0) if len(members) else X)": WARNED,
+        "centroids.append(members.mean(axis=0) if len(members) else K[0])": WARNED,
+        "centroids.append(members.mean(axis=0) if len(members) else X[1])": "any example will do",
+        "centroids.append(members.mean(axis=0) if len(members) else X[-1])": "any example will do",
+    },
+    "best_of_restarts": {
+        "ends.append(list(kmeans_steps(X, start))[-2])": "the last half-step changes nothing"
+    },
+}

@@ -1,0 +1,57 @@
+"""Every sheet, found by its file. tests/test_notebooks.py runs the untouched ones."""
+
+import ast
+
+import nbformat
+import pytest
+
+from scripts import build_notebooks as builder
+from tests.exercises.solved_sheets import solved, untouched
+from tests.test_notebooks import assert_fit_to_read, outputs
+from tfml.exercises import catalogue
+
+SHEETS = sorted(path.stem for path in (builder.SOURCES / "exercises").glob("[0-9]*.py"))
+every_sheet = pytest.mark.parametrize("sheet", SHEETS)
+
+
+def printed(notebook):
+    return "".join(output.get("text", "") for output in outputs(notebook))
+
+
+def test_every_exercise_is_on_a_sheet():
+    assert list(catalogue.sheets()) == SHEETS
+
+
+@every_sheet
+def test_the_empty_functions_have_the_solutions_signatures(sheet):
+    def signatures(source):
+        functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+        return {node.name: ast.unparse(node.args) for node in functions}
+
+    cells = untouched(sheet).cells
+    on_sheet = signatures("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
+    names = catalogue.sheets()[sheet]
+    for name in names:
+        assert on_sheet[name] == signatures(catalogue.find(name).source)[name]
+    assert set(on_sheet) & set(catalogue.names()) == set(names), "grading would mark the helper"
+    assert any("<details>" in cell.source for cell in cells), "add questions with folded answers"
+
+
+@every_sheet
+def test_untouched_it_says_not_attempted_yet(sheet):
+    text = printed(nbformat.read(builder.NOTEBOOKS / "exercises" / f"{sheet}.ipynb", as_version=4))
+    for name in catalogue.sheets()[sheet]:
+        assert f"{name}: not attempted yet." in text
+    assert "This cell waits for" in text
+
+
+@pytest.mark.slow
+@every_sheet
+def test_with_the_solutions_filled_in_it_runs_through(sheet):
+    notebook = builder.execute(solved(sheet))
+    names, text = catalogue.sheets()[sheet], printed(notebook)
+    for name in names:
+        assert f"{name}: passed" in text
+    assert "This cell waits for" not in text
+    assert f"{len(names)} of {len(names)} done." in text
+    assert_fit_to_read(notebook)

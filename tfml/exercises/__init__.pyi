@@ -1,0 +1,10 @@
+from .catalogue import declare as declare
+from .declaration import Mistake as Mistake
+from .declaration import Note as Note
+from .drawing import Draw as Draw
+from .learner import check as check
+from .learner import hint as hint
+from .learner import progress as progress
+from .learner import ready as ready
+from .learner import solution as solution
+from .verdicts import Result as Result

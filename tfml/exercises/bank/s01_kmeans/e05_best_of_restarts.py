@@ -1,0 +1,106 @@
+"""Run k-means several times, and keep the best run."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tfml import cluster
+from tfml.cluster import init_centroids, kmeans_steps
+from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.chance import draws_from_rng
+
+
+def best_of_restarts(X: np.ndarray, K: int, n_init: int, rng: np.random.Generator) -> tuple:
+    ends = []
+    for _ in range(n_init):
+        start = init_centroids(X, K, rng)
+        ends.append(list(kmeans_steps(X, start))[-1])
+    best = min(ends, key=lambda end: end.distortion)
+    return best.centroids, best.idx
+
+
+def inputs(draw: Draw) -> tuple:
+    K = draw.choice([4, 5])  # On scattered points, this many clusters have many local optima.
+    X = draw.rng.uniform(-5, 5, (2 * K + draw.count(least=4), draw.choice([2, 3]))).round(1)
+    return X, K, draw.choice([2, 3, 4])
+
+
+def run_kept(function: Callable, X: np.ndarray, K: int, n_init: int) -> dict:
+    """Compare ``n_init`` restarts with as many single runs, which draw the same starts."""
+    ends = []
+
+    def cost(restarts: int, rng: np.random.Generator) -> float:
+        centroids, idx = map(np.asarray, function(X, K, restarts, rng))
+        ends.append((centroids, idx))
+        return np.sum((X - centroids[idx]) ** 2)
+
+    cost(1, np.random.default_rng(0))  # A result of the wrong form is the first thing to report.
+    if not draws_from_rng(function, X, K, 1):
+        return {"the starts come from rng": False}
+    places = {"first": 0, "last": -1}
+    possible, seed = ["first", "last", "worst", "best"], 0
+    while seed < 3 or (len(possible) > 1 and seed < 25):
+        rng = np.random.default_rng(seed)
+        singles = np.array([cost(1, rng) for _ in range(n_init)])
+        places |= {"worst": int(singles.argmax()), "best": int(singles.argmin())}
+        kept = cost(n_init, np.random.default_rng(seed))
+        possible = [run for run in possible if np.isclose(kept, singles[places[run]])]
+        seed += 1
+    return {
+        "the starts come from rng": True,
+        "the run that is kept": f"the {possible[0]}" if possible else "none of the n_init runs",
+        "each centroid is the mean of its cluster": all(
+            np.allclose(centroids, cluster.compute_centroids(X, idx, K), atol=1e-4)
+            for centroids, idx in ends
+        ),
+        "each example has its nearest centroid": all(
+            np.all(
+                np.linalg.norm(X - centroids[idx], axis=1)
+                <= np.linalg.norm(X[:, None] - centroids, axis=2).min(axis=1) + 1e-4
+            )
+            for centroids, idx in ends
+        ),
+    }
+
+
+declare(
+    best_of_restarts,
+    reference=cluster.best_of_restarts,
+    inputs=inputs,
+    observe=run_kept,
+    trials=3,
+    may_use=[
+        cluster.compute_centroids,
+        cluster.distortion,
+        cluster.find_closest_centroids,
+        init_centroids,
+        kmeans_steps,
+    ],
+    hints=[
+        "Loop n_init times. Each time, draw a new start with init_centroids(X, K, rng).",
+        "From each start, repeat the two steps until idx stops changing. Then work out J.",
+        "Remember the lowest J so far, with its centroids and idx, and return those two.",
+    ],
+    mistakes=[
+        Mistake(
+            "keeps last",
+            "You return the last run, whatever its cost; keep the one with the lowest J.",
+            {"min(ends, key=lambda end: end.distortion)": "ends[-1]"},
+        ),
+        Mistake(
+            "keeps worst",
+            "You keep the run with the highest J; the best run has the lowest.",
+            {"min(": "max("},
+        ),
+        Mistake(
+            "same start each time",
+            "Your result is always the first run's: draw a new start inside the loop, and compare.",
+            {"start = init": "start = start if ends else init"},
+        ),
+        Mistake(
+            "rng ignored",
+            "Your starts do not come from rng; pass it on to init_centroids.",
+            {"init_centroids(X, K, rng)": "init_centroids(X, K, np.random.default_rng(0))"},
+        ),
+    ],
+)

@@ -1,0 +1,40 @@
+"""The return of a list of rewards."""
+
+from tfml import rl
+from tfml.exercises import Draw, Mistake, declare
+
+
+def discounted_return(rewards: list, gamma: float) -> float:
+    return sum(gamma**t * reward for t, reward in enumerate(rewards))
+
+
+def inputs(draw: Draw) -> tuple:
+    return (10 * draw.numbers(draw.count())).tolist(), draw.choice([0.5, 0.5, 0.9, 0.99, 0.0, 1.0])
+
+
+declare(
+    discounted_return,
+    reference=rl.discounted_return,
+    inputs=inputs,
+    hints=[
+        "The first reward counts in full, the second gamma times, the third gamma**2 times.",
+        "enumerate(rewards) counts from 0, which is just the power that you need.",
+    ],
+    mistakes=[
+        Mistake(
+            "first reward discounted",
+            "You discounted the first reward too; the powers of gamma start at 0.",
+            {"gamma**t": "gamma ** (t + 1)"},
+        ),
+        Mistake(
+            "reversed",
+            "You discounted the earliest rewards most; it is the later ones that count for less.",
+            {"enumerate(rewards)": "enumerate(rewards[::-1])"},
+        ),
+        Mistake(
+            "constant discount",
+            "You multiplied by gamma just once; each further step multiplies by it again.",
+            [{"gamma**t": "gamma"}, {"gamma**t": "gamma ** min(t, 1)"}],
+        ),
+    ],
+)

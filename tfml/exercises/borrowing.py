@@ -1,0 +1,65 @@
+"""Noticing an answer that has tfml do the work, under any name and through any wrapper."""
+
+import inspect
+import itertools
+import sys
+from types import CodeType, FrameType
+from typing import Any
+
+from tfml.exercises.declaration import Exercise, Function
+from tfml.exercises.running import run
+from tfml.exercises.trials import trials_of
+
+_CALLS_WATCHED = 3
+
+
+def borrowed(exercise: Exercise, function: Function) -> str | None:
+    """The name of a tfml function that the answer is, or calls, and may not use."""
+    # By identity, since two code objects are equal whenever their text and line numbers are.
+    answers = {id(_code(exercise.solution)), id(_code(exercise.reference))}
+    allowed = {id(_code(helper)) for helper in exercise.may_use}
+    found: list[str] = []
+
+    def watched(*arguments: Any) -> Any:
+        def notice(frame: FrameType, event: str, _: Any) -> None:
+            if event != "call" or id(frame.f_code) in allowed:
+                return
+            if id(frame.f_code) in answers or _enters_library(frame, arguments):
+                found.append(frame.f_code.co_qualname.removesuffix(".__init__"))
+
+        previous = sys.getprofile()
+        sys.setprofile(notice if next(calls) < _CALLS_WATCHED else previous)
+        try:
+            result = function(*arguments)
+            return list(result) if inspect.isgenerator(result) else result
+        finally:
+            sys.setprofile(previous)
+
+    # Watching is slow, so it is kept to the first calls on the first input and the last.
+    trials = trials_of(exercise)
+    for trial in trials[0], trials[-1]:
+        calls = itertools.count()
+        run(exercise, watched, trial.inputs)
+    return found[0] if found else None
+
+
+def _code(function: Any) -> CodeType | None:
+    return getattr(inspect.unwrap(function), "__code__", None)
+
+
+def _in_library(frame: FrameType) -> bool:
+    module = str(frame.f_globals.get("__name__"))
+    return module.startswith("tfml.") and not module.startswith(("tfml.exercises", "tfml.backend"))
+
+
+def _enters_library(frame: FrameType, arguments: tuple[Any, ...]) -> bool:
+    if not _in_library(frame) or frame.f_code.co_name == "<module>":
+        return False
+    caller = frame.f_back
+    while caller is not None:
+        if _in_library(caller):
+            return False
+        caller = caller.f_back
+    # What the exercise hands over, such as a kernel or a buffer, is there to be used.
+    owner = frame.f_locals.get("self", frame)
+    return not any(owner is given or frame.f_code is _code(given) for given in arguments)

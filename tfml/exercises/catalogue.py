@@ -1,0 +1,79 @@
+"""Finding exercises by name: those in the bank, and those that a teacher declares."""
+
+import difflib
+import inspect
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from tfml.exercises import bank
+from tfml.exercises.declaration import Exercise
+
+_declared: dict[str, Exercise] = {}
+
+
+def declare(solution: Callable[..., Any], **fields: Any) -> None:
+    """Make ``solution`` an exercise, which ``check`` then finds by the function's name.
+
+    ``inputs`` and ``hints`` are required. docs/exercises.md lists the other fields.
+    """
+    exercise = Exercise(solution, **fields)
+    path = _bank_files().get(exercise.name)
+    if path and solution.__module__ != _module_of(path):
+        raise ValueError(f"tfml already has an exercise called {exercise.name}: rename yours.")
+    _declared[exercise.name] = exercise
+
+
+@cache
+def _bank_files() -> dict[str, Path]:
+    paths = sorted(Path(bank.__file__).parent.glob("s[0-9]*/e[0-9]*.py"))
+    return {path.stem.partition("_")[2]: path for path in paths}
+
+
+def _module_of(path: Path) -> str:
+    return f"{bank.__name__}.{path.parent.name}.{path.stem}"
+
+
+def sheets() -> dict[str, list[str]]:
+    """Each sheet's exercises, in order. A teacher's file is a sheet under the file's name."""
+    found: dict[str, list[str]] = {}
+    for name, path in _bank_files().items():
+        found.setdefault(path.parent.name.removeprefix("s"), []).append(name)
+    for name, exercise in _declared.items():
+        if name not in _bank_files():
+            file = inspect.getmodulename(exercise.solution.__code__.co_filename)
+            found.setdefault(file or "own", []).append(name)
+    return found
+
+
+def names() -> list[str]:
+    return [name for sheet in sheets().values() for name in sheet]
+
+
+def find_sheet(sheet: str | int) -> str:
+    """The full name of a sheet given as ``"01_kmeans"``, ``"kmeans"``, ``"01"`` or ``1``."""
+    for name in sheets():
+        number, _, topic = name.partition("_")
+        if str(sheet) == name or (number.isdigit() and str(sheet).zfill(2) in (number, topic)):
+            return name
+    raise ValueError(f"There is no sheet {sheet!r}. The sheets are {', '.join(sheets())}.")
+
+
+def find(function_or_name: Any) -> Exercise:
+    name = getattr(function_or_name, "__name__", function_or_name)
+    if not isinstance(name, str):
+        raise TypeError(
+            "Pass the function itself, with no brackets after it, as in check(distortion); "
+            f"got {type(function_or_name).__name__}."
+        )
+    if name not in _declared and name in _bank_files():
+        import_module(_module_of(_bank_files()[name]))
+    if name not in _declared:
+        close = difflib.get_close_matches(name, names(), n=1)
+        advice = f"Did you mean {close[0]}?" if close else "progress() lists the exercises."
+        raise ValueError(
+            f"There is no exercise called {name!r}: keep the name that the sheet gives. {advice}"
+        )
+    return _declared[name]

@@ -1,0 +1,121 @@
+"""What an exercise consists of."""
+
+import inspect
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tfml.exercises.drawing import LARGEST_SIZE, Draw
+from tfml.exercises.listing import defined, edited, listing
+
+Function = Callable[..., Any]
+Inputs = tuple[Any, ...]
+Wrong = Mapping[str, str] | Function
+
+_MOST_REDRAWS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Mistake:
+    """A wrong answer that ``check`` knows by its behaviour.
+
+    ``label`` names it in a class's tally, and ``message`` tells the learner in one sentence.
+    ``wrong`` makes the mistake: edits to the solution's text, ``{old: new}``, or a whole function.
+    A list holds several ways to make it.
+    ``error`` is a regular expression for the crash that this mistake can also end in.
+    ``recognise(result, *inputs)`` stands in for equality with ``wrong``'s result, for a mistake
+    whose results vary too much to list.
+    """
+
+    label: str
+    message: str
+    wrong: Wrong | list[Wrong]
+    _: KW_ONLY
+    error: str | None = None
+    recognise: Callable[..., Any] | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    """Advice for an answer that passes, given if ``applies(function)`` is true or crashes."""
+
+    message: str
+    applies: Callable[[Function], Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """One function to write. docs/exercises.md explains each field."""
+
+    solution: Function
+    _: KW_ONLY
+    inputs: Callable[[Draw], Inputs | None]
+    hints: Sequence[str]
+    reference: Function | None = None
+    mistakes: Sequence[Mistake] = ()
+    edge_cases: Sequence[Inputs] = ()
+    observe: Function | None = None
+    agree: Callable[..., Any] | None = None
+    changes: Sequence[str] = ()
+    may_use: Sequence[Function] = ()
+    notes: Sequence[Note] = ()
+    trials: int = 60
+    tolerance: float = 1e-4
+
+    @property
+    def name(self) -> str:
+        return self.solution.__name__
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.solution).parameters)
+
+    @cached_property
+    def input_names(self) -> list[str]:
+        if self.observe is None:
+            return self.parameters
+        names = list(inspect.signature(self.observe).parameters.values())[1:]
+        passes_them_on = any(name.kind is name.VAR_POSITIONAL for name in names)
+        return self.parameters if passes_them_on else [name.name for name in names]
+
+    @cached_property
+    def source(self) -> str:
+        return listing(self.solution)
+
+    @cached_property
+    def variants(self) -> list[Mistake]:
+        """The mistakes, with one entry for each way to make them."""
+        return [
+            replace(mistake, wrong=way)
+            for mistake in self.mistakes
+            for way in (mistake.wrong if isinstance(mistake.wrong, list) else [mistake.wrong])
+        ]
+
+    def making(self, *mistakes: Mistake) -> Function:
+        """The solution with these variants in it. ``LookupError`` if they do not combine."""
+        source = self.source
+        for mistake in mistakes:
+            if isinstance(mistake.wrong, Mapping):
+                source = edited(source, mistake.wrong)
+            elif callable(mistake.wrong) and len(mistakes) == 1:
+                return mistake.wrong
+            else:
+                raise LookupError(f"{mistake.label!r} is not an edit.")
+        return defined(source, self.name, self.solution.__globals__)
+
+    def drawn_inputs(self) -> Iterator[Inputs]:
+        """The same inputs on every run. Half are small, to have a small one to show."""
+        rng = np.random.default_rng(zlib.crc32(self.name.encode()))
+        for size in np.geomspace(1, LARGEST_SIZE, self.trials).round():
+            draws = (self.inputs(Draw(rng, int(size))) for _ in range(_MOST_REDRAWS))
+            inputs = next((drawn for drawn in draws if drawn is not None), None)
+            if not isinstance(inputs, tuple):
+                raise TypeError(
+                    f"The inputs of {self.name} must return a tuple of arguments, such as (X,), "
+                    f"but gave {type(inputs).__name__} at size {size:g}."
+                )
+            yield inputs

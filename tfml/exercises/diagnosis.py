@@ -1,0 +1,92 @@
+"""Naming a mistake, but only one that accounts for the answer's behaviour on every trial."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tfml.exercises.declaration import Exercise, Function, Mistake
+from tfml.exercises.running import Outcome, quietly, run
+from tfml.exercises.trials import Trial
+from tfml.exercises.values import WrongShape, close, conformed
+
+
+class Attempt(NamedTuple):
+    trial: Trial
+    outcome: Outcome
+    right: bool
+
+
+def diagnose(exercise: Exercise, attempts: Sequence[Attempt]) -> tuple[Mistake, ...]:
+    """The one mistake, or failing that the two together, that the answer behaves like."""
+    failures_first = sorted(attempts, key=lambda attempt: attempt.right)
+    # An answer with a slip in its formula may also miss an edge case, which can wait.
+    ordinary = [attempt for attempt in failures_first if not attempt.trial.is_edge_case]
+    evidence = ordinary if any(not attempt.right for attempt in ordinary) else failures_first
+    for mistakes, wrong in _suspects(exercise):
+        if _explains(mistakes, wrong, evidence):
+            return mistakes
+    return ()
+
+
+def _suspects(exercise: Exercise) -> Iterator[tuple[tuple[Mistake, ...], Function]]:
+    for mistake in exercise.variants:
+        yield (mistake,), exercise.making(mistake)
+    for pair in itertools.combinations([m for m in exercise.variants if not m.recognise], 2):
+        if pair[0].label == pair[1].label:
+            continue
+        try:
+            both = exercise.making(*pair)
+        except (LookupError, SyntaxError):  # The two edit the same place.
+            continue
+        yield pair, both
+
+
+def _explains(mistakes: Sequence[Mistake], wrong: Function, attempts: Sequence[Attempt]) -> bool:
+    evidence = False
+    for trial, outcome, right in attempts:
+        if mistakes[0].recognise and outcome.has_value:
+            if not _recognised(mistakes[0].recognise, outcome, trial):
+                return False
+            evidence |= not right
+            continue
+        model = run(trial.exercise, wrong, trial.inputs)
+        if trial.accepts(model) != right:
+            return False
+        if right:
+            continue
+        if _same_result(outcome, model, trial) or _known_crash(outcome, mistakes):
+            evidence = True
+        # Many bugs end in a ValueError, so crashing alike is no objection, but no evidence either.
+        elif not _same_failure(outcome, model):
+            return False
+    return evidence
+
+
+def _recognised(recognise: Function, outcome: Outcome, trial: Trial) -> bool:
+    got = outcome.value
+    with contextlib.suppress(WrongShape):  # The wrong shape may be the very sign to look for.
+        got = conformed(got, trial.expected.value)
+    with quietly():
+        try:
+            return bool(recognise(got, *trial.inputs))
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+            return False  # The result is not even of the mistake's form.
+
+
+def _same_result(outcome: Outcome, model: Outcome, trial: Trial) -> bool:
+    if not (outcome.has_value and model.has_value) or outcome.changed != model.changed:
+        return False
+    with quietly():
+        equal = close(outcome.value, model.value, trial.exercise.tolerance)
+    return equal or trial.alike(outcome.value, model.value)
+
+
+def _known_crash(outcome: Outcome, mistakes: Sequence[Mistake]) -> bool:
+    text = f"{type(outcome.error).__name__}: {outcome.error}"
+    return bool(outcome.error) and any(m.error and re.search(m.error, text) for m in mistakes)
+
+
+def _same_failure(outcome: Outcome, model: Outcome) -> bool:
+    return bool((outcome.error and model.error) or (outcome.unreadable and model.unreadable))

@@ -1,0 +1,35 @@
+"""Seeded inputs that start small enough to work by hand, and grow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+Option = TypeVar("Option")
+
+LARGEST_SIZE = 12
+
+
+@dataclass(frozen=True)
+class Draw:
+    """What an exercise's ``inputs`` draws from. ``size`` grows from 1 to 12 over the trials."""
+
+    rng: np.random.Generator
+    size: int
+
+    def count(self, least: int = 1) -> int:
+        """A length, from ``least`` to ``least + size``."""
+        return least + int(self.rng.integers(self.size + 1))
+
+    def numbers(self, *shape: int, low: float = -5, high: float = 5) -> np.ndarray:
+        """Floats from ``low`` to ``high``: round in small trials, with more digits later."""
+        digits = (self.size > 2) + (self.size > 5) + (high - low <= 2)
+        return self.rng.uniform(low, high, shape).round(digits).clip(low, high) + 0.0  # No -0.
+
+    def flags(self, *shape: int, chance: float = 0.5) -> np.ndarray:
+        """Integers that are 1 with this chance, and otherwise 0."""
+        return (self.rng.random(shape) < chance).astype(int)
+
+    def choice(self, options: Sequence[Option]) -> Option:
+        return options[int(self.rng.integers(len(options)))]

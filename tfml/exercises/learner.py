@@ -1,0 +1,75 @@
+"""What a learner calls. Each prints plain text, which reads alike in a notebook and a terminal."""
+
+# ruff: noqa: T201
+
+from collections import Counter
+
+from tfml._base.validation import check_integer
+from tfml.exercises import catalogue
+from tfml.exercises.declaration import Function
+from tfml.exercises.judging import judge
+from tfml.exercises.record import UNTOUCHED, record, recorded
+from tfml.exercises.verdicts import Result
+
+_hints_given: Counter[str] = Counter()
+
+
+def check(function: Function) -> Result:
+    """Try ``function`` as the exercise of the same name, and print what was found."""
+    result = _judged(function)
+    print(result.message)
+    return result
+
+
+def ready(*functions: Function) -> bool:
+    """Whether all these answers pass. If not, print which ones the cell is waiting for."""
+    waiting = [result for result in map(_judged, functions) if not result.passed]
+    if waiting:
+        named = (f"{r.exercise} ({r.status}{' yet' * (r.status == UNTOUCHED)})" for r in waiting)
+        print(f"This cell waits for {', '.join(named)}.")
+    return not waiting
+
+
+def _judged(function: Function) -> Result:
+    exercise = catalogue.find(function)
+    if not callable(function):
+        raise TypeError(f"Pass the function itself, with no quotes: check({exercise.name}).")
+    result = judge(exercise, function)
+    record(exercise.name, "borrowed from tfml" if result.borrowed else result.status)
+    return result
+
+
+def hint(exercise: Function | str, step: int | None = None) -> None:
+    """Print one more hint on each call, or all the hints up to ``step``."""
+    found = catalogue.find(exercise)
+    wanted = _hints_given[found.name] + 1 if step is None else check_integer("step", step)
+    _hints_given[found.name] = given = min(wanted, len(found.hints))
+    for number, text in enumerate(found.hints[:given], start=1):
+        print(f"Hint {number} of {len(found.hints)}: {text}")
+    if given == len(found.hints):
+        print(f'That is all of them. solution("{found.name}") shows an answer.')
+
+
+def solution(exercise: Function | str) -> None:
+    """Print a clear answer, with the imports that it needs."""
+    print(catalogue.find(exercise).source, end="")
+
+
+def progress(sheet: str | int | None = None) -> None:
+    """Print the latest verdict on each exercise of one sheet, or a line for every sheet."""
+    sheets, statuses = catalogue.sheets(), recorded()
+    if sheet is None:
+        names = catalogue.names()
+        rows = {title: _sheet_summary(each, statuses) for title, each in sheets.items()}
+    else:
+        names = sheets[catalogue.find_sheet(sheet)]
+        rows = {name: statuses.get(name, UNTOUCHED) for name in names}
+    for title, text in rows.items():
+        print(f"{title:{max(map(len, rows))}}  {text}")
+    print(f"{sum(statuses.get(name) == 'passed' for name in names)} of {len(names)} done.")
+
+
+def _sheet_summary(names: list[str], statuses: dict[str, str]) -> str:
+    left = [name for name in names if statuses.get(name) != "passed"]
+    count = f"{len(names) - len(left)} of {len(names)}"
+    return f"{count}  to do: {', '.join(left)}" if left else f"{count}  done"
