@@ -1,0 +1,13 @@
+from .fp_tree import FPTree as FPTree
+from .fp_tree import build_fp_tree as build_fp_tree
+from .growth import fp_growth as fp_growth
+from .levelwise import apriori as apriori
+from .levelwise import apriori_candidates as apriori_candidates
+from .levelwise import apriori_passes as apriori_passes
+from .limits import TooManyResultsError as TooManyResultsError
+from .measures import confidence as confidence
+from .measures import interest as interest
+from .measures import lift as lift
+from .measures import rule_metrics as rule_metrics
+from .measures import support as support
+from .rules import association_rules as association_rules

@@ -1,0 +1,67 @@
+"""Apriori's scan of the data: how many baskets hold each candidate?"""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tfml.itemsets.baskets import Baskets
+
+_WORDS_AT_ONCE = 2**17  # One megabyte, which stays in the processor's cache.
+
+
+class Scanner:
+    """Counts candidates that come in dictionary order."""
+
+    def __init__(self, baskets: Baskets) -> None:
+        self.baskets = baskets
+        self.n_items, self.n_words = len(baskets.names), -(-len(baskets) // 64)
+        # Reading the pairs out of each basket wins when baskets hold few of the many items.
+        pairs_in_baskets = int((baskets.lengths**2).sum())
+        self.is_sparse = self.n_items**2 * self.n_words > max(12 * pairs_in_baskets, 10**8)
+
+    def count_pairs(self, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+        """Entry (a, b) of XᵀX, for the one-hot matrix X, counts the baskets with a and b."""
+        by_item, by_basket = self._one_hot
+        together = (by_item[first[0] : first[-1] + 1] @ by_basket).toarray()
+        return together[first - first[0], second]
+
+    def count(self, rows: np.ndarray) -> np.ndarray:
+        """AND the items' bit columns, and count the ones that are left."""
+        counts = np.empty(len(rows), np.int64)
+        step = max(16, _WORDS_AT_ONCE // self.n_words)
+        for start in range(0, len(rows), step):
+            ones = np.bitwise_count(self._holders(rows[start : start + step]))
+            counts[start : start + step] = ones.sum(axis=1, dtype=np.uint32)
+        return counts
+
+    def _holders(self, rows: np.ndarray) -> np.ndarray:
+        """The baskets that hold each row, as bits. Neighbours share the work on a common prefix."""
+        items = np.ascontiguousarray(rows.T)
+        is_new = np.ones(items.shape, dtype=bool)
+        np.logical_or.accumulate(items[:, 1:] != items[:, :-1], out=is_new[:, 1:])
+        prefix = np.cumsum(is_new, axis=1) - 1
+        bits = self._columns.take(items[0, is_new[0]], axis=0)
+        for j in range(1, len(items)):
+            new = np.flatnonzero(is_new[j])
+            bits = bits.take(prefix[j - 1, new], axis=0)
+            bits &= self._columns.take(items[j, new], axis=0)
+        return bits
+
+    @cached_property
+    def _columns(self) -> np.ndarray:
+        """One row for each item, with one bit for each basket."""
+        owners = self.baskets.owners()
+        columns = np.zeros(self.n_items * self.n_words, np.uint64)
+        bit = np.uint64(1) << (owners & 63).astype(np.uint64)
+        np.add.at(columns, self.baskets.codes * self.n_words + (owners >> 6), bit)
+        return columns.reshape(self.n_items, self.n_words)
+
+    @cached_property
+    def _one_hot(self) -> tuple[Any, Any]:
+        from scipy.sparse import csr_array  # Slow to load, and small inputs never need it.
+
+        codes, ends = self.baskets.codes, np.append(0, np.cumsum(self.baskets.lengths))
+        shape = len(self.baskets), self.n_items
+        X = csr_array((np.ones(len(codes), np.int32), codes, ends), shape)
+        return X.T.tocsr(), X

@@ -1,0 +1,112 @@
+"""Apriori: construct the candidates of size k, count them, keep the frequent ones, and repeat."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tfml._base.progress import progress_bar
+from tfml.itemsets.baskets import Baskets, read_baskets, read_lists
+from tfml.itemsets.counting import Scanner
+from tfml.itemsets.level import Level
+from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
+from tfml.itemsets.results import Counted, itemset_frame, named
+
+
+def apriori(
+    baskets: Any,
+    min_support: float | None = None,
+    *,
+    min_count: int | None = None,
+    max_len: int | None = None,
+    max_itemsets: int = MAX_RESULTS,
+    basket: Hashable = None,
+    item: Hashable = None,
+) -> pd.DataFrame:
+    """Every itemset that at least ``min_count`` baskets hold, or a share ``min_support`` of them.
+
+    ``baskets`` is a list of lists, a one-hot table, or a long table with a row for each basket and
+    item (``basket`` and ``item`` name its columns). ``max_len`` leaves out longer sets, and more
+    than ``max_itemsets`` results are refused.
+
+    The frame has ``itemset`` (a sorted tuple), ``count`` and ``support`` (the share), and is
+    sorted by size and then by name.
+    """
+    data = read_baskets(baskets, basket, item)
+    search = plan_search(data, min_support, min_count, max_len, max_itemsets)
+    return itemset_frame(list(_passes(data, search, search.min_count)), data.names, len(data))
+
+
+def apriori_passes(
+    baskets: Any,
+    min_support: float | None = None,
+    *,
+    min_count: int | None = None,
+    max_len: int | None = None,
+    max_itemsets: int = MAX_RESULTS,
+    basket: Hashable = None,
+    item: Hashable = None,
+) -> Iterator[pd.DataFrame]:
+    """``apriori``, a pass at a time: the candidates C_k, with ``frequent`` marking L_k.
+
+    Here ``max_itemsets`` limits the candidates, since all of them are kept.
+    """
+    data = read_baskets(baskets, basket, item)
+    search = plan_search(data, min_support, min_count, max_len, max_itemsets)
+    frames = (itemset_frame([each], data.names, len(data)) for each in _passes(data, search, 0))
+    return (each.assign(frequent=each["count"] >= search.min_count) for each in frames if len(each))
+
+
+def apriori_candidates(frequent_k: Iterable[Any]) -> list[tuple]:
+    """C_(k+1) from L_k: each set of k + 1 items whose subsets of k items are all frequent."""
+    given = read_lists(frequent_k, "itemset")
+    if not len(given):
+        return []
+    k = int(given.lengths[0])
+    if not k or (given.lengths != k).any():
+        sizes = sorted(set(given.lengths.tolist()))
+        raise ValueError(f"The itemsets must all have one size, 1 or more; got sizes {sizes}.")
+    rows = np.unique(given.codes.reshape(-1, k), axis=0)
+    smaller = np.vstack([np.delete(rows, j, axis=1) for j in range(k)])
+    subsets = np.unique(smaller, axis=0, return_inverse=True)[1].reshape(k, -1)
+    level = Level(rows, subsets, len(given.names))
+    return [each for part in level.candidates() for each in named(level.joined(part), given.names)]
+
+
+def _passes(baskets: Baskets, search: Search, report_from: int) -> Iterator[Counted]:
+    """For each size in turn, the candidates that at least ``report_from`` baskets hold."""
+    counts = baskets.item_counts()
+    reported = np.flatnonzero(counts >= report_from)
+    search.add(len(reported))
+    yield reported[:, None], counts[reported]
+
+    items = np.flatnonzero(counts >= search.min_count).astype(np.int32)
+    scanner = Scanner(baskets.keeping(items))
+    level = Level.of_items(np.arange(len(items), dtype=np.int32), len(items))
+    for k in range(2, search.max_len + 1):
+        if len(level) < k:
+            return
+        subsets, counts = _scan(level, scanner, search, report_from)
+        rows = level.joined(subsets)
+        yield items[rows], counts
+        if not (frequent := counts >= search.min_count).all():
+            rows, subsets = rows[frequent], subsets[:, frequent]
+        level = Level(rows, subsets, len(items))
+
+
+def _scan(
+    level: Level, scanner: Scanner, search: Search, report_from: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """One pass. Candidates are made and dropped a batch at a time, so only survivors take room."""
+    k, kept_subsets, kept_counts = len(level.subsets) + 1, [], []
+    for subsets in progress_bar(level.candidates(), description=f"Pass {k}", unit="batch"):
+        if k == 2 and scanner.is_sparse and subsets.size:
+            counts = scanner.count_pairs(subsets[1], subsets[0])
+        else:
+            counts = scanner.count(level.joined(subsets))
+        keep = np.flatnonzero(counts >= report_from)
+        search.add(len(keep))
+        kept_subsets.append(subsets.take(keep, axis=1))
+        kept_counts.append(counts[keep])
+    return np.hstack(kept_subsets), np.concatenate(kept_counts)

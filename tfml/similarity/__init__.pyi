@@ -1,0 +1,12 @@
+from .dimensionality import distance_contrast as distance_contrast
+from .dimensionality import edge_length as edge_length
+from .dimensionality import volume_fraction as volume_fraction
+from .distances import euclidean as euclidean
+from .distances import manhattan as manhattan
+from .distances import minkowski as minkowski
+from .scalers import MaxScaler as MaxScaler
+from .scalers import MinMaxScaler as MinMaxScaler
+from .scalers import ZScoreScaler as ZScoreScaler
+from .scalings import scale as scale
+from .tables import nearest_neighbors as nearest_neighbors
+from .tables import pairwise_distances as pairwise_distances
