@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import cluster, datasets
+
+from tfml.cluster import MiniBatchKMeans, minibatch_step
+
+X = datasets.make_blobs(20_000, 4, centers=6, cluster_std=2, random_state=0)[0]
+
+
+@pytest.fixture(scope="module")
+def full_distortion():
+    return cluster.KMeans(6, n_init=3, random_state=0).fit(X).inertia_ / len(X)
+
+
+def test_a_centroid_is_the_mean_of_all_it_has_been_given():
+    centroids, counts = minibatch_step([[2], [4], [11]], [[0], [10], [99]], [2, 0, 0])
+    assert centroids.ravel().tolist() == [1.5, 11, 99]
+    assert counts.tolist() == [4, 1, 0]
+
+
+def test_it_comes_close_to_full_kmeans(full_distortion):
+    model = MiniBatchKMeans(6, random_state=0).fit(X)
+    assert model.distortion_ < 1.002 * full_distortion
+    assert model.converged_
+    np.testing.assert_array_equal(model.labels_, model.predict(X))
+
+
+def test_pieces_in_any_column_order(full_distortion):
+    model, table = MiniBatchKMeans(6, random_state=0), pd.DataFrame(X, columns=list("abcd"))
+    for start in range(0, len(X), 500):
+        model.partial_fit(table[start : start + 500][list("dcba" if start else "abcd")])
+    assert model.counts_.sum() == len(X)
+    assert -model.score(table) < 1.002 * full_distortion
+
+
+def test_a_large_offset():
+    plain, shifted = (MiniBatchKMeans(6, random_state=0).fit(each) for each in (X, X + 1e8))
+    assert shifted.distortion_ == pytest.approx(plain.distortion_, rel=1e-3)
+
+
+def test_nearly_all_rows_are_repeats():
+    repeats = np.zeros((50_000, 1))
+    repeats[:2, 0] = 5, 9
+    assert MiniBatchKMeans(3, random_state=0).fit(repeats).distortion_ == 0

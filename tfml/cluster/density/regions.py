@@ -1,0 +1,103 @@
+"""DBSCAN: core points within eps of each other form a cluster, and take in their neighbours."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tfml._base.validation import as_matrix, check_integer, check_number
+from tfml.cluster.density.neighbors import some_neighbors
+from tfml.cluster.groups import components, distinct_rows
+from tfml.similarity.tables import unit_for
+
+_LINKS = 10  # Neighbours remembered for each point: enough to join up most of any cluster.
+
+
+def dbscan(X: ArrayLike, eps: float, min_pts: int) -> np.ndarray:
+    """The cluster of each row of X (m, n), counted from 0, or -1 for noise.
+
+    A core point has at least ``min_pts`` points within ``eps``, itself included. Any other point
+    within ``eps`` of a core point is a border point, and joins the lowest-numbered such cluster.
+    """
+    eps, min_pts = check_number("eps", eps, above_low=True), check_integer("min_pts", min_pts)
+    return dense_regions(as_matrix(X), eps, min_pts)[0]
+
+
+def dense_regions(X: np.ndarray, eps: float, min_pts: int) -> tuple[np.ndarray, np.ndarray]:
+    """The labels, and whether each point is a core point."""
+    # Repeats would choke a KD-tree, so each distinct point stands for all its copies.
+    first, copy_of = distinct_rows(X)
+    unit = unit_for(X)
+    points, eps = X[first] / unit, eps / unit
+    n_near, links = _survey(points, np.bincount(copy_of), eps, min(min_pts, len(points)))
+
+    is_core = n_near >= min_pts
+    labels = np.full(len(points) + 1, -1)  # The spare entry answers for the -1 that pads links.
+    core, others = np.flatnonzero(is_core), np.flatnonzero(~is_core)
+    if len(core):
+        labels[core] = np.arange(len(core))
+        crowded = links[core, -1] >= 0
+        labels[core] = _join_core_points(points[core], labels[links[core]], crowded, eps)
+        labels[others] = _border_labels(points, others, links[others], labels, eps, min_pts)
+    return labels[copy_of], is_core[copy_of]
+
+
+def _survey(
+    points: np.ndarray, copies: np.ndarray, eps: float, min_pts: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each point's number of neighbours (counted as far as needed), and the first few of them."""
+    n_near, links = np.empty(len(points), np.intp), np.empty((len(points), _LINKS), np.intp)
+    weights = np.append(copies, 0)
+    for rows, found in some_neighbors(points, points, eps, max(min_pts, _LINKS)):
+        n_near[rows], links[rows] = np.einsum("ij->i", weights[found]), found[:, :_LINKS]
+    return n_near, links
+
+
+def _join_core_points(
+    points: np.ndarray, links: np.ndarray, crowded: np.ndarray, eps: float
+) -> np.ndarray:
+    """The cluster of each core point. Only the ``crowded`` ones have neighbours beyond ``links``.
+
+    The known links give pieces of clusters. Any two pieces differ in some bit of their numbers,
+    so searching across each bit in turn finds a missing link, if there is one, with no list of all
+    the pairs. It ends once every bit has been searched in vain.
+    """
+    source, column = np.nonzero(links >= 0)
+    piece = components(len(points), source, links[source, column])
+    rows, bit = np.flatnonzero(crowded), 0
+    while len(rows):
+        sizes = np.bincount(piece[rows])
+        if 2**bit >= np.count_nonzero(sizes):
+            break
+        by_size = np.argsort(-sizes, kind="stable").argsort()
+        side = (by_size[piece[rows]] >> bit) & 1 == 1
+        few, many = sorted([rows[side], rows[~side]], key=len)
+        found = np.concatenate(
+            [n[:, 0] for _, n in some_neighbors(points[few], points[many], eps, 1)]
+        )
+        if (hit := found >= 0).any():
+            piece = components(piece.max() + 1, piece[many[hit]], piece[few[found[hit]]])[piece]
+            bit = 0
+        else:
+            bit += 1
+    return piece
+
+
+def _border_labels(
+    points: np.ndarray,
+    others: np.ndarray,
+    links: np.ndarray,
+    labels: np.ndarray,
+    eps: float,
+    min_pts: int,
+) -> np.ndarray:
+    """For each point that is not core, the lowest label among its core neighbours, or -1."""
+
+    def lowest(candidates: np.ndarray) -> np.ndarray:
+        # Read without a sign, -1 is the largest number of all.
+        return candidates.view(np.uintp).min(axis=1, initial=np.iinfo(np.uintp).max).view(np.intp)
+
+    result = lowest(labels[links])
+    core, unsure = np.flatnonzero(labels >= 0), np.flatnonzero(links[:, -1] >= 0)
+    core_labels = np.append(labels[core], -1)
+    for rows, found in some_neighbors(points[core], points[others[unsure]], eps, min_pts):
+        result[unsure[rows]] = lowest(core_labels[found])
+    return result

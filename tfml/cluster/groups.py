@@ -1,0 +1,24 @@
+"""Small jobs that several families share: finding repeated rows, and numbering clusters."""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+
+def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each distinct row first occurs (ascending), and which of those each row of X is."""
+    column = np.sort(X[:, 0])
+    if (column[1:] != column[:-1]).all():
+        return np.arange(len(X)), np.arange(len(X))
+    order = np.lexsort(X.T)
+    is_new = np.append(True, (X[order[1:]] != X[order[:-1]]).any(axis=1))
+    first_copy = np.empty(len(X), np.intp)
+    first_copy[order] = order[is_new][np.cumsum(is_new) - 1]
+    is_first = first_copy == np.arange(len(X))
+    return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first_copy]
+
+
+def components(n: int, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
+    """Label n points by the groups that these links make, numbered by their first member."""
+    graph = coo_array((np.ones(len(ends)), (ends, other_ends)), shape=(n, n))
+    return connected_components(graph, directed=False)[1].astype(np.intp)

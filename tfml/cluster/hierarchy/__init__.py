@@ -1,0 +1,1 @@
+"""Connectivity-based clustering: merge the closest clusters, then cut the tree of merges."""

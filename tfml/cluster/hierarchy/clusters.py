@@ -1,0 +1,114 @@
+"""The clusters in the middle of a run: who is nearest to each, and what a merge changes.
+
+A cluster lives in the slot of one of its points. A merge keeps one slot and empties the other.
+"""
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from tfml._base.blocks import blocks
+from tfml.cluster.hierarchy.criteria import squared_ward, weighted_mean
+from tfml.cluster.kmeans.screen import Screen, middle
+from tfml.cluster.kmeans.steps import squared_distance
+from tfml.similarity.tables import pairwise_distances, workers_for
+
+Nearest = tuple[np.ndarray, np.ndarray]  # The slot of each one's nearest cluster, and how far.
+
+
+class TableClusters:
+    """Complete and average linkage, which need the distance between every two clusters."""
+
+    def __init__(self, X: np.ndarray, sizes: np.ndarray, method: str) -> None:
+        self.D, self.sizes, self.method = pairwise_distances(X), sizes, method
+
+    def nearest(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
+        slots, distances = np.empty_like(asking), np.empty(len(asking))
+        barred = np.full(len(self.D), np.inf)
+        barred[alive] = 0
+        for part in blocks(len(asking), len(self.D)):
+            rows, own = self.D[asking[part]], np.arange(part.stop - part.start)
+            rows += barred
+            rows[own, asking[part]] = np.inf
+            slots[part] = rows.argmin(axis=1)
+            distances[part] = rows[own, slots[part]]
+        return slots, distances
+
+    def merge(self, kept: np.ndarray, emptied: np.ndarray, alive: np.ndarray) -> None:
+        for part in blocks(len(kept), len(self.D), at_least=32):
+            a, b = kept[part], emptied[part]
+            size_a, size_b = self.sizes[a], self.sizes[b]
+            rows = self._combine(self.D[a], self.D[b], size_a[:, None], size_b[:, None])
+            rows[:, a] = self._combine(rows[:, a], rows[:, b], size_a, size_b)
+            self.D[a] = rows
+            self.D[alive[:, None], a] = rows.T[alive]
+            self.sizes[a] += size_b
+
+    def _combine(self, x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """The distance to a merged cluster, from the distances x and y to its two parts."""
+        return np.maximum(x, y) if self.method == "complete" else weighted_mean(x, y, a, b)
+
+
+class WardClusters:
+    """Ward's linkage needs only each cluster's mean and size, so its memory is linear."""
+
+    def __init__(self, X: np.ndarray, sizes: np.ndarray) -> None:
+        self.means, self.sizes = X - middle(X), sizes
+
+    def merge(self, kept: np.ndarray, emptied: np.ndarray, alive: np.ndarray) -> None:
+        a, b = self.sizes[kept, None], self.sizes[emptied, None]
+        self.means[kept] = weighted_mean(self.means[kept], self.means[emptied], a, b)
+        self.sizes[kept] += self.sizes[emptied]
+
+    def nearest(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
+        slots = np.full(len(asking), -1)
+        if self.means.shape[1] <= 5 and len(alive) > 1000 and len(asking) > 200:
+            slots = self._by_tree(asking, alive)
+        if len(open_cases := np.flatnonzero(slots < 0)):
+            slots[open_cases] = self._by_product(asking[open_cases], alive)
+        return slots, np.sqrt(self._squared(asking, slots))
+
+    def _squared(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
+        between = squared_distance(self.means.take(i, axis=0), self.means.take(j, axis=0))
+        return squared_ward(between, self.sizes[i], self.sizes[j])
+
+    def _by_tree(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
+        """The best among the closest means, or -1 where a small cluster beyond could beat it."""
+        tree, slots = KDTree(self.means[alive], balanced_tree=False), np.full(len(asking), -1)
+        smallest = self.sizes[alive].min()
+        for k in 4, 16, 64:
+            cases = np.flatnonzero(slots < 0)
+            i = asking[cases]
+            distances, found = tree.query(self.means[i], k, workers=workers_for(len(i)))
+            found = alive[found]
+            ward = squared_ward(distances**2, self.sizes[i, None], self.sizes[found])
+            ward[found == i[:, None]] = np.inf
+            best = np.arange(len(i)), ward.argmin(axis=1)
+            settled = ward[best] <= squared_ward(distances[:, -1] ** 2, self.sizes[i], smallest)
+            slots[cases] = np.where(settled, found[best], -1)
+        return slots
+
+    def _by_product(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
+        """A rough product that can only fall short, and exact distances for the close calls."""
+        screen = Screen(self.means[alive])
+        columns = screen.examples.T.copy()
+        columns[-1] -= screen.absolute_error
+        halves = (0.5 / self.sizes[alive]).astype(np.float32)
+        own, weights = np.searchsorted(alive, asking), screen.weights(self.means[asking])
+        margin = screen.scale**2 * (1 + 2 * screen.relative_error)
+        slots = np.empty_like(asking)
+        for part in blocks(len(asking), len(alive), at_least=32):
+            i, rows = asking[part], np.arange(part.stop - part.start)
+            at_least = weights[part] @ columns
+            at_least /= halves[own[part], None] + halves
+            at_least[rows, own[part]] = np.inf
+            best = alive[at_least.argmin(axis=1)]
+            to_beat = (self._squared(i, best) * margin).astype(np.float32)
+            rivals = np.flatnonzero(at_least <= to_beat[:, None])
+            if len(rivals) > len(i):
+                row, column = np.divmod(rivals, len(alive))
+                exact = np.full(at_least.shape, np.inf)
+                for some in blocks(len(rivals), len(columns)):
+                    exact.ravel()[rivals[some]] = self._squared(i[row[some]], alive[column[some]])
+                best = alive[exact.argmin(axis=1)]
+            slots[part] = best
+        return slots

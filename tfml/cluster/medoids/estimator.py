@@ -1,0 +1,110 @@
+"""K-medoids for people with data."""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
+
+from tfml._base.estimator import Estimator
+from tfml._base.progress import progress_bar
+from tfml._base.validation import Seed, as_matrix, check_integer, check_option, generator
+from tfml.cluster.kmeans.seeding import check_cluster_count
+from tfml.cluster.medoids.swaps import spread_medoids, swap_steps
+from tfml.similarity.tables import check_table_size, pairwise_distances
+
+_ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
+
+
+class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Estimator):
+    """Choose the ``n_clusters`` examples with the least total distance from the rest.
+
+    ``metric`` is "euclidean", "manhattan", "chebyshev" or "precomputed". With the last, X holds the
+    distances from each row to each training example. Otherwise X may have up to 20,000 rows. The
+    best of ``n_init`` searches is kept: by default ten on small data, falling to one at 4,000 rows.
+
+    After ``fit``: ``medoid_indices_`` (ascending), ``cluster_centers_`` (those rows of X),
+    ``labels_``, ``inertia_`` (the total distance) and ``n_iter_`` (the number of swaps, plus 1).
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        *,
+        metric: str = "euclidean",
+        n_init: int | str = "auto",
+        max_iter: int = 100,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.metric = metric
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        check_option("metric", self.metric, (*_ORDERS, "precomputed"))
+        values, rng = as_matrix(X), generator(self.random_state)
+        K = check_cluster_count(values, self.n_clusters, "n_clusters")
+        max_iter = check_integer("max_iter", self.max_iter)
+        automatic = min(10, max(1, 30_000_000 // len(values) ** 2))
+        n_init = automatic if self.n_init == "auto" else check_integer("n_init", self.n_init)
+        costs = self._costs(values)
+
+        ends = []
+        for _ in progress_bar(range(n_init), description="K-medoids", unit="start"):
+            start = spread_medoids(costs, K, rng)
+            steps = [start, *swap_steps(costs, start, max_iter)]
+            ends.append((costs[steps[-1]].min(axis=0).sum(), np.sort(steps[-1]), len(steps)))
+        total, medoids, n_iter = min(ends, key=lambda end: end[0])
+
+        self.medoid_indices_, self.cluster_centers_ = medoids, values[medoids]
+        self.labels_ = self._distances(values).argmin(axis=1)
+        self.inertia_, self.n_iter_ = float(total), n_iter
+        self._note_columns(X, values.shape[1])
+        return self
+
+    def transform(self, X: Any) -> np.ndarray:
+        """The distance from each example to each medoid, (m, K)."""
+        return self._distances(self._new_matrix(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The number of each example's closest medoid."""
+        return self._distances(self._new_matrix(X)).argmin(axis=1)
+
+    def score(self, X: Any, y: Any = None) -> float:
+        """Minus the total distance to the closest medoids, so that higher is better."""
+        return -float(self._distances(self._new_matrix(X)).min(axis=1).sum())
+
+    def _distances(self, values: np.ndarray) -> np.ndarray:
+        if self.metric == "precomputed":
+            return values[:, self.medoid_indices_]
+        return pairwise_distances(values, self.cluster_centers_, _ORDERS[self.metric])
+
+    def _costs(self, values: np.ndarray) -> np.ndarray:
+        """The distances, with one row for each candidate medoid."""
+        if self.metric != "precomputed":
+            advice = "Fit on a sample and predict the rest, or use KMeans."
+            check_table_size(len(values), len(values), advice)
+            return pairwise_distances(values, q=_ORDERS[self.metric])
+        if values.shape[0] != values.shape[1]:
+            raise ValueError(f"Precomputed distances must be square; got shape {values.shape}.")
+        if values.min() < 0:
+            raise ValueError("Negative values in data: precomputed distances must be 0 or more.")
+        if values.diagonal().max() > 1e-6 * values.max():
+            raise ValueError(
+                "The distance from an example to itself must be 0, but the diagonal holds "
+                f"{values.diagonal().max():g}. Turn similarities into distances first."
+            )
+        costs = values.T.copy()
+        np.fill_diagonal(costs, 0)
+        return costs
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.medoid_indices_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
+        return tags

@@ -1,0 +1,1 @@
+"""Distribution-based clustering: each cluster is a Gaussian, fitted by EM."""
