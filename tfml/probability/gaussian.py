@@ -15,7 +15,8 @@ JITTERS = (0.0, 1e-13, 1e-11, 1e-9, 1e-7)
 def covariance(X: ArrayLike) -> np.ndarray:
     """Σ = X̃ᵀX̃ / N, where X̃ is X less its column means. X is (N, D) and Σ is (D, D)."""
     X = as_matrix(X)
-    centered = X - X.mean(axis=0)
+    centered = X - X[0]  # First, so that a constant column becomes exactly 0.
+    centered -= centered.mean(axis=0)
     return centered.T @ centered / len(X)
 
 

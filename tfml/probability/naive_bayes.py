@@ -56,19 +56,24 @@ def count_words(X: Any, y: np.ndarray, K: int) -> tuple[np.ndarray, np.ndarray]:
     """The sufficient statistics: N_k (K,) and N_kd (K, D)."""
     if len(y) != X.shape[0]:
         raise ValueError(f"y has {len(y):,} labels, but X has {X.shape[0]:,} rows.")
-    # One column for each example, with a 1 in the row of its class.
-    members = sparse.csc_array((np.ones(len(y)), y, np.arange(len(y) + 1)), shape=(K, len(y)))
-    if K <= 8:  # A dense product is faster, until its K-fold work outweighs that.
-        members = members.toarray()
-    word_counts = members @ X
-    word_counts = word_counts.toarray() if sparse.issparse(word_counts) else word_counts
-    return np.bincount(y, minlength=K).astype(float), np.ascontiguousarray(word_counts)
+    if sparse.issparse(X):
+        # Move every entry to the row of its class. Making the table dense adds up those that meet.
+        labels, shape = y.astype(np.int32), (K, X.shape[1])
+        if X.format == "csr":
+            moved = sparse.coo_array((X.data, (labels.repeat(np.diff(X.indptr)), X.indices)), shape)
+        else:
+            moved = sparse.csc_array((X.data, labels.take(X.indices), X.indptr), shape)
+        word_counts = moved.toarray(order="F")
+    else:
+        members = sparse.csc_array((np.ones(len(y)), y, np.arange(len(y) + 1)), (K, len(y)))
+        word_counts = members @ X
+    return np.bincount(y, minlength=K).astype(float), word_counts
 
 
 def smoothed(counts: np.ndarray, alpha: float) -> np.ndarray:
     """(N_k + α) / (N + Kα) along the last axis: the predictive under a Dirichlet(α) prior."""
     padded = counts + check_number("alpha", alpha)
-    return _share(padded, padded.sum(axis=-1, keepdims=True))
+    return _share(padded, np.einsum("...k->...", padded)[..., None])
 
 
 def word_probabilities(
@@ -96,9 +101,10 @@ class LogJoint:
             self.vetoes = (phi == 0).astype(float) - (absent == 0), (absent == 0).sum(axis=1)
             phi, absent = np.where(phi == 0, 1, phi), np.where(absent == 0, 1, absent)
         log_absent = np.log(absent)
-        self.weights = np.ascontiguousarray((np.log(phi) - log_absent).T)
+        self.weights = np.log(phi.T, order="C")
+        self.weights -= log_absent.T
         with np.errstate(divide="ignore"):
-            self.bias = np.log(prior) + log_absent.sum(axis=1)
+            self.bias = np.log(prior) + np.einsum("kd->k", log_absent)
 
     def __call__(self, X: Any) -> np.ndarray:
         # Column by column in memory, which makes sums over the few classes fast.

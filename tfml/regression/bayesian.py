@@ -9,6 +9,7 @@ from scipy import linalg, optimize
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
 from tfml.probability.gaussian import Observation, as_covariance, covariance_root
 from tfml.regression.estimators import LinearModel
+from tfml.regression.predictive import check_size
 from tfml.regression.squared_error import SquaredError
 
 # Noise-free data is given this share of y's variance as noise, which keeps every logarithm finite.
@@ -72,7 +73,8 @@ class BayesianLinearRegression(LinearModel):
         return self._root @ self._root.T
 
     def _weights(self, error: SquaredError) -> np.ndarray:
-        # By QR, all that N values say about w is in D of them: z = Rw + noise.
+        check_size(error.D, "X", "Use Ridge, or GaussianProcess(Linear()).", what="columns")
+        # All that the N values say about w is in D combinations of them: z = Rw + noise.
         R, z, remainder = error.triangle
         m0 = as_vector(
             np.full(error.D, self.m0) if np.ndim(self.m0) == 0 else self.m0, "m0", length=error.D

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import optimize
 from scipy.linalg import lapack
 
+from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation
@@ -41,9 +42,9 @@ def observe(
     """y as a value of N(0, B), and a function that computes its log density's gradient."""
     # B is symmetric, so only one triangle is filled, in strips that stay in the cache.
     N, strips = len(X), []
-    B, rows = np.zeros((N, N)), max(32, 2**16 // N)
-    for start in range(0, N, rows):
-        strip = np.s_[start : start + rows, start:]
+    B = np.zeros((N, N))
+    for rows in blocks(N, N, at_least=32):
+        strip = np.s_[rows, rows.start :]
         B[strip], gradient_of = kernel.with_gradient(X[strip[0]], X[strip[1]])
         strips.append((strip, gradient_of))
     B.flat[:: N + 1] += noise_var
@@ -72,9 +73,10 @@ def best_hyperparameters(
     does when the units are far from 1, there is a second climb, and the better result wins.
     """
     y_var = spread_of(y)
-    noises = (
-        [noise_var] if noise_var is not None else [y_var * share for share in (0.2, 1e-2, 1e-4)]
-    )
+    if noise_var is None:
+        noises = [y_var * share for share in (0.2, 1e-2, 1e-4)]
+    else:
+        noises = [noise_var or LEAST_NOISE * y_var]
 
     def scored(start: Kernel) -> tuple[float, Kernel, float]:
         scores = [observe(start, X, y, noise)[0].log_density() for noise in noises]

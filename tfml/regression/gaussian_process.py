@@ -5,12 +5,14 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import RegressorMixin
 
+from tfml._base.blocks import blocks
 from tfml._base.estimator import Estimator
 from tfml._base.validation import Seed, check_number
 from tfml.regression.estimators import training_data
-from tfml.regression.evidence import LEAST_NOISE, best_hyperparameters, observe, spread_of
+from tfml.regression.evidence import best_hyperparameters, observe, spread_of
 from tfml.regression.kernels import Kernel, SquaredExponential, draws
-from tfml.regression.predictive import BLOCK, check_size
+from tfml.regression.predictive import check_size
+from tfml.regression.threads import map_blocks, one_blas_thread
 
 
 class GaussianProcess(RegressorMixin, Estimator):
@@ -50,11 +52,15 @@ class GaussianProcess(RegressorMixin, Estimator):
         mean = float(y.mean()) if self.mean is None else check_number("mean", self.mean, -np.inf)
         if self.noise_var == 0:
             inputs, y = _without_repeats(inputs, y)
-        kernel, noise_var = self._hyperparameters(inputs, y - mean)
-        self._seen = observe(kernel, inputs, y - mean, noise_var)[0]
+        with one_blas_thread(when=50 < len(y) < 600):
+            kernel, noise_var = self._hyperparameters(inputs, y - mean)
+        seen = observe(kernel, inputs, y - mean, noise_var)[0]
+        if self.noise_var == 0:
+            _check_passes_through(seen.mean(0.0, kernel(inputs)), y - mean)
+        self._seen = seen
         self.kernel_, self.noise_var_, self.mean_ = kernel, noise_var, mean
         self.X_train_, self.y_train_ = inputs.copy(), y.copy()
-        self.log_marginal_likelihood_ = self._seen.log_density()
+        self.log_marginal_likelihood_ = seen.log_density()
         self._note_columns(X, inputs.shape[1])
         return self
 
@@ -73,15 +79,17 @@ class GaussianProcess(RegressorMixin, Estimator):
             check_size(len(X), "X", "Use fewer points, or return_std.")
             C, A = self.kernel_(X, self.X_train_), self.kernel_(X) + noise_var * np.eye(len(X))
             return seen.mean(self.mean_, C), seen.covariance(A, C)
-        mean, variance = np.empty(len(X)), np.empty(len(X))
-        rows = max(BLOCK, 2**17 // len(self.X_train_))
-        for start in range(0, len(X), rows):
-            block = slice(start, start + rows)
+
+        def predicted(block: slice) -> list[np.ndarray]:
             C = self.kernel_(X[block], self.X_train_)
-            mean[block] = seen.mean(self.mean_, C)
-            if return_std:
-                variance[block] = seen.covariance(self.kernel_.diagonal(X[block]), C) + noise_var
-        return (mean, np.sqrt(variance)) if return_std else mean
+            mean = seen.mean(self.mean_, C)
+            if not return_std:
+                return [mean]
+            return [mean, np.sqrt(seen.covariance(self.kernel_.diagonal(X[block]), C) + noise_var)]
+
+        pieces = list(blocks(len(X), len(self.X_train_), at_least=256))
+        columns = np.hstack(list(map_blocks(predicted, pieces)))
+        return tuple(columns) if return_std else columns[0]
 
     def sample(self, X: Any, n: int = 1, random_state: Seed = None) -> np.ndarray:
         """n functions drawn from the posterior, as an (n, len(X)) array, without noise."""
@@ -99,7 +107,7 @@ class GaussianProcess(RegressorMixin, Estimator):
             )
         kernel(X[:1])  # Says so if the kernel is for another number of columns.
         if noise_var is not None:
-            noise_var = check_number("noise_var", noise_var) or LEAST_NOISE * spread_of(y)
+            noise_var = check_number("noise_var", noise_var)
         if self.optimize:
             return best_hyperparameters(
                 kernel, X, y, noise_var, trust_kernel=self.kernel is not None
@@ -116,6 +124,15 @@ class GaussianProcess(RegressorMixin, Estimator):
         if self.__sklearn_is_fitted__():
             centered = self.y_train_ - self.mean_
             self._seen = observe(self.kernel_, self.X_train_, centered, self.noise_var_)[0]
+
+
+def _check_passes_through(fitted: np.ndarray, y: np.ndarray) -> None:
+    miss = np.abs(fitted - y).max()
+    if miss > 0.01 * np.sqrt(spread_of(y)):
+        raise ValueError(
+            f"With noise_var=0 the function must meet every point, but this kernel cannot pass "
+            f"through the data: it misses by up to {miss:.3g}. Leave noise_var as None to fit it."
+        )
 
 
 def _without_repeats(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

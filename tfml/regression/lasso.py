@@ -12,6 +12,7 @@ from scipy.linalg import lapack
 from tfml._base.validation import check_number
 from tfml.regression.linear import as_lambdas, squared_error_of
 from tfml.regression.squared_error import SquaredError
+from tfml.regression.threads import one_blas_thread
 
 
 def soft_threshold(z: ArrayLike, t: ArrayLike) -> np.ndarray:
@@ -46,7 +47,8 @@ def lasso_weights(error: SquaredError, lambdas: np.ndarray) -> np.ndarray:
             ahead = (levels[i] - levels[i + 1]) / (levels[i + 1] - levels[i + 2])
             guess = start + ahead * (start - path[i + 2])
             start = guess * (guess * start > 0)
-        path[i] = search.minimize(levels[i], start)
+        with one_blas_thread(when=error.D > 50):
+            path[i] = search.minimize(levels[i], start)
     return path[order]
 
 

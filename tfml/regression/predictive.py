@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.blocks import blocks
 from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation, as_covariance
 from tfml.regression.basis import as_points
 
 MAX_POINTS = 10_000
-BLOCK = 256
 
 
 def bayes_predict(
@@ -44,8 +44,8 @@ def gp_predict(
     noise_var = check_number("noise_var", noise_var)
     seen = Observation(0.0, kernel(X, X) + noise_var * np.eye(len(X)), y)
     means, variances = [], []
-    for start in range(0, len(X_new), BLOCK):
-        new = X_new[start : start + BLOCK]
+    for rows in blocks(len(X_new), width=256):
+        new = X_new[rows]
         C = kernel(new, X)
         means.append(seen.mean(0.0, C))
         variances.append(seen.covariance(np.diag(kernel(new, new)) + noise_var, C))
@@ -62,9 +62,9 @@ def _checked(X: Any, y: Any, X_new: Any) -> tuple[np.ndarray, np.ndarray, np.nda
     return X, as_vector(y, length=len(X)), X_new
 
 
-def check_size(n_points: int, name: str, advice: str) -> None:
+def check_size(n_points: int, name: str, advice: str, what: str = "rows") -> None:
     if n_points > MAX_POINTS:
         raise ValueError(
-            f"{name} has {n_points:,} rows and the limit is {MAX_POINTS:,}: their covariance "
+            f"{name} has {n_points:,} {what} and the limit is {MAX_POINTS:,}: their covariance "
             f"matrix alone would take {8 * n_points**2 / 1e9:.1f} GB. {advice}"
         )

@@ -1,11 +1,13 @@
 """‖Xw - y‖², reduced to small matrices that every linear model here works on."""
 
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 from scipy import linalg
-from scipy.linalg import blas, lapack
+from scipy.linalg import lapack
+
+from tfml._base.blocks import blocks
+from tfml.regression.threads import map_blocks, one_blas_thread
 
 EPSILON = np.finfo(float).eps
 # The normal equations lose as many digits as their condition number has. Past this, QR takes over.
@@ -24,6 +26,7 @@ class SquaredError:
         self.x_mean = np.einsum("nd->d", X) / self.N if center else np.zeros(self.D)
         self.y_mean = float(y.mean()) if center else 0.0
         self.wide = self.D > self.N
+        self._blocks = list(blocks(self.N, self.D, at_least=max(1024, 4 * self.D)))
 
     def intercept(self, w: np.ndarray) -> np.ndarray:
         return self.y_mean - w @ self.x_mean
@@ -36,44 +39,58 @@ class SquaredError:
     @cached_property
     def products(self) -> np.ndarray:
         """[X y]ᵀ[X y], whose blocks are XᵀX, Xᵀy and yᵀy."""
-        upper = np.zeros((self.D + 1, self.D + 1), order="F")
-        for X, y in self._blocks():
-            upper[:-1, :-1] += (
-                blas.dsyrk(1.0, X.T) if X.flags.c_contiguous else blas.dsyrk(1.0, X, trans=1)
-            )
-            upper[:-1, -1] += np.einsum("nd,n->d", X, y)
-            upper[-1, -1] += np.einsum("n,n->", y, y)
-        return upper + np.triu(upper, 1).T
+
+        @np.errstate(over="ignore", invalid="ignore")  # _safe_factor refuses what overflowed.
+        def products_of(rows: slice) -> np.ndarray:
+            X, y = self._centered_rows(rows)
+            products = np.empty((self.D + 1, self.D + 1))
+            products[:-1, :-1], products[-1, -1] = X.T @ X, y @ y
+            products[-1, :-1] = products[:-1, -1] = y @ X
+            return products
+
+        return reduce(np.add, map_blocks(products_of, self._blocks))
 
     @cached_property
     def triangle(self) -> tuple[np.ndarray, np.ndarray, float]:
-        """R, z and a remainder such that ‖Xw - y‖² = ‖Rw - z‖² + remainder, by QR."""
+        """R, z and a remainder such that ‖Xw - y‖² = ‖Rw - z‖² + remainder."""
+        R = (
+            _safe_factor(self.products, 0)
+            if self.N > self.D and not self._has_constant(0)
+            else None
+        )
+        R = self._qr() if R is None else R
+        rows = max(1, min(self.D, len(R) - 1))
+        return R[:rows, :-1], R[:rows, -1], float((R[rows:, -1] ** 2).sum())
+
+    def _qr(self) -> np.ndarray:
+        """The R of [X y] = QR, and a row of zeros, so that a single centred example leaves one."""
         # A leading column of ones takes out what rounding left of the means.
         ones = int(self.center)
         R = np.empty((0, ones + self.D + 1))
-        for X, y in self._blocks():
+        for X, y in map(self._centered_rows, self._blocks):
             stacked = np.empty((len(R) + len(X), R.shape[1]), order="F")
             stacked[: len(R)] = R
             new = stacked[len(R) :]
             new[:, :ones], new[:, ones:-1], new[:, -1] = 1, X, y
             factored = lapack.dgeqrt(min(32, *stacked.shape), stacked, overwrite_a=True)[0]
             R = np.triu(factored[: R.shape[1]])
-        R = np.vstack([R[ones:, ones:], np.zeros(self.D + 1)])  # One centred row leaves no rows.
-        rows = max(1, min(self.D, len(R) - 1))
-        return R[:rows, :-1], R[:rows, -1], float((R[rows:, -1] ** 2).sum())
+        return np.vstack([R[ones:, ones:], np.zeros(self.D + 1)])
 
-    def _blocks(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The centred data, a few rows at a time: they stay in the cache, and X is never copied."""
-        rows = max(4 * self.D, 2**16 // self.D)
-        for start in range(0, self.N, rows):
-            block = slice(start, start + rows)
-            yield self.X[block] - self.x_mean, self.y[block] - self.y_mean
+    def _centered_rows(self, rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        X = self.X[rows]
+        return X - self.x_mean if self.center else X, self.y[rows] - self.y_mean
+
+    def _has_constant(self, penalty: float) -> bool:
+        """Centring leaves only rounding error of a constant column, which can look like data."""
+        spreads = np.sqrt((self.products.diagonal()[:-1] + penalty) / self.N)
+        return bool((spreads < 1e-10 * np.abs(self.x_mean)).any())
 
     def minimize(self, penalty: float) -> np.ndarray:
         """The w that minimises ‖Xw - y‖² + penalty ‖w‖². Of several, the shortest."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            w = self._by_normal_equations(penalty)
-        return self._by_factorization(penalty) if w is None else w
+        with one_blas_thread(when=self.wide and 50 < self.N < 500):
+            with np.errstate(over="ignore", invalid="ignore"):
+                w = self._by_normal_equations(penalty)
+            return self._by_factorization(penalty) if w is None else w
 
     @cached_property
     def _row_products(self) -> np.ndarray:
@@ -86,13 +103,10 @@ class SquaredError:
         """(XᵀX + penalty I) w = Xᵀy, or None if that would be inaccurate."""
         if self.wide:
             X, y = self.centered
-            dual = _solve_if_safe(self._row_products, penalty, y)
-            return None if dual is None else dual @ X
-        XtX, Xty = self.products[:-1, :-1], self.products[:-1, -1]
-        # Centring leaves only rounding error of a constant column, and that can look like data.
-        if (XtX.diagonal() + penalty < 1e-20 * self.N * self.x_mean**2).any():
-            return None
-        return _solve_if_safe(XtX, penalty, Xty)
+            R = _safe_factor(self._row_products, penalty)
+            return None if R is None else lapack.dpotrs(R, y)[0] @ X
+        R = None if self._has_constant(penalty) else _safe_factor(self.products[:-1, :-1], penalty)
+        return None if R is None else lapack.dpotrs(R, self.products[-1, :-1])[0]
 
     def _by_factorization(self, penalty: float) -> np.ndarray:
         R, z, _ = self.triangle
@@ -116,8 +130,8 @@ class SquaredError:
         return linalg.svd(self.triangle[0], full_matrices=False, check_finite=False)
 
 
-def _solve_if_safe(A: np.ndarray, penalty: float, b: np.ndarray) -> np.ndarray | None:
-    """(A + penalty I)⁻¹ b, or None if the system is ill-conditioned even with its scales evened."""
+def _safe_factor(A: np.ndarray, penalty: float) -> np.ndarray | None:
+    """R with RᵀR = A + penalty I, or None if that is ill-conditioned whatever the units."""
     diagonal = A.diagonal() + penalty
     if not 1e-280 < diagonal.min() <= diagonal.max() < 1e280:
         return None
@@ -125,10 +139,10 @@ def _solve_if_safe(A: np.ndarray, penalty: float, b: np.ndarray) -> np.ndarray |
     evened = A * scale * scale[:, None]
     evened.flat[:: len(A) + 1] = 1
     norm = lapack.dlange("1", evened.T)
-    factor, failed = lapack.dpotrf(evened.T, overwrite_a=True, clean=False)
+    factor, failed = lapack.dpotrf(evened.T, overwrite_a=True)
     if failed or lapack.dpocon(factor, norm)[0] * WORST_CONDITION < 1:
         return None
-    return scale * lapack.dpotrs(factor, scale * b)[0]
+    return factor / scale
 
 
 def _shortest(V: np.ndarray, coordinates: np.ndarray, scale: np.ndarray) -> np.ndarray:

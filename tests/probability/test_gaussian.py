@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import stats
+
+from tfml.probability import MultivariateNormal, condition_gaussian, covariance, mvn_logpdf
+
+seeds = st.integers(0, 10**6)
+
+
+def random_gaussian(seed, D=4):
+    rng = np.random.default_rng(seed)
+    root = rng.normal(size=(D, D + 2))
+    return rng.normal(size=D), root @ root.T, rng.normal(size=(5, D))
+
+
+def test_covariance_divides_by_n_whatever_the_offset_or_type():
+    X = np.array([[0, 200], [200, 0]])
+    for data in X, X.astype(np.uint8), X + 10**9, X.tolist(), pd.DataFrame(X):
+        assert_allclose(covariance(data), [[1e4, -1e4], [-1e4, 1e4]])
+
+
+@given(seeds, st.integers(1, 6))
+def test_density_agrees_with_scipy(seed, D):
+    mu, Sigma, X = random_gaussian(seed, D)
+    assert_allclose(mvn_logpdf(X, mu, Sigma), stats.multivariate_normal(mu, Sigma).logpdf(X), 1e-10)
+
+
+def test_density_on_mixed_scales():
+    expected = stats.norm.logpdf([1e7, 10], scale=[1e7, 0.01]).sum()
+    assert_allclose(mvn_logpdf([[1e7, 10]], [0, 0], np.diag([1e14, 1e-4])), expected)
+
+
+def test_conditioning_by_hand():
+    mean, Sigma = condition_gaussian([1], [2], [[4]], [[2]], [[2]], [5])
+    assert_allclose([mean[0], Sigma[0, 0]], [4, 2])
+    assert_allclose(condition_gaussian([1], [2], [4], [[2]], [[2]], [5]), [[4], [2]])
+
+
+@given(seeds)
+def test_joint_is_marginal_times_conditional(seed):
+    mu, Sigma, [z, *_] = random_gaussian(seed)
+    joint = MultivariateNormal(mu, Sigma)
+    given_y = joint.condition({3: z[3], 1: z[1]})
+    parts = joint.marginal([3, 1]).logpdf(z[[3, 1]]) + given_y.logpdf(z[[0, 2]])
+    assert_allclose(parts, stats.multivariate_normal(mu, Sigma).logpdf(z), rtol=1e-10)
+
+
+def test_conditioning_on_a_repeated_variable():
+    same = MultivariateNormal(np.zeros(4), 0.3 * np.ones((4, 4))).condition({0: 2, 1: 2})
+    assert_allclose(same.mu, [2, 2])
+    assert_allclose(same.Sigma, 0, atol=1e-12)
+
+
+def test_fitting_recovers_what_was_sampled():
+    mu, Sigma, _ = random_gaussian(0)
+    fitted = MultivariateNormal.fit(MultivariateNormal(mu, Sigma).sample(100_000, 0))
+    assert_allclose(fitted.mu, mu, atol=0.03)
+    assert_allclose(fitted.Sigma, Sigma, atol=0.1)
+
+
+def test_samples_of_a_singular_gaussian_lie_on_its_line():
+    X = MultivariateNormal([0, 0, 7], [[1, 2, 0], [2, 4, 0], [0, 0, 0]]).sample(9, 0)
+    assert_allclose(X[:, 1], 2 * X[:, 0], atol=1e-6)
+    assert (X[:, 2] == 7).all()
+
+
+def test_variables_go_by_name():
+    frame = pd.DataFrame(random_gaussian(1, 3)[2], columns=["a", "b", "c"])
+    fitted, shuffled = MultivariateNormal.fit(frame), frame[["c", "a", "b"]]
+    assert_allclose(fitted.logpdf(shuffled), fitted.logpdf(frame.to_numpy()))
+    assert_allclose(fitted.logpdf(shuffled.iloc[0]), fitted.logpdf(frame)[0])
+    assert fitted.condition({"b": 1}).names == ["a", "c"]
+    with pytest.raises(ValueError, match="no variable 'd'"):
+        fitted.marginal(["d"])
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: MultivariateNormal([0, 0], [[1, 2], [2, 1]]), "semi-definite"),
+        (lambda: MultivariateNormal([0, 0], [[1, 0.5], [0, 1]]), "symmetric"),
+        (lambda: MultivariateNormal([0, 0], [1, 1]), "shape"),
+        (lambda: mvn_logpdf([[0, 0]], [0, 0], [[1, 1], [1, 1]]), "variable 1"),
+        (
+            lambda: MultivariateNormal.fit([[1, 0.1], [2, 0.1], [4, 0.1]]).pdf([1, 0.1]),
+            "variable 1",
+        ),
+        (lambda: MultivariateNormal([0], [[1]]).condition({0: 1}), "unobserved"),
+        (lambda: condition_gaussian([0], [0, 0], [[1]], np.eye(2), [[0], [0]], [1, 1]), "C is"),
+    ],
+)
+def test_bad_input_is_named(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()
+
+
+def test_saving(check_saving):
+    model = MultivariateNormal([1, 2], [[2, 1], [1, 3]], names=["a", "b"])
+    check_saving(model, lambda m: m.condition({"b": 0}).logpdf([[0], [1]]))

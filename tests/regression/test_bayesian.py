@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+from scipy import stats
+from sklearn.linear_model import BayesianRidge
+
+from tfml import regression as rg
+from tfml.regression import BayesianLinearRegression
+
+
+def problem(seed, N=None):
+    rng = np.random.default_rng(seed)
+    N, D = N or rng.integers(1, 12), rng.integers(1, 6)
+    X, root = rng.normal(size=(N, D)), rng.normal(size=(D, D + 2))
+    y = X @ rng.normal(size=D) + rng.normal(size=N)
+    return X, y, rng.normal(size=(4, D)), rng.normal(size=D), root @ root.T
+
+
+def test_one_point_by_hand():
+    assert_allclose(rg.bayes_predict([[1]], [3], [[2]], [1], [[1]], 1), [[4], [3]])
+
+
+@given(st.integers(0, 10**6))
+def test_conditioning_agrees_with_the_posterior_in_precision_form(seed):
+    X, y, X_new, m0, S0 = problem(seed)
+    S = np.linalg.inv(np.linalg.inv(S0) + X.T @ X / 0.3)
+    m = S @ (np.linalg.solve(S0, m0) + X.T @ y / 0.3)
+    expected = [X_new @ m, np.diag(X_new @ S @ X_new.T) + 0.3]
+    assert_allclose(rg.bayes_predict(X, y, X_new, m0, S0, 0.3), expected, atol=1e-9)
+
+    model = BayesianLinearRegression(m0, S0, 0.3, fit_intercept=False).fit(X, y)
+    mean, std = model.predict(X_new, return_std=True)
+    assert_allclose([mean, std**2], expected, atol=1e-9)
+    assert_allclose(model.coef_covariance_, S, atol=1e-9)
+    evidence = stats.multivariate_normal(X @ m0, X @ S0 @ X.T + 0.3 * np.eye(len(y))).logpdf(y)
+    assert_allclose(model.log_marginal_likelihood_, evidence, atol=1e-9)
+
+
+def test_a_gaussian_process_with_the_linear_kernel_is_the_same_model():
+    X, y, X_new, *_ = problem(1, N=20)
+    weights = BayesianLinearRegression(0, 4.0, 0.3, fit_intercept=False).fit(X, y)
+    functions = rg.GaussianProcess(rg.Linear(sigma_f=2), 0.3, mean=0, optimize=False).fit(X, y)
+    assert_allclose(weights.predict(X_new, True), functions.predict(X_new, True), atol=1e-10)
+    assert_allclose(weights.log_marginal_likelihood_, functions.log_marginal_likelihood_)
+
+
+def test_map_is_ridge_with_lambda_noise_over_n_prior():
+    X, y, *_ = problem(2, N=20)
+    model = BayesianLinearRegression(S0=0.5, noise_var=2.0).fit(X, y)
+    assert_allclose(model.coef_, rg.Ridge(2.0 / (20 * 0.5)).fit(X, y).coef_)
+
+
+def test_the_intercept_is_a_weight_with_a_very_wide_prior():
+    X, y, X_new, m0, _ = problem(3, N=8)
+    flat = BayesianLinearRegression(m0, 1.0, 0.3).fit(X + 2, y)
+    wide = BayesianLinearRegression([*m0, 0], [1] * len(m0) + [1e9], 0.3, fit_intercept=False)
+    wide.fit(np.c_[X + 2, np.ones(8)], y)
+    assert_allclose(flat.predict(X_new, True), wide.predict(np.c_[X_new, np.ones(4)], True), 1e-6)
+
+
+def test_fitted_variances_agree_with_scikit_learn_and_ignore_units():
+    X, y, X_new, *_ = problem(4, N=2000)
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    ours, theirs = BayesianLinearRegression().fit(X, y), BayesianRidge().fit(X, y)
+    assert_allclose(ours.predict(X_new, True), theirs.predict(X_new, True), rtol=2e-3)
+    units = 1e3 ** np.arange(X.shape[1])
+    rescaled = BayesianLinearRegression().fit(X * units, y * 1e-9)
+    assert_allclose(
+        rescaled.predict(X_new * units, True), np.multiply(ours.predict(X_new, True), 1e-9), 1e-5
+    )
+
+
+def test_a_tiny_posterior_variance_keeps_its_digits():
+    X = 1e9 * np.arange(1.0, 6)[:, None]
+    model = BayesianLinearRegression(0, 1.0, 1.0, fit_intercept=False).fit(X, np.arange(5))
+    assert_allclose(model.coef_covariance_, [[1 / 55e18]])
+
+
+@pytest.mark.parametrize("noise_var", [None, 0])
+def test_noise_free_data_with_repeats(noise_var):
+    X = np.array([[0.0], [1], [1], [2]])
+    model = BayesianLinearRegression(noise_var=noise_var).fit(X, 3 * X[:, 0] + 1)
+    assert_allclose(model.predict([[10]], return_std=True), [[31], [0]], atol=1e-4)
+
+
+def test_samples_have_the_predicted_spread():
+    X, y, X_new, *_ = problem(5, N=10)
+    model = BayesianLinearRegression().fit(X, y)
+    lines = model.sample(X_new, 40_000, random_state=0)
+    expected = model.predict(X_new, return_std=True, noise=False)
+    assert_allclose([lines.mean(axis=0), lines.std(axis=0)], expected, atol=0.03)
+
+
+def test_saving(check_saving):
+    X, y, X_new, *_ = problem(6, N=10)
+    check_saving(BayesianLinearRegression().fit(X, y), lambda model: model.predict(X_new, True))
