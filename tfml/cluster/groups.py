@@ -1,7 +1,7 @@
 """Small jobs that several families share: finding repeated rows, and numbering clusters."""
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 
@@ -20,5 +20,6 @@ def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def components(n: int, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
     """Label n points by the groups that these links make, numbered by their first member."""
-    graph = coo_array((np.ones(len(ends)), (ends, other_ends)), shape=(n, n))
+    starts = np.append(0, np.cumsum(np.bincount(ends, minlength=n)))
+    graph = csr_array((np.ones(len(ends)), other_ends[ends.argsort(kind="stable")], starts), (n, n))
     return connected_components(graph, directed=False)[1].astype(np.intp)

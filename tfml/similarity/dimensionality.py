@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_matrix, check_integer
 from tfml.similarity.distances import check_order
-from tfml.similarity.tables import distance_blocks
+from tfml.similarity.tables import map_distances
 
 
 def volume_fraction(edge: ArrayLike, D: int) -> Any:
@@ -28,11 +28,12 @@ def distance_contrast(X: ArrayLike, q: float = 2) -> np.ndarray:
     X = as_matrix(X, min_rows=2)
     if (X[0] == X).all():
         raise ValueError("All the rows of X are the same, so there are no distances to compare.")
-    contrast = np.empty(len(X))
-    for rows, D in distance_blocks(X, X, check_order(q)):
+
+    def contrast(D: np.ndarray) -> np.ndarray:
         nearest = D.min(axis=1, where=D > 0, initial=np.inf)
-        contrast[rows] = (D.max(axis=1) - nearest) / nearest
-    return contrast
+        return (D.max(axis=1) - nearest) / nearest
+
+    return np.concatenate(map_distances(contrast, X, X, check_order(q)))
 
 
 def _as_shares(values: ArrayLike, name: str) -> np.ndarray:

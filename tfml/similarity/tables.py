@@ -1,7 +1,7 @@
 """Distances between all the rows of two tables, and the nearest rows to a query."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
 from tfml._base.validation import as_matrix, check_integer
+from tfml.regression.threads import map_blocks
 from tfml.similarity.distances import aligned, check_order, norms
 
 MAX_TABLE_ROWS = 20_000  # A square table of this many rows takes 3.2 GB.
@@ -25,8 +26,7 @@ def pairwise_distances(X: ArrayLike, Y: ArrayLike | None = None, q: float = 2) -
     right = left if Y is None else _matching(Y, X, left, "Y")
     check_table_size(len(left), len(right), "Work in pieces, or use nearest_neighbors.")
     D = np.empty((len(left), len(right)))
-    for _ in distance_blocks(left, right, q, out=D):
-        pass
+    map_distances(lambda _: None, left, right, q, out=D)
     return D
 
 
@@ -46,13 +46,23 @@ def nearest_neighbors(
         tree, workers = KDTree(points / unit, balanced_tree=False), workers_for(len(asked))
         distances, positions = tree.query(asked / unit, range(1, k + 1), p=q, workers=workers)
         return distances * unit, positions
-    distances, positions = np.empty((len(asked), k)), np.empty((len(asked), k), np.intp)
-    for rows, D in distance_blocks(asked, points, q):
-        best = D.argmin(axis=1)[:, None] if k == 1 else D.argpartition(k - 1, axis=1)[:, :k]
-        found = np.take_along_axis(D, best, axis=1)
-        positions[rows] = np.take_along_axis(best, np.lexsort((best, found)), axis=1)
-        distances[rows] = np.sort(found, axis=1)
+    found = map_distances(lambda D: _smallest(D, k), asked, points, q)
+    distances, positions = map(np.vstack, zip(*found, strict=True))
     return distances, positions
+
+
+def _smallest(D: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The k smallest entries of each row in ascending order, and their columns."""
+    if k > 10:
+        columns = D.argpartition(k - 1, axis=1)[:, :k]
+        values = np.take_along_axis(D, columns, axis=1)
+        return np.sort(values), np.take_along_axis(columns, np.lexsort((columns, values)), axis=1)
+    # A few passes of argmin are faster than one partition.
+    rows, values, columns = np.arange(len(D)), np.empty((k, len(D))), np.empty((k, len(D)), np.intp)
+    for j in range(k):
+        columns[j] = D.argmin(axis=1)
+        values[j], D[rows, columns[j]] = D[rows, columns[j]], np.inf
+    return values.T, columns.T
 
 
 def check_table_size(n_rows: int, n_columns: int, advice: str) -> None:
@@ -78,15 +88,19 @@ def unit_for(*tables: np.ndarray) -> float:
     return 1.0 if 1e-50 < largest < 1e50 else math.ldexp(0.5, math.frexp(largest)[1])
 
 
-def distance_blocks(
-    X: np.ndarray, Y: np.ndarray, q: float, out: np.ndarray | None = None
-) -> Iterator[tuple[slice, np.ndarray]]:
-    """The table of distances, a few rows at a time. ``out`` collects them."""
+def map_distances(
+    summarise: Callable[[np.ndarray], Any],
+    X: np.ndarray,
+    Y: np.ndarray,
+    q: float,
+    out: np.ndarray | None = None,
+) -> list[Any]:
+    """``summarise`` the table of distances a few rows at a time. ``out`` collects the table."""
     unit, n = unit_for(X, Y), X.shape[1]
     X, Y = np.ascontiguousarray(X / unit), np.ascontiguousarray(Y / unit)
-    by_product = _ProductForm(Y) if q == 2 and n > 8 and len(X) > 16 else None
-    width = len(Y) if q in _COMPILED else Y.size
-    for rows in blocks(len(X), width, at_least=128 if by_product else 1):
+    by_product = _ProductForm(Y) if q == 2 and n > 8 and min(len(X), len(Y)) > 32 else None
+
+    def work(rows: slice) -> Any:
         D = np.empty((rows.stop - rows.start, len(Y))) if out is None else out[rows]
         if by_product:
             by_product.fill(D, X[rows])
@@ -96,7 +110,10 @@ def distance_blocks(
             D[:] = norms((X[rows, None] - Y).reshape(-1, n), q).reshape(D.shape)
         if unit != 1:
             D *= unit
-        yield rows, D
+        return summarise(D)
+
+    width = len(Y) // 4 + 1 if q in _COMPILED else Y.size
+    return list(map_blocks(work, list(blocks(len(X), width, at_least=64 if by_product else 1))))
 
 
 class _ProductForm:

@@ -5,11 +5,13 @@ A cluster lives in the slot of one of its points. A merge keeps one slot and emp
 
 import numpy as np
 from scipy.spatial import KDTree
+from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
 from tfml.cluster.hierarchy.criteria import squared_ward, weighted_mean
 from tfml.cluster.kmeans.screen import Screen, middle
 from tfml.cluster.kmeans.steps import squared_distance
+from tfml.regression.threads import map_blocks
 from tfml.similarity.tables import pairwise_distances, workers_for
 
 Nearest = tuple[np.ndarray, np.ndarray]  # The slot of each one's nearest cluster, and how far.
@@ -25,12 +27,15 @@ class TableClusters:
         slots, distances = np.empty_like(asking), np.empty(len(asking))
         barred = np.full(len(self.D), np.inf)
         barred[alive] = 0
-        for part in blocks(len(asking), len(self.D)):
+
+        def fill(part: slice) -> None:
             rows, own = self.D[asking[part]], np.arange(part.stop - part.start)
             rows += barred
             rows[own, asking[part]] = np.inf
             slots[part] = rows.argmin(axis=1)
             distances[part] = rows[own, slots[part]]
+
+        list(map_blocks(fill, list(blocks(len(asking), len(self.D) // 2 + 1))))
         return slots, distances
 
     def merge(self, kept: np.ndarray, emptied: np.ndarray, alive: np.ndarray) -> None:
@@ -61,7 +66,9 @@ class WardClusters:
 
     def nearest(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
         slots = np.full(len(asking), -1)
-        if self.means.shape[1] <= 5 and len(alive) > 1000 and len(asking) > 200:
+        if len(asking) * len(alive) < 20_000:
+            slots = self._directly(asking, alive)
+        elif self.means.shape[1] <= 5 and len(alive) > 1000 and len(asking) > 200:
             slots = self._by_tree(asking, alive)
         if len(open_cases := np.flatnonzero(slots < 0)):
             slots[open_cases] = self._by_product(asking[open_cases], alive)
@@ -70,6 +77,12 @@ class WardClusters:
     def _squared(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
         between = squared_distance(self.means.take(i, axis=0), self.means.take(j, axis=0))
         return squared_ward(between, self.sizes[i], self.sizes[j])
+
+    def _directly(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
+        between = cdist(self.means[asking], self.means[alive], "sqeuclidean")
+        ward = squared_ward(between, self.sizes[asking, None], self.sizes[alive])
+        ward[asking[:, None] == alive] = np.inf
+        return alive[ward.argmin(axis=1)]
 
     def _by_tree(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
         """The best among the closest means, or -1 where a small cluster beyond could beat it."""
@@ -96,7 +109,8 @@ class WardClusters:
         own, weights = np.searchsorted(alive, asking), screen.weights(self.means[asking])
         margin = screen.scale**2 * (1 + 2 * screen.relative_error)
         slots = np.empty_like(asking)
-        for part in blocks(len(asking), len(alive), at_least=32):
+
+        def fill(part: slice) -> None:
             i, rows = asking[part], np.arange(part.stop - part.start)
             at_least = weights[part] @ columns
             at_least /= halves[own[part], None] + halves
@@ -111,4 +125,6 @@ class WardClusters:
                     exact.ravel()[rivals[some]] = self._squared(i[row[some]], alive[column[some]])
                 best = alive[exact.argmin(axis=1)]
             slots[part] = best
+
+        list(map_blocks(fill, list(blocks(len(asking), len(alive) // 4 + 1, at_least=32))))
         return slots

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
 from tfml._base.validation import as_matrix, as_vector, check_integer, check_option
+from tfml.regression.threads import map_blocks
 
 COVARIANCE_TYPES = ("full", "diag")
 
@@ -50,7 +51,7 @@ def gmm_m_step(X: ArrayLike, responsibilities: ArrayLike, covariance_type: str =
             f"responsibilities must have a row for each of the {len(X):,} examples, with no "
             f"negative entry and a sum of 1; got shape {gamma.shape}."
         )
-    return maximisation(X.T, gamma.T, covariance_type == "diag")
+    return maximisation(np.ascontiguousarray(X.T), gamma.T, covariance_type == "diag")
 
 
 def em_steps(
@@ -83,15 +84,17 @@ def expectation(columns: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.n
     with np.errstate(divide="ignore"):
         constants = np.log(weights) - (log_determinants + n * np.log(2 * np.pi)) / 2
     gamma, log_density = np.empty((len(weights), m)), np.empty(m)
-    for part in blocks(m, n, at_least=1024):
-        x, joint = np.ascontiguousarray(columns[:, part]), gamma[:, part]
+
+    def fill(part: slice) -> None:
+        x, joint = columns[:, part], gamma[:, part]
+        z, whitened = np.empty((2, *x.shape))
         for k, (mean, whitener) in enumerate(zip(means, whiteners, strict=True)):
-            z = x - mean[:, None]
+            np.subtract(x, mean[:, None], out=z)
             if covs.ndim == 2:
                 np.matmul(whitener**2, np.square(z, out=z), out=joint[k])
             else:
-                z = whitener @ z
-                np.einsum("ji,ji->i", z, z, out=joint[k])
+                np.matmul(whitener, z, out=whitened)
+                np.einsum("ji,ji->i", whitened, whitened, out=joint[k])
         joint *= -0.5
         joint += constants[:, None]
         peak = joint.max(axis=0)
@@ -101,30 +104,42 @@ def expectation(columns: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.n
         total = joint.sum(axis=0)
         joint /= total
         log_density[part] = peak + np.log(total)
+
+    list(map_blocks(fill, _parts(columns)))
     return gamma, log_density
 
 
 def maximisation(columns: np.ndarray, gamma: np.ndarray, diagonal: bool) -> Mixture:
+    """The M step, from the responsibilities (K, m)."""
     (n, m), counts = columns.shape, gamma.sum(axis=1)
     divisors = np.where(counts > 0, counts, 1)
-    origin, parts = columns[:, :1], list(blocks(m, n, at_least=1024))
-    sums = sum(gamma[:, part] @ (columns[:, part] - origin).T for part in parts)
+    origin, parts = columns[:, :1], _parts(columns)
+    sums = sum(map_blocks(lambda part: gamma[:, part] @ (columns[:, part] - origin).T, parts))
     means = origin.T + sums / divisors[:, None]
-    covs = np.zeros((len(gamma), n) if diagonal else (len(gamma), n, n))
-    for part in parts:
-        block = np.ascontiguousarray(columns[:, part])
+
+    def scatter(part: slice) -> np.ndarray:
+        totals = np.empty((len(gamma), n) if diagonal else (len(gamma), n, n))
         for k, (share, mean) in enumerate(zip(gamma[:, part], means, strict=True)):
-            x = block
+            x = columns[:, part]
             # Most examples are far from most components, and would add less than rounding does.
-            if 2 * len(near := np.flatnonzero(share > 1e-30 * counts[k])) < len(share):
-                x, share = block.take(near, axis=1), share[near]
+            if 3 * len(near := np.flatnonzero(share > 1e-30 * counts[k])) < len(share):
+                x, share = columns.take(part.start + near, axis=1), share[near]
             z = x - mean[:, None]
             if diagonal:
-                covs[k] += np.square(z, out=z) @ share
+                totals[k] = np.square(z, out=z) @ share
             else:
                 z *= np.sqrt(share)
-                covs[k] += z @ z.T
-    return Mixture(counts / m, means, (covs.T / divisors).T)
+                totals[k] = z @ z.T
+        return totals
+
+    covs = np.transpose(sum(map_blocks(scatter, parts))) / divisors
+    return Mixture(counts / m, means, np.ascontiguousarray(covs.T))
+
+
+def _parts(columns: np.ndarray) -> list[slice]:
+    n, m = columns.shape
+    # NumPy broadcasts along rows of 8,192 or more without copying them into a buffer first.
+    return list(blocks(m, n, at_least=8192 if n <= 64 else 1024))
 
 
 def with_floor(mixture: Mixture, floor: np.ndarray) -> Mixture:
