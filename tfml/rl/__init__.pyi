@@ -1,5 +1,11 @@
 from .bellman import bellman_backup as bellman_backup
 from .bellman import discounted_return as discounted_return
+from .config import DQNConfig as DQNConfig
+from .dqn import DQN as DQN
+from .environments import make_env as make_env
+from .evaluation import Evaluation as Evaluation
+from .evaluation import evaluate as evaluate
+from .evaluation import play as play
 from .exploration import epsilon_greedy as epsilon_greedy
 from .learning import compute_loss as compute_loss
 from .learning import double_q as double_q
@@ -13,6 +19,9 @@ from .planning import greedy_policy as greedy_policy
 from .planning import simulate_returns as simulate_returns
 from .planning import value_iteration as value_iteration
 from .planning import value_iteration_steps as value_iteration_steps
+from .policy import GreedyPolicy as GreedyPolicy
+from .pretrained import load_lander as load_lander
 from .replay import Experience as Experience
 from .replay import ReplayBuffer as ReplayBuffer
 from .replay import store_transition as store_transition
+from .spaces import Spaces as Spaces

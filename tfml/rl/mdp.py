@@ -117,6 +117,6 @@ def _checked_transitions(P: ArrayLike, terminal: np.ndarray) -> np.ndarray:
     if wrong.any():
         s, a = np.argwhere(wrong)[0]
         raise ValueError(
-            f"P[{s}, {a}] must be probabilities, none negative, that add up to 1; got {table[s, a]}."
+            f"P[{s}, {a}] must be chances, none negative, that add up to 1; got {table[s, a]}."
         )
     return table / totals

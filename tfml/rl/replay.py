@@ -1,5 +1,6 @@
 """The replay buffer: the most recent experiences, kept to learn from again."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,6 +50,9 @@ class ReplayBuffer(Storable):
         """Experiences count from the oldest, as in a list."""
         row = range(self._appended - len(self), self._appended)[index] % self.capacity
         return Experience(*(column[row].copy() for column in self._columns))
+
+    def __iter__(self) -> Iterator[Experience]:
+        return (self[index] for index in range(len(self)))
 
     def append(self, experience: Experience) -> None:
         """Add one experience. In a full buffer it takes the place of the oldest."""

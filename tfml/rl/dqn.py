@@ -1,0 +1,285 @@
+"""The deep Q-network agent and its training loop."""
+
+import math
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import gymnasium as gym
+import numpy as np
+
+from tfml._base.progress import progress_bar
+from tfml._base.saving import Saveable
+from tfml._base.validation import Seed, check_integer, generator
+from tfml.rl.config import DQNConfig
+from tfml.rl.environments import Environment, draw_seed, opened
+from tfml.rl.exploration import epsilon_greedy
+from tfml.rl.interrupts import interrupt_afterwards
+from tfml.rl.policy import GreedyPolicy
+from tfml.rl.referee import Referee, Validation
+from tfml.rl.replay import ReplayBuffer, store_transition
+from tfml.rl.spaces import Spaces
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from tfml.rl.learner import Learner, Loss
+
+
+class Episode(NamedTuple):
+    """A training episode, which ended when ``step`` steps had been taken in all."""
+
+    step: int
+    score: float
+    length: int
+    epsilon: float
+    loss: float
+
+
+class DQN(Saveable):
+    """An agent that learns Q(s, a) from its own experience of an environment.
+
+    ``act`` follows ``policy_``, the best policy that training has found. ``steps_``, ``epsilon_``
+    and ``buffer_`` say where training stands, and ``stopped_by_`` why it last stopped:
+    ``"solved"``, ``"max_steps"`` or ``"interrupt"``.
+    """
+
+    policy_: GreedyPolicy
+    _latest: GreedyPolicy  # The Q-network as of the last round. It gathers the experience.
+    _average: GreedyPolicy  # The running mean of its weights. It is the one that is validated.
+
+    def __init__(self, config: DQNConfig | None = None, random_state: Seed = None) -> None:
+        if not isinstance(config, DQNConfig | None):
+            raise TypeError(
+                f"config must be a DQNConfig; got {config!r:.80}. The environment goes to train, "
+                "as in DQN(random_state=0).train('CartPole-v1')."
+            )
+        self._config, self.random_state = config or DQNConfig(), random_state
+        # Validation has a generator of its own, so that it never alters the course of learning.
+        self._seed, *seeds = generator(random_state).integers(2**63, size=3).tolist()
+        self._rng, self._validation_rng = map(generator, seeds)
+        self.steps_, self._rounds, self._loss = 0, 0, math.nan
+        self.epsilon_ = self.config.epsilon_start
+        self.buffer_ = ReplayBuffer(self.config.buffer_size)
+        self.stopped_by_: str | None = None
+        self._episodes: list[Episode] = []
+        self._validations: list[Validation] = []
+        self._learner: Learner | None = None
+        self._saved_variables: list[np.ndarray] = []
+
+    def __repr__(self) -> str:
+        return f"DQN({self.steps_:,} steps, {len(self._episodes):,} episodes)"
+
+    @property
+    def config(self) -> DQNConfig:
+        return self._config
+
+    @property
+    def history_(self) -> "pd.DataFrame":
+        """A row for each training episode: step, score, length, epsilon and loss."""
+        return _table(self._episodes, Episode._fields)
+
+    @property
+    def validations_(self) -> "pd.DataFrame":
+        """A row for each trial: step, score, lower_bound, episodes and solved."""
+        return _table(self._validations, Validation._fields)
+
+    @property
+    def q_network(self) -> Any:
+        """The Keras model that is being trained. ``policy_`` may hold older, better weights."""
+        return self._networks().q_network
+
+    @property
+    def target_q_network(self) -> Any:
+        return self._networks().target_q_network
+
+    def act(self, state: Any) -> int:
+        """The greedy action in ``state``."""
+        self._check_started()
+        return self.policy_.act(state)
+
+    def q_values(self, states: Any) -> np.ndarray:
+        """Q(s, a) for every action: (actions,) for one state, (m, actions) for m."""
+        self._check_started()
+        return self.policy_.q_values(states)
+
+    def train(
+        self, env: Environment, max_steps: int | None = None, *, compute_loss: "Loss | None" = None
+    ) -> Self:
+        """Learn until ``env`` is solved or ``max_steps`` more are taken. A later call goes on.
+
+        ``env`` is a Gymnasium id, an environment, or a function that makes one. ``compute_loss``
+        is your own version of that function, to learn by. Ctrl-C stops, and keeps the agent.
+        """
+        start, scores = self.steps_, []
+        try:
+            with progress_bar(description="Training") as bar:
+                for episode in self.training(env, max_steps, compute_loss=compute_loss):
+                    scores = [*scores[-19:], episode.score]
+                    running = f"score {sum(scores) / len(scores):.0f}, ε {episode.epsilon:.2f}"
+                    bar.set_postfix_str(running, refresh=False)
+                    bar.update(episode.length)
+        except KeyboardInterrupt:
+            self.stopped_by_ = "interrupt"
+            warnings.warn(
+                f"Training was interrupted after {self.steps_ - start:,} steps. The agent keeps "
+                "its best policy so far; call train again to go on.",
+                stacklevel=2,
+            )
+        return self
+
+    def training(
+        self, env: Environment, max_steps: int | None = None, *, compute_loss: "Loss | None" = None
+    ) -> Iterator[Episode]:
+        """``train``, an episode at a time, for a loop that draws or stops as it likes."""
+        config = self.config
+        budget = config.max_steps if max_steps is None else check_integer("max_steps", max_steps)
+        if compute_loss is not None and not callable(compute_loss):
+            raise TypeError(f"compute_loss must be a function; got {compute_loss!r:.80}.")
+        with opened(env) as game:
+            with interrupt_afterwards():
+                self._meet(Spaces.of(game))
+                referee = Referee(game, config, self._validation_rng)
+                if self._validations:
+                    # Its old score may come from another environment, such as one without wind.
+                    referee.validate(self.policy_, self.steps_)
+            stop, self.stopped_by_ = self.steps_ + budget, None
+            while not self.stopped_by_:
+                with interrupt_afterwards():
+                    trials = self.steps_ // config.validate_every
+                    episode = self._play_and_learn(game, stop, compute_loss)
+                    if self.steps_ // config.validate_every > trials or self.steps_ == stop:
+                        self._validate(referee, last=self.steps_ == stop)
+                if episode:
+                    yield episode
+
+    def _play_and_learn(self, env: gym.Env, stop: int, loss: "Loss | None") -> Episode | None:
+        """One ε-greedy episode, with a round of learning every few steps. None if cut short."""
+        config, spaces, rng, buffer = self.config, self._latest.spaces, self._rng, self.buffer_
+        enough = min(config.learning_starts, config.buffer_size)
+        state = spaces.checked(env.reset(seed=draw_seed(rng))[0])
+        score, start, terminated, truncated = 0.0, self.steps_, False, False
+        while not (terminated or truncated):
+            if self.steps_ == stop:
+                return None
+            action = epsilon_greedy(self._latest.forward(state), self.epsilon_, rng)
+            observation, reward, terminated, truncated, _ = env.step(spaces.first_action + action)
+            next_state, reward = spaces.checked(observation), float(reward)
+            if not math.isfinite(reward):
+                raise ValueError(f"The environment paid a reward of {reward} in state {state}.")
+            store_transition(buffer, state, action, reward, next_state, terminated, truncated)
+            state, score, self.steps_ = next_state, score + reward, self.steps_ + 1
+            if self.steps_ % config.steps_per_round == 0 and len(buffer) >= enough:
+                self._learn(loss)
+
+        episode = Episode(self.steps_, score, self.steps_ - start, self.epsilon_, self._loss)
+        self._episodes.append(episode)
+        floor = min(config.epsilon_end, config.epsilon_start)
+        self.epsilon_ = max(floor, self.epsilon_ * config.epsilon_decay)
+        return episode
+
+    def _learn(self, loss: "Loss | None") -> None:
+        """Update the networks on a round of mini-batches, and act on the result from now on."""
+        config, spaces = self.config, self._latest.spaces
+        if not self._rounds and config.standardize and spaces.first_state is None:
+            self._start(spaces, *_mean_and_scale([each.state for each in self.buffer_]))
+        size = config.updates_per_round, config.batch_size
+        batches, k = self.buffer_.sample_n_steps(size, self._rng, config.n_steps, config.gamma)
+        batches = batches._replace(
+            state=spaces.inputs(batches.state), next_state=spaces.inputs(batches.next_state)
+        )
+        self._loss, weights = self._networks().learn(batches, k, loss)
+        if not (math.isfinite(self._loss) and np.isfinite(weights[-1]).all()):
+            raise FloatingPointError(
+                f"Learning diverged at step {self.steps_:,}: the loss is {self._loss}. Start a new "
+                "agent with a lower learning_rate or smaller rewards, or check your compute_loss."
+            )
+        self._rounds += 1
+        rate = 1 / min(config.average_over, self._rounds)
+        mean = [m + rate * (w - m) for m, w in zip(self._average.weights, weights, strict=True)]
+        self._latest = replace(self._latest, weights=weights)
+        self._average = replace(self._latest, weights=mean if rate < 1 else weights)
+        if not self._validations:
+            self.policy_ = self._average
+
+    def _validate(self, referee: Referee, last: bool) -> None:
+        """Try the current policy, keep the best, and decide whether to stop."""
+        validation = referee.validate(self._average, self.steps_)
+        self._validations.append(validation)
+        self.policy_ = referee.winner(self._average) if last else referee.best
+        if validation.solved and self.config.stop_when_solved:
+            self.stopped_by_ = "solved"
+        elif last:
+            self.stopped_by_ = "max_steps"
+
+    def _meet(self, spaces: Spaces) -> None:
+        """Size the networks for a first environment, and check that a later one matches."""
+        if not hasattr(self, "policy_"):
+            zeros = np.zeros(spaces.state_size, dtype=np.float32)
+            self._start(spaces, zeros, zeros + 1)
+        elif spaces != self.policy_.spaces:
+            raise ValueError(
+                f"This agent has learned with {self.policy_.spaces}, but the environment has "
+                f"{spaces}. Make a new DQN for it."
+            )
+
+    def _start(self, spaces: Spaces, mean: np.ndarray, scale: np.ndarray) -> None:
+        """Initialise the network at random, as a first guess of Q."""
+        from tfml.rl.learner import Learner
+
+        self._learner = Learner(self.config, spaces, self._seed, mean, scale)
+        guess = GreedyPolicy(spaces, self._learner.q_network.get_weights(), mean, scale)
+        self._latest = self._average = self.policy_ = guess
+
+    def _networks(self) -> "Learner":
+        """A loaded agent builds them when first asked, so that it can play without TensorFlow."""
+        self._check_started()
+        if self._learner is None:
+            from tfml.rl.learner import Learner
+
+            latest = self._latest
+            learner = Learner(self.config, latest.spaces, self._seed, latest.mean, latest.scale)
+            for variable, value in zip(learner.variables, self._saved_variables, strict=True):
+                variable.assign(value)
+            self._learner, self._saved_variables = learner, []
+        return self._learner
+
+    def _check_started(self) -> None:
+        if not hasattr(self, "policy_"):
+            raise ValueError("This DQN has not met an environment yet: call train first.")
+
+    def _state(self) -> dict[str, Any]:
+        state = {name.strip("_"): getattr(self, name) for name in _SAVED if hasattr(self, name)}
+        live = self._learner and [variable.numpy() for variable in self._learner.variables]
+        return state | {
+            "variables": live or self._saved_variables,
+            "episodes": np.rec.fromrecords(self._episodes) if self._episodes else [],
+            "validations": [tuple(each) for each in self._validations],
+        }
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        vars(self).update({n: state[n.strip("_")] for n in _SAVED if n.strip("_") in state})
+        self._saved_variables = state["variables"]
+        self._episodes = [Episode(*row.item()) for row in state["episodes"]]
+        self._validations = [Validation(*row) for row in state["validations"]]
+
+
+_SAVED = (
+    *("steps_", "epsilon_", "buffer_", "stopped_by_", "policy_", "_latest", "_average"),
+    *("_seed", "_rng", "_validation_rng", "_rounds", "_loss"),
+)
+
+
+def _mean_and_scale(states: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+    """Each feature's mean and deviation. One that has not varied yet keeps its own scale."""
+    values = np.array(states, dtype=float)
+    # Keras's layer will not divide by less than 1e-7.
+    scale = np.where(values.std(axis=0) > 1e-7, values.std(axis=0), 1)
+    return values.mean(axis=0).astype(np.float32), scale.astype(np.float32)
+
+
+def _table(rows: list[Any], columns: tuple[str, ...]) -> "pd.DataFrame":
+    import pandas as pd
+
+    return pd.DataFrame(rows, columns=list(columns))

@@ -1,0 +1,57 @@
+"""Opening a Gymnasium environment."""
+
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from typing import Any
+
+import gymnasium as gym
+import numpy as np
+
+Environment = str | Callable[[], gym.Env] | gym.Env
+
+# A poor policy can walk in circles for ever where nothing else ends the episode.
+LONGEST_EPISODE = 10_000
+
+
+def make_env(env_id: str, **options: Any) -> gym.Env:
+    """``gymnasium.make``, with advice that fits where the lander's physics engine is missing."""
+    if "LunarLander" in env_id and find_spec("Box2D") is None:
+        raise ModuleNotFoundError(
+            "The lunar lander needs Box2D, which has no ready-made package for this platform or "
+            "Python. With a C++ compiler installed, run `pip install swig` and then "
+            "`pip install box2d-py`. CartPole-v1 and Acrobot-v1 work without it.",
+            name="Box2D",
+        )
+    with warnings.catch_warnings():
+        # Box2D's wrapper warns as it loads, and crashes Python if warnings are errors.
+        warnings.filterwarnings("ignore", "builtin type", DeprecationWarning)
+        return gym.make(env_id, **options)
+
+
+@contextmanager
+def opened(env: Environment, **options: Any) -> Iterator[gym.Env]:
+    """An environment whose episodes end. It is closed afterwards, unless the caller made it."""
+    made = make_env(env, **options) if isinstance(env, str) else env() if callable(env) else env
+    if not isinstance(made, gym.Env):
+        raise TypeError(
+            "env must be an id such as 'LunarLander-v3', a single Gymnasium environment, or a "
+            f"function that returns one; got {type(made).__name__}."
+        )
+    try:
+        yield made if _has_time_limit(made) else gym.wrappers.TimeLimit(made, LONGEST_EPISODE)
+    finally:
+        if made is not env:
+            made.close()
+
+
+def _has_time_limit(env: gym.Env) -> bool:
+    if isinstance(env, gym.wrappers.TimeLimit):
+        return True
+    return isinstance(env, gym.Wrapper) and _has_time_limit(env.env)
+
+
+def draw_seed(rng: np.random.Generator) -> int:
+    """A seed for training or validation: above a billion, so that small ones stay unseen."""
+    return int(rng.integers(2**30, 2**31))

@@ -1,0 +1,75 @@
+"""Playing episodes, and scoring a policy on them."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import gymnasium as gym
+import numpy as np
+
+from tfml._base.progress import progress_bar
+from tfml._base.validation import check_integer
+from tfml.rl.bellman import discounted_return
+from tfml.rl.environments import Environment, opened
+
+
+class Step(NamedTuple):
+    """In ``state`` the policy chose ``action``, and earned ``reward``."""
+
+    state: Any
+    action: int
+    reward: float
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """The score, which is the undiscounted sum of rewards, of each episode."""
+
+    scores: np.ndarray
+
+    @property
+    def mean(self) -> float:
+        return float(self.scores.mean())
+
+    @property
+    def standard_error(self) -> float:
+        """How far the mean may be from that of endless episodes. One episode cannot tell."""
+        m = len(self.scores)
+        return float(self.scores.std(ddof=1)) / math.sqrt(m) if m > 1 else math.inf
+
+    def __float__(self) -> float:
+        return self.mean
+
+    def __repr__(self) -> str:
+        return f"{self.mean:.1f} ± {self.standard_error:.1f} over {len(self.scores)} episodes"
+
+
+def play(policy: Any, env: gym.Env, seed: int = 0) -> Iterator[Step]:
+    """The steps of one episode. ``policy`` is an agent, or a function from a state to an action."""
+    act: Callable[[Any], int] = getattr(policy, "act", policy)
+    state, _ = env.reset(seed=seed)
+    over = False
+    while not over:
+        action = int(act(state))
+        # The environment may write the next state into the same array.
+        before = state.copy() if isinstance(state, np.ndarray) else state
+        state, reward, terminated, truncated, _ = env.step(action)
+        over = terminated or truncated
+        yield Step(before, action, float(reward))
+
+
+def score(policy: Any, env: gym.Env, seed: int, gamma: float = 1.0) -> float:
+    return discounted_return((step.reward for step in play(policy, env, seed)), gamma)
+
+
+def evaluate(policy: Any, env: Environment, episodes: int = 100, *, seed: int = 0) -> Evaluation:
+    """Score an agent, or a function from a state to an action, with no exploration.
+
+    The episodes have the seeds ``seed``, ``seed + 1`` and so on. A DQN trains and validates on
+    seeds above a billion, so it has never met these.
+    """
+    first = check_integer("seed", seed, minimum=0)
+    seeds = range(first, first + check_integer("episodes", episodes))
+    with opened(env) as game, progress_bar(seeds, description="Playing", unit="episode") as bar:
+        return Evaluation(np.array([score(policy, game, each) for each in bar]))

@@ -1,0 +1,110 @@
+"""The two networks and Adam, and a whole round of updates as one compiled call."""
+
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tfml.backend import compiled, keras, tf
+from tfml.rl.config import DQNConfig
+from tfml.rl.learning import Network, compute_loss, double_q, soft_update
+from tfml.rl.networks import build_q_network, build_state_action_network, for_every_action
+from tfml.rl.replay import Experience
+from tfml.rl.spaces import Spaces
+
+Loss = Callable[..., Any]
+
+
+def build_network(
+    config: DQNConfig, spaces: Spaces, seed: int, mean: np.ndarray, scale: np.ndarray
+) -> keras.Model:
+    """The configured network, as a function from states to the Q of every action."""
+    shape = spaces.state_size, spaces.num_actions, config.hidden
+    if config.architecture == "all_actions":
+        network = build_q_network(*shape, random_state=seed)
+    else:
+        network = build_state_action_network(*shape, random_state=seed)
+        network = for_every_action(network, spaces.num_actions)
+    standardize = keras.layers.Normalization(mean=mean, variance=scale.astype(float) ** 2)
+    return keras.Sequential([keras.Input((spaces.state_size,)), standardize, network])
+
+
+class Learner:
+    """All of an agent that lives in TensorFlow."""
+
+    def __init__(
+        self, config: DQNConfig, spaces: Spaces, seed: int, mean: np.ndarray, scale: np.ndarray
+    ) -> None:
+        self.config = config
+        self.q_network = build_network(config, spaces, seed, mean, scale)
+        self.target_q_network = build_network(config, spaces, seed, mean, scale)
+        self.optimizer = keras.optimizers.Adam(
+            config.learning_rate, global_clipnorm=config.max_gradient_norm
+        )
+        self.optimizer.build(self.q_network.trainable_variables)
+        self._loss: Loss = compute_loss
+        self._round: Callable[..., Any] | None = None
+
+    @property
+    def variables(self) -> list[keras.Variable]:
+        """What a saved agent needs in order to go on learning."""
+        return [*self.q_network.weights, *self.target_q_network.weights, *self.optimizer.variables]
+
+    def learn(
+        self, batches: Experience, k: np.ndarray, loss: Loss | None = None
+    ) -> tuple[float, list[np.ndarray]]:
+        """Update once for each mini-batch. Return the mean loss and the Q-network's new weights."""
+        # The loss discounts Q̂ once. An experience that spans k steps owes k - 1 discounts more.
+        arrays = (*batches, (self.config.gamma ** (k - 1)).astype(np.float32))
+        loss = loss or compute_loss
+        if self._round is None or loss is not self._loss:
+            self._round, self._loss = None, loss
+            self._round = self._compile(arrays)
+        mean_loss, weights = self._round(*map(tf.constant, arrays))
+        return float(mean_loss), [w.numpy() for w in weights]
+
+    def _update(self, experiences: Experience, extra_discount: tf.Tensor) -> tf.Tensor:
+        """One step of gradient descent, then one soft update."""
+        q_network, config = self.q_network, self.config
+
+        def discounted(states: tf.Tensor, **options: Any) -> tf.Tensor:
+            return extra_discount[:, None] * self.target_q_network(states, **options)
+
+        target: Network = double_q(q_network, discounted) if config.double_q else discounted
+        with tf.GradientTape() as tape:
+            loss = self._loss(experiences, config.gamma, q_network, target)
+        weights = q_network.trainable_variables
+        gradients = tape.gradient(loss, weights) if tf.is_tensor(loss) else [None]
+        if any(gradient is None for gradient in gradients):
+            raise ValueError(
+                "The loss has no gradient: it must return a tensor that is computed from "
+                "q_network(states) by TensorFlow operations alone."
+            )
+        self.optimizer.apply(gradients, weights)
+        soft_update(q_network, self.target_q_network, config.tau)
+        return tf.cast(tf.reduce_mean(loss), tf.float32)
+
+    def _updates(self, *arrays: tf.Tensor) -> tuple[tf.Tensor, list[tf.Tensor]]:
+        count = self.config.updates_per_round
+
+        def body(i: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+            *fields, extra_discount = (array[i] for array in arrays)
+            return i + 1, total + self._update(Experience(*fields), extra_discount)
+
+        _, total = tf.while_loop(lambda i, _: i < count, body, (0, 0.0))
+        return total / count, [tf.convert_to_tensor(w) for w in self.q_network.weights]
+
+    def _compile(self, arrays: tuple[np.ndarray, ...]) -> Callable[..., Any]:
+        try:
+            return compiled(self._updates).get_concrete_function(*arrays)
+        except (AttributeError, NotImplementedError, TypeError) as error:
+            if self._loss is compute_loss:
+                raise
+            # A right answer may call .numpy() or loop over rows. A wrong one fails again, eagerly.
+            warnings.warn(
+                f"Your loss cannot be compiled ({type(error).__name__}), so it runs step by step, "
+                "many times more slowly. Use only TensorFlow operations to make it fast.",
+                stacklevel=2,
+            )
+            return self._updates

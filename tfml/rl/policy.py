@@ -1,0 +1,45 @@
+"""The greedy policy of a Q-network, run in NumPy."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tfml._base.encoding import Storable
+from tfml.rl.spaces import Spaces
+
+
+@dataclass(frozen=True, eq=False)
+class GreedyPolicy(Storable):
+    """π(s) = argmax Q(s, a), from a snapshot of a Keras network's ``weights``.
+
+    For one state, calling Keras costs a hundred times more than the arithmetic does. The network's
+    input is (state - ``mean``) / ``scale``.
+    """
+
+    spaces: Spaces
+    weights: list[np.ndarray]
+    mean: np.ndarray
+    scale: np.ndarray
+
+    def q_values(self, states: Any) -> np.ndarray:
+        """Q(s, a) for every action: (actions,) for one state, (m, actions) for m."""
+        return self.forward(self.spaces.checked(states))
+
+    def forward(self, states: np.ndarray) -> np.ndarray:
+        """``q_values`` for states that are already checked."""
+        x, n = (self.spaces.inputs(states) - self.mean) / self.scale, self.spaces.state_size
+        W, b, *later = self.weights
+        takes_action = len(W) > n
+        # A one-hot action adds its own row of W, so all the actions share the state's product.
+        z = np.dot(x, W[:n])[..., None, :] + W[n:] + b if takes_action else np.dot(x, W) + b
+        for W, b in zip(later[::2], later[1::2], strict=True):
+            z = np.dot(np.maximum(z, 0), W) + b
+        return z[..., 0] if takes_action else z
+
+    def act(self, state: Any) -> int:
+        """The action with the largest Q."""
+        q_values = self.q_values(state)
+        if q_values.size != self.spaces.num_actions:
+            raise ValueError("act takes one state. For several, use q_values(states).")
+        return self.spaces.first_action + int(q_values.argmax())

@@ -1,0 +1,12 @@
+"""The trained agent that ships with tfml."""
+
+from importlib.resources import as_file, files
+
+from tfml._base.saving import load
+from tfml.rl.dqn import DQN
+
+
+def load_lander() -> DQN:
+    """An agent that flies ``LunarLander-v3``. data/lander.md has the command that trained it."""
+    with as_file(files("tfml_data") / "lander.npz") as path:
+        return load(path)

@@ -1,0 +1,79 @@
+"""How an environment's states and actions meet a network's inputs and outputs."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.spaces import Box, Discrete, MultiBinary, MultiDiscrete
+
+from tfml._base.encoding import Storable
+
+MOST_INPUTS = 10_000
+
+
+@dataclass(frozen=True)
+class Spaces(Storable):
+    """``state_size`` inputs and ``num_actions`` outputs. A numbered state goes in one-hot.
+
+    ``first_state`` is the lowest state's number, or None where a state is a vector.
+    """
+
+    state_size: int
+    num_actions: int
+    first_state: int | None = None
+    first_action: int = 0
+
+    @classmethod
+    def of(cls, env: gym.Env) -> Self:
+        """The spaces of ``env``, or an error if a DQN cannot work with them."""
+        states, actions = env.observation_space, env.action_space
+        if not isinstance(actions, Discrete):
+            raise ValueError(
+                "A DQN compares the Q of every action, so it needs Discrete actions; this "
+                f"environment's are {actions}."
+            )
+        if isinstance(states, Discrete):
+            size, first_state = int(states.n), int(states.start)
+        elif isinstance(states, Box | MultiBinary | MultiDiscrete) and len(states.shape) == 1:
+            size, first_state = states.shape[0], None
+        else:
+            raise ValueError(
+                "A DQN needs a state that is a vector or Discrete; this environment's is "
+                f"{states}. gymnasium.wrappers.FlattenObservation can make a vector of it."
+            )
+        if size > MOST_INPUTS:
+            raise ValueError(
+                f"This environment's state needs {size:,} inputs, and the limit is "
+                f"{MOST_INPUTS:,}. Describe the state by a shorter vector of features."
+            )
+        return cls(size, int(actions.n), first_state, int(actions.start))
+
+    def __str__(self) -> str:
+        states = "numbers in a state" if self.first_state is None else "states"
+        start = f" (from {self.first_state})" if self.first_state else ""
+        first = f" (from {self.first_action})" if self.first_action else ""
+        return f"{self.state_size} {states}{start} and {self.num_actions} actions{first}"
+
+    def checked(self, states: Any) -> np.ndarray:
+        """A copy of one state, or of several, once it is known to be of this environment's kind."""
+        values = np.array(states, dtype=np.float32)
+        if self.first_state is not None:
+            last = self.first_state + self.state_size - 1
+            if not (values == values.round().clip(self.first_state, last)).all():
+                raise ValueError(
+                    f"A state is a whole number from {self.first_state} to {last}; "
+                    f"got {states!r:.80}."
+                )
+        elif values.shape[-1:] != (self.state_size,):
+            raise ValueError(f"A state is {self.state_size} numbers; got shape {values.shape}.")
+        elif not np.isfinite(values).all():
+            raise ValueError(f"A state holds NaN or infinity: {states!r:.200}.")
+        return values
+
+    def inputs(self, states: np.ndarray) -> np.ndarray:
+        """Checked states as vectors."""
+        if self.first_state is None:
+            return states
+        numbers = np.arange(self.first_state, self.first_state + self.state_size)
+        return (states[..., None] == numbers).astype(np.float32)
