@@ -109,6 +109,11 @@ def test_text_in_a_pipeline_and_its_telling_words():
     assert telling.to_numpy().tolist() == [["ham", "lunch", 3], ["spam", "win", 3]]
 
 
+def test_a_word_that_was_never_seen_tells_nothing():
+    model = NaiveBayes().fit([[1, 0]] * 9 + [[0, 0]], [0] * 9 + [1])
+    assert model.most_telling()[["class", "feature"]].to_numpy().tolist() == [[0, 0]]
+
+
 def test_columns_go_by_name():
     frame = pd.DataFrame(X4, columns=["cash", "lunch"])
     model = NaiveBayes().fit(frame, Y4)

@@ -98,7 +98,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return self.classes_[self._log_joint(values).argmax(axis=1)]
 
     def most_telling(self, n: int = 10, names: Any = None) -> pd.DataFrame:
-        """For each class, the n features that favour it most: ``class``, ``feature``, ``ratio``.
+        """For each class, up to n features that favour it most: ``class``, ``feature``, ``ratio``.
 
         The ratio is p(feature | class) / p(feature | another class). ``names`` are the features'
         names, such as a vectoriser's ``get_feature_names_out()``; a frame's columns need none.
@@ -117,14 +117,17 @@ class NaiveBayes(ClassifierMixin, Estimator):
         others = (1 - np.eye(K)) * self.prior_
         with np.errstate(divide="ignore", invalid="ignore"):
             ratios = self.phi_ / (others @ self.phi_ / others.sum(axis=1, keepdims=True))
+        # Smoothing alone would make a word that was never seen look typical of the smaller class.
+        ratios[self.feature_count_ == 0] = np.nan
         best = np.argsort(-ratios, axis=1, kind="stable")[:, :n]
-        return pd.DataFrame(
+        telling = pd.DataFrame(
             {
                 "class": np.repeat(self.classes_, best.shape[1]),
                 "feature": names[best.ravel()],
                 "ratio": np.take_along_axis(ratios, best, axis=1).ravel(),
             }
         )
+        return telling[telling["ratio"] > 1].reset_index(drop=True)
 
     def _learn(self, classes: np.ndarray, class_count: np.ndarray, word_count: np.ndarray) -> None:
         phi = word_probabilities(class_count, word_count, self.alpha, self.features)

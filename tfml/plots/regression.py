@@ -1,0 +1,17 @@
+"""Pictures for the regression chapter."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from tfml.plots.style import COLORS
+
+
+def draw_band(
+    ax: Axes, x: ArrayLike, mean: np.ndarray, std: np.ndarray, color: str = COLORS[0]
+) -> None:
+    """A predictive mean, and two standard deviations to either side."""
+    x = np.ravel(x)
+    ax.plot(x, mean, color=color, label="predictive mean")
+    low, high = mean - 2 * std, mean + 2 * std
+    ax.fill_between(x, low, high, color=color, alpha=0.2, linewidth=0, label="± 2 deviations")
