@@ -7,12 +7,12 @@ from sklearn.base import RegressorMixin
 
 from tfml._base.blocks import blocks
 from tfml._base.estimator import Estimator
+from tfml._base.threads import map_blocks, one_blas_thread
 from tfml._base.validation import Seed, check_number
 from tfml.regression.estimators import training_data
 from tfml.regression.evidence import best_hyperparameters, observe, spread_of
 from tfml.regression.kernels import Kernel, SquaredExponential, draws
 from tfml.regression.predictive import check_size
-from tfml.regression.threads import map_blocks, one_blas_thread
 
 
 class GaussianProcess(RegressorMixin, Estimator):

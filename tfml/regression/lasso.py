@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lapack
 
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import check_number
 from tfml.regression.linear import as_lambdas, squared_error_of
 from tfml.regression.squared_error import SquaredError
-from tfml.regression.threads import one_blas_thread
 
 
 def soft_threshold(z: ArrayLike, t: ArrayLike) -> np.ndarray:

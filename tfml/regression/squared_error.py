@@ -7,7 +7,7 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from tfml._base.blocks import blocks
-from tfml.regression.threads import map_blocks, one_blas_thread
+from tfml._base.threads import map_blocks, one_blas_thread
 
 EPSILON = np.finfo(float).eps
 # The normal equations lose as many digits as their condition number has. Past this, QR takes over.

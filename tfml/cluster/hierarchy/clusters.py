@@ -8,10 +8,10 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
+from tfml._base.threads import map_blocks
 from tfml.cluster.hierarchy.criteria import squared_ward, weighted_mean
 from tfml.cluster.kmeans.screen import Screen, middle
 from tfml.cluster.kmeans.steps import squared_distance
-from tfml.regression.threads import map_blocks
 from tfml.similarity.tables import pairwise_distances, workers_for
 
 Nearest = tuple[np.ndarray, np.ndarray]  # The slot of each one's nearest cluster, and how far.

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
+from tfml._base.threads import map_blocks
 from tfml._base.validation import as_matrix, as_vector, check_integer, check_option
-from tfml.regression.threads import map_blocks
 
 COVARIANCE_TYPES = ("full", "diag")
 
