@@ -31,7 +31,7 @@ class Estimator(Saveable, BaseEstimator):
     def _note_columns(self, X: Any, n_features: int) -> None:
         """Remember the columns of the user's training input, and count as fitted."""
         self._columns = column_names(X)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if self._columns and all(isinstance(label, str) for label in X.columns):
             self.feature_names_in_ = np.array(self._columns, dtype=object)
         self.n_features_in_ = n_features

@@ -45,7 +45,7 @@ def generator(random_state: Seed) -> np.random.Generator:
     return np.random.default_rng(random_state)
 
 
-def listed(values: Sequence[Any], most: int = 5) -> str:
+def listed(values: Sequence[Any] | np.ndarray, most: int = 5) -> str:
     """The first few values, for an error message."""
     shown = [repr(v.item() if isinstance(v, np.generic) else v) for v in values[:most]]
     return ", ".join(shown) + (f" and {len(values) - most:,} more" if len(values) > most else "")
@@ -92,7 +92,7 @@ def _as_array(X: Any, name: str) -> np.ndarray:
     if hasattr(X, "toarray"):
         raise TypeError(f"{name} is sparse, and dense data is required: pass {name}.toarray().")
     if isinstance(X, np.ma.MaskedArray):
-        return X.astype(float).filled(np.nan)
+        return np.ma.filled(X.astype(float), np.nan)
     try:
         values = np.asarray(X)
     except ValueError as error:

@@ -42,7 +42,7 @@ def retrieve_and_rank(
     score: Callable[[Any], float],
     k: int,
 ) -> list[Any]:
-    """Merge the lists, drop repeats and seen items, and keep the k with the best ``score(item)``."""
+    """Merge the lists, drop repeats and seen items, and keep the best k by ``score(item)``."""
     candidates = merge_candidates(candidate_lists, seen)
     scores = np.array([score(item) for item in candidates], dtype=float)
     return [candidates[position] for position in top_k(scores, k)]

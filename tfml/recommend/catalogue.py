@@ -1,0 +1,120 @@
+"""All that retrieval needs to know about the items, worked out ahead of time."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from tfml._base.encoding import Storable
+from tfml.recommend.base import with_blank_row
+from tfml.recommend.choices import choice_vectors
+from tfml.recommend.neighbours import largest_dots, unit_rows
+from tfml.recommend.ratings import Ratings
+
+# "More like this" looks among this many of the best-known items. The direction of a rarely
+# watched item's vector is mostly noise.
+WELL_KNOWN = 3000
+
+
+@dataclass
+class Catalogue(Storable):
+    """Items are known here by their position in ``items``."""
+
+    items: np.ndarray
+    votes: np.ndarray
+    by_popularity: np.ndarray
+    vectors: np.ndarray  # Longest first, with a blank row at the end.
+    item_at_row: np.ndarray
+    say: np.ndarray  # How much each item tells about the person who chose it.
+    typical_user: np.ndarray
+    best_in_genre: list[np.ndarray] = field(default_factory=list)
+    popular_in_region: dict[str, np.ndarray] = field(default_factory=dict)
+
+    @classmethod
+    def learn(
+        cls, ratings: Ratings, weights: np.ndarray, n_components: int, rng: np.random.Generator
+    ) -> Self:
+        V, say = choice_vectors(ratings, weights, n_components, rng)
+        votes = np.bincount(ratings.item, minlength=len(ratings.items))
+        order = np.argsort(-np.einsum("ik,ik->i", V, V), kind="stable")
+        everyone = np.bincount(ratings.item, weights, len(V)).astype(np.float32) * say
+        typical, popular = unit_rows(everyone @ V), np.argsort(-votes, kind="stable")
+        return cls(
+            ratings.items,
+            with_blank_row(votes),
+            popular,
+            with_blank_row(V[order]),
+            order,
+            say,
+            typical,
+        )
+
+    def note_genres(self, tags: sparse.csr_array, likes: np.ndarray) -> None:
+        """List each genre's items, (items, genres) in ``tags``, by their number of ``likes``."""
+        columns = tags.tocsc()
+        for members in np.split(columns.indices, columns.indptr[1:])[:-1]:
+            self.best_in_genre.append(members[np.lexsort((members, -likes[members]))])
+
+    def note_regions(self, tags: sparse.csr_array, names: list[str], ratings: Ratings) -> None:
+        """List what each region, (users, regions) in ``tags``, has watched, by how often."""
+        shape = len(ratings.users), len(ratings.items)
+        watched = sparse.csr_array(
+            (np.ones(len(ratings)), ratings.item, ratings.user_starts()), shape
+        )
+        counts = (tags.T @ watched).tocsr()
+        for name, start, end in zip(names, counts.indptr[:-1], counts.indptr[1:], strict=True):
+            members = counts.indices[start:end]
+            order = np.lexsort((members, -self.votes[members], -counts.data[start:end]))
+            self.popular_in_region[name] = members[order]
+
+    def _state(self) -> dict[str, Any]:
+        return {}  # Beyond the fields there are only the caches below.
+
+    @cached_property
+    def _row_of_item(self) -> np.ndarray:
+        return with_blank_row(np.argsort(self.item_at_row), -1)
+
+    @cached_property
+    def _directions(self) -> np.ndarray:
+        return np.ascontiguousarray(unit_rows(self.vectors[:-1][:WELL_KNOWN]).T)
+
+    @cached_property
+    def _genres(self) -> sparse.csr_array:
+        starts = np.cumsum([0, *map(len, self.best_in_genre)])
+        members, shape = np.concatenate(self.best_in_genre), (len(self.items), len(starts) - 1)
+        return sparse.csc_array((np.ones(len(members), np.int32), members, starts), shape).tocsr()
+
+    def vectors_of(self, items: np.ndarray) -> np.ndarray:
+        return self.vectors.take(self._row_of_item[items], axis=0)
+
+    def matches(self, vector: np.ndarray, items: np.ndarray) -> np.ndarray:
+        """v · vector for each of these items."""
+        rows = self._row_of_item[items]
+        if len(rows) > len(self.vectors) // 8:  # Then copying them costs more than it saves.
+            return (self.vectors @ vector)[rows]
+        return self.vectors.take(rows, axis=0) @ vector
+
+    def user_vector(self, items: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The unit vector of someone who chose these items; with none, the typical user's."""
+        own = (weights * self.say[items]).astype(np.float32) @ self.vectors_of(items)
+        return unit_rows(own + 1e-4 * self.typical_user)
+
+    def best_matches(self, vector: np.ndarray, n: int) -> np.ndarray:
+        return self.item_at_row[largest_dots(self.vectors[:-1], vector, n)]
+
+    def most_alike(self, items: np.ndarray, n: int, without: np.ndarray) -> np.ndarray:
+        """For each item in turn, the n well-known ones whose vectors point most nearly its way."""
+        cosines = self.vectors_of(items) @ self._directions
+        excluded = self._row_of_item[without]
+        cosines[:, excluded[excluded < cosines.shape[1]]] = -np.inf
+        n = min(n, cosines.shape[1])
+        rows = np.argpartition(cosines, -n, axis=1)[:, -n:]
+        return self.item_at_row[rows[np.take_along_axis(cosines, rows, axis=1) > 0]]
+
+    def commonest_genres(self, items: np.ndarray) -> np.ndarray:
+        if not self.best_in_genre:
+            return np.zeros(0, int)
+        counts = np.bincount(self._genres[items].indices)
+        return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]

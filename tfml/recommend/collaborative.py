@@ -1,0 +1,175 @@
+"""The collaborative filter, for people with data."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit
+from sklearn.base import RegressorMixin
+
+from tfml._base.progress import progress_bar
+from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml.recommend.base import Recommender, paired_dots, with_blank_row
+from tfml.recommend.matrices import solve_user
+from tfml.recommend.ranking import most_similar, sq_dist
+from tfml.recommend.ratings import Ratings, read_ratings
+
+MAX_PARAMETERS = 1_000_000_000
+STEPS_AFTER_SEARCH = 16
+STEPS_FROM_SCRATCH = 60
+
+
+class CollaborativeFilter(RegressorMixin, Recommender):
+    """Predicts w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ + μᵢ, having learned X, W and b with GradientTape and Adam.
+
+    Labels that are all 0 or 1 switch it to the sigmoid and cross-entropy, and so do likes with
+    no labels at all. It then predicts probabilities.
+
+    n_components: the number of features learned for each item.
+    lambda_: the notes' λ, or "auto" to choose it on a tenth of the ratings, held out.
+    shrinkage: how many imaginary average votes steady each μᵢ and each b. "auto" estimates it;
+        0 gives the notes' plain means and leaves b unpenalised.
+    use_popularity: adds one known feature, log(10 + the item's number of ratings), as the
+        first column of ``X_``. Some people favour hits, and others rarities.
+    max_iter: Adam steps on all the ratings. By default 16 after the search for λ, or else 60.
+
+    Fitted: ``X_`` and ``item_means_`` (a row for each of ``items_``), ``W_`` and ``b_`` (for each
+    of ``users_``), ``best_lambda_``, ``lambda_trials_`` and ``cost_history_``.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 30,
+        *,
+        lambda_: float | str = "auto",
+        shrinkage: float | str = "auto",
+        use_popularity: bool = True,
+        learning_rate: float = 0.1,
+        max_iter: int | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_components = n_components
+        self.lambda_ = lambda_
+        self.shrinkage = shrinkage
+        self.use_popularity = use_popularity
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    @classmethod
+    def as_lectured(cls, n_components: int = 100, lambda_: float = 1.0, **others: Any) -> Self:
+        """The course's recipe, which overfits: plain means, a small λ, and 200 steps."""
+        recipe = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
+        return cls(n_components, lambda_=lambda_, **(recipe | others))
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from X, two columns of user and item ids, and their ratings y (none for likes)."""
+        return self._fit(X, *read_ratings(X, y))
+
+    def _fit(self, X: Any, ratings: Ratings, kind: str) -> Self:
+        n_components = check_integer("n_components", self.n_components)
+        lambda_, shrinkage = _auto("lambda_", self.lambda_), _auto("shrinkage", self.shrinkage)
+        learning_rate = check_number("learning_rate", self.learning_rate, above_low=True)
+        max_iter = None if self.max_iter is None else check_integer("max_iter", self.max_iter)
+        if (size := n_components * (len(ratings.users) + len(ratings.items))) > MAX_PARAMETERS:
+            raise ValueError(
+                f"n_components={n_components:,} makes {size:,} parameters, past the limit of "
+                f"{MAX_PARAMETERS:,}. Lower it."
+            )
+        # Imported here, so that a saved model can serve without loading TensorFlow.
+        from tfml.recommend import training
+
+        rng = generator(self.random_state)
+        trainer = training.Trainer(
+            ratings, kind, n_components, shrinkage, bool(self.use_popularity), learning_rate, rng
+        )
+        if lambda_ is None and len(ratings) >= training.FEWEST_TO_SEARCH:
+            for _ in progress_bar(trainer.search(), description="Choosing λ"):
+                pass
+            lambda_ = min(trainer.trials, key=lambda trial: trial[1])[0]
+        trainer.train_on()
+        if lambda_ is None:
+            lambda_ = training.FIRST_LAMBDA * trainer.vanishing_lambda()
+        count = max_iter or (STEPS_AFTER_SEARCH if trainer.trials else STEPS_FROM_SCRATCH)
+        costs = list(
+            progress_bar(trainer.steps(lambda_, count), description="Training", total=count)
+        )
+
+        features, weights, means = trainer.result()
+        self._X, self._item_means = (
+            features,
+            with_blank_row(means.item, means.overall),
+        )
+        self._W, self._b = with_blank_row(weights), with_blank_row(means.user)
+        self.best_lambda_, self._lambda_b = lambda_, means.user_shrinkage
+        self.lambda_trials_ = pd.DataFrame(
+            np.reshape(trainer.trials, (-1, 2)), columns=["lambda", "loss"]
+        )
+        self.cost_history_ = np.array(costs)
+        self._note_ratings(X, ratings, kind)
+        return self
+
+    X_ = property(lambda self: self._X[:-1], doc="x⁽ⁱ⁾ for each of ``items_``.")
+    W_ = property(lambda self: self._W[:-1], doc="w⁽ʲ⁾ for each of ``users_``.")
+    b_ = property(lambda self: self._b[:-1], doc="b⁽ʲ⁾ for each of ``users_``.")
+    item_means_ = property(lambda self: self._item_means[:-1], doc="μᵢ for each of ``items_``.")
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The rating of each (user, item) row, kept within the range seen in training.
+
+        A new user gets the item's mean. A new item counts as an average one with no votes.
+        """
+        return self._as_rating(self._z_pairs(*self._pairs(X)))
+
+    def recommend(self, user: Any, n: int = 10) -> pd.DataFrame:
+        """The n best items that ``user`` has not rated: ``item`` and ``score``, best first."""
+        j = self._user(user)
+        z = self._z(self._W[j], self._b[j])
+        return self._best_unseen(z, self._seen_items[self._rows_of(j)], n)
+
+    def recommend_for(self, ratings: Any, n: int = 10) -> pd.DataFrame:
+        """The same for someone new, from their ``{item: rating}``, with no retraining."""
+        items, y = self._history(ratings)
+        return self._best_unseen(self._z(*self._fold_in(items, y)), items, n)
+
+    def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
+        """The n items nearest to ``item``: ``item`` and ``distance``, ‖x⁽ᵏ⁾ - x⁽ⁱ⁾‖²."""
+        i = self._known_item(item)
+        nearest = most_similar(self.X_, i, check_integer("n", n))
+        return self._neighbours(nearest, sq_dist(self._X[nearest], self._X[i]))
+
+    def _z(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
+        return self._X[items] @ w.astype(np.float32) + (self._item_means[items] + b)
+
+    def _z_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        return (
+            paired_dots(self._W, users, self._X, items) + self._b[users] + self._item_means[items]
+        )
+
+    def _fold_in(self, items: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+        """The w and b that training would have given this person, with X held still."""
+        penalties = self.best_lambda_, self._lambda_b
+        if self.kind_ == "ratings" or len(y) == 0:
+            return solve_user(self._X[items], y - self._item_means[items], *penalties)
+        if self.kind_ == "likes":  # As in training, every item also counts once as a 0.
+            items = np.concatenate([items, np.arange(len(self.items_))])
+            y = np.concatenate([y, np.zeros(len(self.items_))])
+        features, means = self._X[items], self._item_means[items]
+        w, b = np.zeros(features.shape[1]), 0.0
+        for _ in range(30):  # Newton's method: each step is a weighted ridge regression.
+            z = features @ w + b
+            p = expit(z + means)
+            slope = np.maximum(p * (1 - p), 1e-9)
+            new_w, new_b = solve_user(features, z + (y - p) / slope, *penalties, slope)
+            # Far from the answer a full step overshoots, so no logit may move by more than 2.
+            move = np.abs(features @ new_w + new_b - z).max()
+            share = 2 / max(move, 2)
+            w, b = w + share * (new_w - w), b + share * (new_b - b)
+            if move < 1e-3:
+                break
+        return w, b
+
+
+def _auto(name: str, value: float | str) -> float | None:
+    is_auto = isinstance(value, str) and value == "auto"
+    return None if is_auto else check_number(f'{name}, unless it is "auto",', value)

@@ -1,0 +1,151 @@
+"""The features that come from ratings: each item's average, and each user's taste by genre."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from tfml.recommend.means import Means, shrunk_means
+from tfml.recommend.ratings import Ratings, id_columns, read_ratings
+from tfml.recommend.tables import MOST_CATEGORIES, indexed_table, read_tags, rows_for
+
+TASTE_SHRINKAGE = 10.0  # Imaginary neutral ratings in each genre.
+DERIVED = "ratings: "  # How the name of every column made here begins.
+
+
+def in_catalogue(
+    ratings: Ratings, users: pd.DataFrame | None, items: pd.DataFrame | None
+) -> Ratings:
+    """The ratings, renumbered by the rows of the feature tables, which may hold further ids."""
+    if users is not None:
+        user = rows_for(users, ratings.users, "user")[ratings.user]
+        ratings = replace(ratings, users=users.index.to_numpy(), user=user)
+    if items is not None:
+        item = rows_for(items, ratings.items, "item")[ratings.item]
+        ratings = replace(ratings, items=items.index.to_numpy(), item=item)
+    return ratings
+
+
+def item_sums(item: np.ndarray, n_items: int, beyond_user: np.ndarray) -> np.ndarray:
+    """For each item: its number of ratings, and their total above their raters' usual."""
+    return np.column_stack([np.bincount(item, w, n_items) for w in (None, beyond_user)])
+
+
+def user_sums(
+    user: np.ndarray, n_users: int, genres: sparse.csr_array, beyond_item: np.ndarray
+) -> np.ndarray:
+    """For each user: the number of ratings and their total above the items' means, (users, 2, g).
+
+    ``genres`` has a row for each rating. Entry 0 of the last axis is "all genres together".
+    """
+    tags = sparse.hstack([sparse.csr_array(np.ones((len(user), 1))), genres], format="csr")
+    spread = user, np.arange(len(user))
+    counts, totals = (
+        (sparse.csr_array((weights, spread), shape=(n_users, len(user))) @ tags).toarray()
+        for weights in (np.ones(len(user)), beyond_item)
+    )
+    return np.stack([counts, totals], axis=1)
+
+
+def item_columns(sums: np.ndarray, shrinkage: float) -> np.ndarray:
+    """Each item's average, as an offset from the overall mean, and log(1 + its votes)."""
+    count, total = sums.T
+    return np.column_stack([total / (count + shrinkage), np.log1p(count)])
+
+
+def user_columns(sums: np.ndarray, shrinkage: float) -> np.ndarray:
+    """Each user's average offset, log(1 + their votes), and then their taste for each genre."""
+    counts, totals = sums[:, 0], sums[:, 1]
+    average = totals[:, :1] / (counts[:, :1] + shrinkage)
+    taste = (totals[:, 1:] - counts[:, 1:] * average) / (counts[:, 1:] + TASTE_SHRINKAGE)
+    return np.hstack([average, np.log1p(counts[:, :1]), taste])
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some ratings, with each of their users and items listed once."""
+
+    users: np.ndarray
+    items: np.ndarray
+    user: np.ndarray  # For each rating, a position in users.
+    item: np.ndarray
+    user_columns: np.ndarray
+    item_columns: np.ndarray
+
+
+class RatingFeatures:
+    """Running totals of the training ratings, from which any batch can be taken away again.
+
+    A film with one vote has that vote for its average. A network that saw such a feature beside
+    the rating it came from would learn to copy it, and then fail on new ratings.
+    """
+
+    def __init__(self, ratings: Ratings, genres: sparse.csr_array) -> None:
+        self.ratings, self.genres = ratings, genres
+        self.means: Means = shrunk_means(ratings)
+        self.sums = self._sums(
+            ratings, ratings.user, len(ratings.users), ratings.item, len(ratings.items)
+        )
+
+    def columns(self) -> tuple[np.ndarray, np.ndarray]:
+        """The features of every user and every item, from all the ratings."""
+        return self._columns(*self.sums)
+
+    def batch(self, rows: np.ndarray) -> Batch:
+        """These rows' users and items, described by all the other rows."""
+        ratings = self.ratings.rows(rows)
+        users, user = np.unique(ratings.user, return_inverse=True)
+        items, item = np.unique(ratings.item, return_inverse=True)
+        own = self._sums(ratings, user, len(users), item, len(items))
+        others = self._columns(self.sums[0][users] - own[0], self.sums[1][items] - own[1])
+        return Batch(users, items, user, item, *others)
+
+    def _sums(
+        self, ratings: Ratings, user: np.ndarray, n_users: int, item: np.ndarray, n_items: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        means = self.means
+        beyond_item = ratings.y - means.item[ratings.item]
+        beyond_user = ratings.y - means.overall - means.user[ratings.user]
+        return (
+            user_sums(user, n_users, self.genres[ratings.item], beyond_item),
+            item_sums(item, n_items, beyond_user),
+        )
+
+    def _columns(self, users: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return (
+            user_columns(users, self.means.user_shrinkage),
+            item_columns(items, self.means.item_shrinkage),
+        )
+
+
+def derived_names(genres: list[str]) -> tuple[list[str], list[str]]:
+    """The names of ``user_columns`` and of ``item_columns``."""
+    both = [f"{DERIVED}average", f"{DERIVED}log count"]
+    return both + [f"{DERIVED}taste for {genre}" for genre in genres], both
+
+
+def course_features(X: Any, y: Any, films: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The course's ``(user_features, item_features)``, from these ratings and no others.
+
+    ``films`` is indexed by item and has ``year`` and ``genres``. Each film gains its average
+    rating; each user has an average, and a taste for each genre in stars above that average.
+    """
+    films = indexed_table(films, "item", id_columns(X)[1])
+    if missing := [name for name in ("year", "genres") if name not in films.columns]:
+        raise ValueError(f"films has no column {missing[0]!r}.")
+    ratings = in_catalogue(read_ratings(X, y)[0], None, films)
+    tags, genres = read_tags(films["genres"], MOST_CATEGORIES)
+    features = RatingFeatures(ratings, tags)
+    tables = []
+    sides = (
+        features.columns(),
+        derived_names(genres),
+        (ratings.users, ratings.items),
+        ("user", "item"),
+    )
+    for values, names, ids, role in zip(*sides, strict=True):
+        values[:, 0] += features.means.overall
+        tables.append(pd.DataFrame(values, pd.Index(ids, name=role), names))
+    return tables[0], tables[1].assign(year=films["year"], genres=films["genres"])

@@ -1,0 +1,89 @@
+"""How good a recommender is: the error of its ratings, and the quality of its lists."""
+
+from collections.abc import Collection, Iterable
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tfml._base.progress import progress_bar
+from tfml._base.validation import as_vector, check_integer, check_number
+from tfml.recommend.ids import locate
+from tfml.recommend.ratings import read_ratings
+
+
+def rmse(y: Any, predicted: Any) -> float:
+    """The root of the mean of (predicted - y)², in the ratings' own units."""
+    y = as_vector(y)
+    if len(y) == 0:
+        raise ValueError("y is empty: there is no error to average.")
+    return float(np.sqrt(np.mean((as_vector(predicted, "predicted", length=len(y)) - y) ** 2)))
+
+
+def precision_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> float:
+    """The share of the first k places that hold a relevant item."""
+    return float(_hits(ranked, set(relevant), k).sum() / k)
+
+
+def recall_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> float:
+    """The share of the relevant items that are in the first k places; 0 if none is relevant."""
+    relevant = set(relevant)
+    return float(_hits(ranked, relevant, k).sum() / max(len(relevant), 1))
+
+
+def ndcg_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> float:
+    """Σ hit / log₂(place + 1) over the first k places, as a share of the best that k could do."""
+    relevant = set(relevant)
+    hits = _hits(ranked, relevant, k)
+    best = np.sum(1 / np.log2(np.arange(min(k, len(relevant))) + 2))
+    return float(np.sum(1 / np.log2(np.flatnonzero(hits) + 2)) / (best or 1))
+
+
+def coverage(lists: Iterable[Iterable[Any]], catalogue: Collection[Any]) -> float:
+    """The share of the catalogue that is in at least one of the lists."""
+    items = set(catalogue)
+    return len(items.intersection(chain.from_iterable(lists))) / max(len(items), 1)
+
+
+def _hits(ranked: Iterable[Any], relevant: set[Any], k: int) -> np.ndarray:
+    if isinstance(ranked, pd.DataFrame):  # As recommend() returns it.
+        ranked = ranked["item"]
+    top = list(islice(ranked, check_integer("k", k)))
+    if len(set(top)) < len(top):
+        raise ValueError("The ranked list repeats an item, which would be counted twice.")
+    if (
+        top
+        and relevant
+        and {isinstance(i, str) for i in top}.isdisjoint(isinstance(i, str) for i in relevant)
+    ):
+        raise TypeError(f"The ids are of two types, such as {top[0]!r} and {min(relevant)!r}.")
+    return np.array([item in relevant for item in top], dtype=bool)
+
+
+def evaluate_lists(
+    model: Any, X: Any, y: Any = None, *, k: int = 10, relevant_from: float | None = None
+) -> pd.Series:
+    """Mean ``precision``, ``recall`` and ``ndcg`` of each user's top k, and their ``coverage``.
+
+    X and y are held-out rows. One is relevant if its rating is at least ``relevant_from``: by
+    default the mean of y, which is 1 for likes. Users with no relevant row are left out.
+    """
+    held_out, _ = read_ratings(X, y)
+    locate(model.items_, held_out.items, "item")  # Ids of another type would all count as misses.
+    cut = liked_from(held_out.y) if relevant_from is None else relevant_from
+    liked = held_out.rows(held_out.y >= check_number("relevant_from", cut, low=-np.inf))
+    if len(liked) == 0:
+        raise ValueError(f"No held-out rating reaches relevant_from={cut}.")
+    starts, lists, scores = liked.user_starts(), [], []
+    for j in progress_bar(np.unique(liked.user), description="Evaluating", unit="user"):
+        relevant = liked.items[liked.item[starts[j] : starts[j + 1]]].tolist()
+        lists.append(model.recommend(liked.users[j], k)["item"].tolist())
+        scores.append([f(lists[-1], relevant, k) for f in (precision_at_k, recall_at_k, ndcg_at_k)])
+    means = [*np.mean(scores, axis=0), coverage(lists, model.items_.tolist())]
+    return pd.Series(means, ["precision", "recall", "ndcg", "coverage"])
+
+
+def liked_from(y: np.ndarray) -> float:
+    """The lowest rating that counts as a like: the first that is not below the mean."""
+    return float(y[y >= min(y.mean(), y.max())].min())

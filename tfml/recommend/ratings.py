@@ -1,0 +1,129 @@
+"""A list of ratings: read from the user's two columns of ids, checked, and kept in one order."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from tfml._base.validation import as_vector, listed
+from tfml.recommend.ids import encode_ids, locate
+
+MAX_DENSE_CELLS = 200_000_000
+MAX_RATING = 1e30  # The learned vectors are float32.
+
+_USER_WORDS = re.compile("user|customer|viewer|member|reader|visitor", re.IGNORECASE)
+_ITEM_WORDS = re.compile("item|movie|film|product|book|song|article", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Ratings:
+    """One row for each (user, item) pair, sorted by user and then by item."""
+
+    users: np.ndarray  # The distinct ids, sorted.
+    items: np.ndarray
+    user: np.ndarray  # For each row, a position in users.
+    item: np.ndarray
+    y: np.ndarray
+    time: np.ndarray | None = None
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def rows(self, which: np.ndarray) -> Self:
+        """Some of the rows, with the same numbering of users and items."""
+        time = None if self.time is None else self.time[which]
+        return replace(
+            self, user=self.user[which], item=self.item[which], y=self.y[which], time=time
+        )
+
+    def user_starts(self) -> np.ndarray:
+        """User j's rows are ``starts[j]:starts[j + 1]``."""
+        return np.searchsorted(self.user, np.arange(len(self.users) + 1, dtype=self.user.dtype))
+
+
+def id_columns(X: Any) -> tuple[Any, Any]:
+    """The user column and the item column: in that order, unless a frame's names say otherwise."""
+    names = [str(name) for name in getattr(X, "columns", [])]
+    if not isinstance(X, pd.DataFrame | np.ndarray):
+        X = np.array(X, dtype=object)
+    if X.ndim != 2 or X.shape[1] != 2:
+        raise ValueError(
+            f"X must have two columns, user id and item id, but has shape {X.shape}"
+            f"{f' ({listed(names)})' if names else ''}. The ratings go in y."
+        )
+    first, second = (X.iloc[:, 0], X.iloc[:, 1]) if isinstance(X, pd.DataFrame) else X.T
+    hints = [bool(_USER_WORDS.search(name)) - bool(_ITEM_WORDS.search(name)) for name in names]
+    return (second, first) if hints and hints[0] < hints[1] else (first, second)
+
+
+def read_ratings(X: Any, y: Any, times: Any = None) -> tuple[Ratings, str]:
+    """The ratings, and their kind: "ratings", "binary" (0s and 1s) or "likes" (1s, or no y).
+
+    A repeated pair counts once, with the mean of its ratings and the latest of its times.
+    """
+    user_ids, item_ids = id_columns(X)
+    if len(user_ids) == 0:
+        raise ValueError("X has no rows: there is nothing to learn from.")
+    user, users = encode_ids(user_ids, "user")
+    item, items = encode_ids(item_ids, "item")
+    values = np.ones(len(user)) if y is None else _rating_values(y, users, items, user, item)
+    kind = "ratings" if ((values != 0) & (values != 1)).any() else "binary"
+    if kind == "binary" and values.all():
+        kind = "likes"
+
+    key = user.astype(np.int64) * len(items) + item
+    order = np.argsort(key)
+    first = np.flatnonzero(np.diff(key[order], prepend=-1))
+    means = np.add.reduceat(values[order], first) / np.diff(first, append=len(key))
+    time = None if times is None else np.maximum.reduceat(as_times(times, len(key))[order], first)
+    return Ratings(users, items, user[order[first]], item[order[first]], means, time), kind
+
+
+def _rating_values(
+    y: Any, users: np.ndarray, items: np.ndarray, user: np.ndarray, item: np.ndarray
+) -> np.ndarray:
+    if np.shape(y) == user.shape and len(gaps := np.flatnonzero(pd.isna(y))):
+        row = gaps[0]
+        raise ValueError(
+            f"y has {len(gaps):,} missing (NaN) rating(s). The first is at row {row}: user "
+            f"{listed(users[[user[row]]])}, item {listed(items[[item[row]]])}. Drop those rows."
+        )
+    values = as_vector(y, length=len(user))
+    if np.abs(values).max() > MAX_RATING:
+        raise ValueError(f"y holds ratings beyond ±{MAX_RATING:g}. Rescale them.")
+    return values
+
+
+def as_times(times: Any, length: int) -> np.ndarray:
+    """Numbers or dates, as numbers in the same order."""
+    column = pd.Series(times)
+    if column.dtype.kind == "M":
+        column = (column - column.min()).dt.total_seconds()
+    return as_vector(column, "times (numbers, or dates from pandas.to_datetime)", length=length)
+
+
+def read_history(items: np.ndarray, ratings: Any) -> tuple[np.ndarray, np.ndarray]:
+    """One person's ``{item: rating}`` as positions in ``items`` (-1 if new) and ratings."""
+    if not hasattr(ratings, "items"):
+        raise TypeError(f"Give the ratings as a dict, {{item: rating}}; got {ratings!r:.80}.")
+    given = dict(ratings.items())
+    if gaps := [item for item, rating in given.items() if pd.isna(rating)]:
+        raise ValueError(f"The rating of item {listed(gaps)} is missing (NaN). Leave it out.")
+    return locate(items, given, "item"), as_vector(list(given.values()), "The list of ratings")
+
+
+def rating_matrix(X: Any, y: Any = None) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """The notes' ``(Y, R, items, users)``: two (items, users) matrices, and their sorted ids."""
+    ratings, _ = read_ratings(X, y)
+    shape = len(ratings.items), len(ratings.users)
+    if shape[0] * shape[1] > MAX_DENSE_CELLS:
+        raise ValueError(
+            f"{shape[0]:,} items by {shape[1]:,} users is past the limit of {MAX_DENSE_CELLS:,} "
+            "cells. CollaborativeFilter needs no dense matrix."
+        )
+    Y, R = np.zeros(shape), np.zeros(shape)
+    Y[ratings.item, ratings.user] = ratings.y
+    R[ratings.item, ratings.user] = 1
+    return Y, R, ratings.items, ratings.users
