@@ -43,6 +43,12 @@ def test_the_default_threshold_flags_one_in_a_hundred(kind):
     assert 0.005 < model.predict(machines(20_000, seed=1)).mean() < 0.02
 
 
+def test_one_outlier_in_a_small_training_set_is_flagged():
+    X = machines(50)
+    X.loc[7, "heat"] = 500
+    assert np.flatnonzero(Detector().fit_predict(X)).tolist() == [7]
+
+
 def test_default_ranking_of_hypothyroid_patients():
     patients = load_hypothyroid().dropna()
     X, y = patients.drop(columns="ill"), patients["ill"]

@@ -54,24 +54,26 @@ def test_variance_is_captured_plus_reconstruction_error(X):
 @pytest.mark.parametrize(
     ("m", "n", "k", "rank"),
     [
-        (5000, 8, 8, 30),
+        (200_000, 8, 8, 30),
         (20, 300, 19, 30),
-        (600, 300, 3, 30),
-        (420, 500, 2, 30),
-        (300, 320, 4, 0),  # Noise alone: the iteration's hardest case.
+        (600, 480, 3, 30),
+        (870, 900, 2, 30),
+        (900, 870, 2, 30),
+        (870, 900, 2, 0),  # Noise alone: the iteration's hardest case.
     ],
 )
-@pytest.mark.parametrize("offset", [0, 1e6])
-def test_every_road_gives_the_svds_answer(m, n, k, rank, offset):
+def test_every_road_gives_the_svds_answer(m, n, k, rank):
     X = structured(m, n, rank)
-    ours, exact = PCA(k).fit(X + offset), decomposition.PCA(k, svd_solver="full").fit(X)
-    assert_allclose(ours.components_, exact.components_, atol=1e-5)
-    assert_allclose(ours.explained_variance_, exact.explained_variance_ * (m - 1) / m)
-    assert_allclose(ours.explained_variance_ratio_, exact.explained_variance_ratio_)
-    assert_allclose(ours.transform(X + offset), exact.transform(X), atol=1e-3)
+    exact = decomposition.PCA(k, svd_solver="full").fit(X)
+    for offset in 0, 1e6:
+        ours = PCA(k).fit(X + offset)
+        assert_allclose(ours.components_, exact.components_, atol=1e-5)
+        assert_allclose(ours.explained_variance_, exact.explained_variance_ * (m - 1) / m)
+        assert_allclose(ours.explained_variance_ratio_, exact.explained_variance_ratio_)
+        assert_allclose(ours.transform(X + offset), exact.transform(X), atol=1e-3)
 
 
-@pytest.mark.parametrize("shape", [(400, 300), (300, 400)])
+@pytest.mark.parametrize("shape", [(40, 30), (30, 40), (500, 470), (920, 910)])
 def test_more_axes_than_the_data_has_directions(shape):
     model = PCA(4).fit(structured(*shape, rank=2, noise=0))
     assert_allclose(model.components_ @ model.components_.T, np.eye(4), atol=1e-9)
@@ -145,6 +147,8 @@ def test_in_a_pipeline(frame):
         (lambda X: PCA().fit(X.assign(b=np.nan)), "'b'.*NaN"),
         (lambda X: PCA().fit(X.assign(b=np.inf)), "'b'.*infinity"),
         (lambda X: PCA().fit(X.assign(b="x")), "'b'.*text"),
+        (lambda X: PCA().fit(X.assign(b=np.nan).to_numpy()), "Column 1.*NaN"),
+        (lambda X: pca_fit(X.assign(b=np.inf).to_numpy()[:2], 1), "Column 1.*infinity"),
         (lambda X: PCA().fit(X * 1e200), "Rescale"),
         (lambda X: PCA().fit(X * 1e-200), "Rescale"),
         (lambda X: PCA(4).fit(X), "at most 3 axes"),

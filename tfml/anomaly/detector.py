@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from tfml._base.blocks import blocks
 from tfml._base.estimator import Estimator
 from tfml._base.validation import as_matrix, check_number, check_option, column_names, listed
 from tfml.anomaly.evaluation import Scores, as_labels, precision_recall_f1, select_threshold
@@ -23,7 +24,8 @@ class GaussianAnomalyDetector(Estimator):
         maps column names, or positions, to transforms, and leaves the others as they are.
     covariance_type : ``"diag"``, one Gaussian for each feature as in the notes, or ``"full"``,
         which also learns how the features vary together.
-    false_alarm_rate : without labels, ε is set to flag this share of the training examples.
+    false_alarm_rate : without labels, ε is set to flag this share of the training examples,
+        rounded up.
     epsilon : a density to use as ε in its place.
 
     Attributes
@@ -58,7 +60,7 @@ class GaussianAnomalyDetector(Estimator):
         features = _transformed(values, transforms)
         mu, var = _usable_gaussian(features, names, full=self.covariance_type == "full")
         if self.epsilon is None:
-            log_epsilon = np.quantile(log_density(features, mu, var), rate, method="lower")
+            log_epsilon = np.quantile(log_density(features, mu, var), rate, method="higher")
             log_epsilon -= 1e-12 * (abs(log_epsilon) + len(mu))  # Rounding must not flag its ties.
         else:
             log_epsilon = np.log(self.epsilon)
@@ -69,7 +71,12 @@ class GaussianAnomalyDetector(Estimator):
 
     def score_samples(self, X: Any) -> np.ndarray:
         """log p of each example's transformed features, (m,). The lower, the more unusual."""
-        return log_density(self._features(X), self.mu_, self.var_)
+        values = self._new_matrix(X)
+        log_p = np.empty(len(values))
+        for rows in blocks(len(values), values.shape[1], at_least=8192):
+            features = _transformed(values[rows], self.transforms_)
+            log_p[rows] = log_density(features, self.mu_, self.var_)
+        return log_p
 
     def predict(self, X: Any) -> np.ndarray:
         """1 for an anomaly (p < ε) and 0 for a normal example, (m,)."""
@@ -99,8 +106,8 @@ class GaussianAnomalyDetector(Estimator):
         The table has X's rows and columns, and its largest entries made the example unusual. With
         the full covariance, what is expected of a feature depends on the example's other features.
         """
-        z = z_scores(self._features(X), self.mu_, self.var_)
-        return self._table(z, X)
+        features = _transformed(self._new_matrix(X), self.transforms_)
+        return self._table(z_scores(features, self.mu_, self.var_), X)
 
     def missed_anomalies(self, X: Any, y: Any) -> pd.DataFrame:
         """The anomalies that are not flagged, with ``log_p``, the most normal-looking first."""
@@ -111,12 +118,9 @@ class GaussianAnomalyDetector(Estimator):
         table.insert(table.shape[1], "log_p", log_p[missed], allow_duplicates=True)
         return table.iloc[np.argsort(-log_p[missed], kind="stable")]
 
-    def _features(self, X: Any) -> np.ndarray:
-        return _transformed(self._new_matrix(X), self.transforms_)
-
     def _table(self, values: np.ndarray, X: Any) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
-            return pd.DataFrame(values, X.index, self._columns or X.columns)
+            return pd.DataFrame(values, X.index, self._in_fitted_order(X).columns)
         return pd.DataFrame(values, columns=self._columns)
 
     def _choose_transforms(self, X: np.ndarray, names: Sequence[Any]) -> list[Transform | None]:

@@ -4,13 +4,13 @@ Tall data goes through the (n, n) covariance, and wide data through the (m, m) m
 products between examples. If only a few axes of a large X are wanted, neither is decomposed.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tfml._base.blocks import shifted_blocks
-from tfml._base.validation import check_integer
-from tfml.pca.eigen import RESOLUTION, eigenpairs, leading_eigenpairs, worth_iterating
+from tfml._base.blocks import blocks, shifted_blocks
+from tfml._base.validation import as_matrix, check_integer
+from tfml.pca.eigen import RESOLUTION, leading_eigenpairs, worth_forming
 
 
 class Axes(NamedTuple):
@@ -34,6 +34,13 @@ def principal_axes(X: np.ndarray, k: int) -> Axes:
     return Axes(mean, U, np.maximum(squares, 0) / m, total / m)
 
 
+def training_examples(X: Any) -> np.ndarray:
+    """``as_matrix``, but a clean array is spared the search for NaN: its variance will tell."""
+    if type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and min(X.shape) > 1:
+        return X
+    return as_matrix(X, keep_float32=True, min_rows=2)
+
+
 def check_axis_count(X: np.ndarray, k: int, name: str) -> int:
     if check_integer(name, k) > min(X.shape):
         raise ValueError(
@@ -48,24 +55,24 @@ _Solution = tuple[np.ndarray, np.ndarray, np.ndarray, float]  # As Axes, but not
 
 def _tall(X: np.ndarray, k: int) -> _Solution:
     m, n = X.shape
-    if worth_iterating(n, k):
+    if not worth_forming(n, k) and m < 100 * n:  # Taller than that, a copy of X is too dear.
         mean, centred, total = _centre(X)
         squares, U = leading_eigenpairs(centred.T, k)
         return mean, U, squares, total
     # X̃ᵀX̃ = XᵀX − m·mean·meanᵀ, but on data far from zero that difference cancels to nothing.
     # Such data is measured from one of its examples, a block at a time.
-    sample = X[:: m // 32 + 1]
-    if X.dtype == np.float64 and (np.abs(X[0]) <= 10 * np.ptp(sample, axis=0)).all():
-        origin, pieces = np.zeros(n), iter([X])
+    near_zero = (np.abs(X[0]) <= 10 * np.ptp(X[:: m // 32 + 1], axis=0)).all()
+    if near_zero and X.dtype == np.float64:
+        origin, pieces = np.zeros(n), (X[rows] for rows in blocks(m, n, at_least=32 * n))
     else:
-        origin, pieces = X[0], (x for _, x in shifted_blocks(X, X[0], at_least=max(2048, 4 * n)))
+        origin, pieces = X[0], (x for _, x in shifted_blocks(X, X[0], at_least=16 * n))
     sums, scatter = np.zeros(n), np.zeros((n, n))
     for x in pieces:
         sums += np.ones(len(x)) @ x
         scatter += x.T @ x
     scatter -= np.outer(sums, sums / m)
     total = _checked_total(np.trace(scatter), X)
-    squares, U = eigenpairs(scatter, k)
+    squares, U = leading_eigenpairs(scatter, k, formed=True)
     return origin + sums / m, U, squares, total
 
 
@@ -94,6 +101,7 @@ def _centre(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
 
 def _checked_total(total: float, X: np.ndarray) -> float:
     if not total < 1e280 or (total < 1e-280 and (X[0] != X).any()):
+        as_matrix(X)  # If a NaN or an infinity is to blame, this says where.
         raise ValueError(
             "The values of X are too large or too small to be squared in floating point. "
             "Rescale them to between 1e-130 and 1e130."

@@ -20,28 +20,31 @@ def eigenpairs(S: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
     return values[:k], vectors[:, :k]
 
 
-def worth_iterating(size: int, k: int) -> bool:
-    return size >= 16 * (k + _SPARE) + 100
+def worth_forming(size: int, k: int) -> bool:
+    """Whether S = AAᵀ costs less than the thin products with A that would find k eigenvectors."""
+    return size < 700 + 20 * (k + _SPARE)
 
 
-def leading_eigenpairs(A: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """``eigenpairs(A @ A.T, k)``, found by block Lanczos iteration where k is small.
+def leading_eigenpairs(
+    A: np.ndarray, k: int, *, formed: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """``eigenpairs(S, k)`` for S = AAᵀ, or for A itself if S is ``formed`` already.
 
-    The answer is sought among Q, SQ, S²Q, …, for a few random vectors Q and S = AAᵀ. If it has
-    not turned up by the time that a full decomposition would be as cheap, that takes over.
+    Where k is small, this is block Lanczos iteration: the answer is sought among Q, SQ, S²Q, …,
+    for a few random vectors Q. If it does not turn up soon enough, ``eigenpairs`` takes over.
     """
     size, width = len(A), k + _SPARE
-    if not worth_iterating(size, k):
-        return eigenpairs(A @ A.T, k)
-    S, next_look = None, 0
+    S = A if formed else A @ A.T if worth_forming(size, k) else None
+    if S is not None and size < 16 * width + 300:
+        return eigenpairs(S, k)
+    next_look = 0
     fresh = np.random.default_rng(0).standard_normal((width, size))
     basis = images = np.empty((0, size))  # Rows: orthonormal vectors q, and each one's Sq.
     while len(basis) < size // 2:
         for _ in range(2):  # Once leaves rounding errors that later steps would magnify.
             fresh = np.linalg.qr((fresh - fresh @ basis.T @ basis).T)[0].T
-        # Forming S costs as much as several thin products with A, and makes the rest cheap.
-        if S is None and (size < 50 * width or len(basis) > size // 6):
-            S = A @ A.T
+        if S is None and len(basis) > size // 12:
+            S = A @ A.T  # Progress is slow, and S makes every further step cheap.
         basis = np.vstack([basis, fresh])
         fresh = fresh @ A @ A.T if S is None else fresh @ S
         images = np.vstack([images, fresh])

@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from tfml._base.estimator import Estimator
-from tfml._base.validation import as_matrix
-from tfml.pca.axes import check_axis_count, principal_axes
+from tfml.pca.axes import check_axis_count, principal_axes, training_examples
 from tfml.pca.projection import pca_reconstruct, project
 
 
@@ -32,7 +31,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the axes of X (m, n). ``y`` is ignored."""
-        values = as_matrix(X, keep_float32=True, min_rows=2)
+        values = training_examples(X)
         k, share = self._request(values)
         axes = principal_axes(values, k)
         ratios = axes.variances / (axes.total_variance or 1.0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_matrix, as_vector
-from tfml.pca.axes import check_axis_count, principal_axes
+from tfml.pca.axes import check_axis_count, principal_axes, training_examples
 
 
 def pca_fit(X: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
@@ -16,7 +16,7 @@ def pca_fit(X: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
     X is (m, n). Returns ``(U, mean)``, of shapes (n, k) and (n,). Each column of U has length 1,
     and its largest entry is positive.
     """
-    X = as_matrix(X, keep_float32=True, min_rows=2)
+    X = training_examples(X)
     axes = principal_axes(X, check_axis_count(X, k, "k"))
     return axes.U, axes.mean
 

@@ -55,9 +55,10 @@ def _cheapest_merge(a: int, centroids: np.ndarray, counts: np.ndarray) -> tuple[
 def _best_split(points: np.ndarray, centroid: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
     """The best cut across a cluster's long axis: what it takes off m·J, and the two new means."""
     m, x = len(points), points - centroid
-    axis = x[np.einsum("ij,ij->i", x, x).argmax()]
-    if m < 2 or not axis.any():
+    lengths = np.einsum("ij,ij->i", x, x)
+    if m < 2 or lengths.max() < 1e-290:
         return 0.0, centroid, centroid
+    axis = x[lengths.argmax()]
     for _ in range(3):  # Power iteration, from the farthest point towards the principal axis.
         along = x @ (axis / np.abs(axis).max())
         axis = along @ x

@@ -22,7 +22,7 @@ from tfml.cluster.kmeans.steps import (
     squared_errors,
 )
 
-_PAIRS = 2**18  # Examples times runs that are in progress at once.
+_PAIRS = 2**20  # Examples times runs that are in progress at once.
 
 
 class HalfStep(NamedTuple):
@@ -53,7 +53,7 @@ def kmeans_steps(X: ArrayLike, centroids: ArrayLike, max_iter: int = 300) -> Ite
     check_cluster_count(X, len(centroids))
     runs = Runs(Screen(X, centroids), centroids[None])
     for step in runs.half_steps(check_integer("max_iter", max_iter), tol=0.0):
-        centroids, idx = runs.centroids[0].copy(), runs.idx[0].copy()
+        centroids, idx = runs.centroids[0].copy(), runs.idx[0].astype(np.intp)
         yield HalfStep(step, centroids, idx, distortion(X, idx, centroids))
 
 
@@ -79,7 +79,7 @@ def restarts(
     tol: float = 0.0,
 ) -> Iterator[Clustering]:
     """The end of each of ``n_init`` runs. ``starts(count)`` gives that many sets of centroids."""
-    together = max(1, min(_PAIRS // len(screen.X), 16 * _PAIRS // screen.X.size))
+    together = max(1, min(_PAIRS // len(screen.X), 8 * _PAIRS // screen.X.size))
     with progress_bar(description="k-means") as bar:
         for done in range(0, n_init, together):
             runs = Runs(screen, starts(min(together, n_init - done)))
@@ -100,7 +100,7 @@ class Runs:
     def __init__(self, screen: Screen, centroids: np.ndarray) -> None:
         n_runs, K, _ = centroids.shape
         self.X, self.screen, self.centroids = screen.X, screen, centroids
-        self.idx = np.zeros((n_runs, len(self.X)), dtype=np.intp)
+        self.idx = np.zeros((n_runs, len(self.X)), dtype=np.min_scalar_type(K))
         self.sums = np.zeros(centroids.shape)  # Measured from the screen's origin.
         self.counts = np.zeros((n_runs, K), dtype=np.intp)
         # An example is safe until its run's `travelled` reaches its `safe_until`.
@@ -129,7 +129,7 @@ class Runs:
         for run, (centroids, idx) in enumerate(zip(self.centroids, self.idx, strict=True)):
             cost = float(squared_errors(self.X, idx, centroids).mean())
             n_iter, converged = int(self.n_iter[run]), not self.active[run]
-            yield Clustering(centroids.copy(), idx.copy(), cost, n_iter, converged)
+            yield Clustering(centroids.copy(), idx.astype(np.intp), cost, n_iter, converged)
 
     def _assign(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Step 1. Returns the run, row, old cluster and new cluster of all that changed."""

@@ -74,7 +74,7 @@ class Screen:
         mask = (1 << (K - 1).bit_length()) - 1
         ks = np.arange(K, dtype=np.int32)[:, None]
         relative = self.relative_error + (mask + 4) * 2.0**-23
-        idx, margin = np.empty(len(rows), np.intp), np.empty(len(rows), np.float32)
+        idx, margin = np.empty(len(rows), np.min_scalar_type(K)), np.empty(len(rows), np.float32)
         for block in blocks(len(rows), (K + width) // 8 + 1):
             keys = self._products(weights, rows[block], runs[block]).view(np.int32)
             keys &= ~mask

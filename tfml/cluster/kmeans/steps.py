@@ -20,7 +20,7 @@ def find_closest_centroids(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
     X, centroids = examples_and_centroids(X, centroids)
     rows, runs = np.arange(len(X)), np.zeros(len(X), dtype=np.intp)
     idx, _ = assign(Screen(X, centroids), centroids[None], rows, runs)
-    return idx
+    return idx.astype(np.intp)
 
 
 def compute_centroids(X: ArrayLike, idx: ArrayLike, K: int) -> np.ndarray:
@@ -54,7 +54,7 @@ def assign(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Step 1 for chosen rows, each in one of several runs: ``centroids`` is (runs, K, n).
 
-    Returns their ``idx``, and the screen's margins.
+    Returns their ``idx``, in the smallest type that fits, and the screen's margins.
     """
     idx, margin = screen.closest(centroids, rows, runs)
     close_calls = np.flatnonzero(margin <= 0)
@@ -79,6 +79,8 @@ def all_distances(screen: Screen, centroids: np.ndarray, error: float) -> np.nda
 def cluster_sums(X: np.ndarray, idx: np.ndarray, K: int) -> np.ndarray:
     """The sum of each cluster's examples, (K, n)."""
     n = X.shape[1]
+    if min(n, 16) >= K:  # Few clusters: a product with a table of 0s and 1s is quickest.
+        return (idx == np.arange(K)[:, None]).astype(np.float64) @ X
     sums = np.zeros(K * n)
     cells = np.arange(K * n).reshape(K, n)
     for rows in blocks(len(X), n):

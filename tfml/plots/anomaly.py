@@ -1,0 +1,42 @@
+"""Pictures of a Gaussian model and of what it flags."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from tfml.anomaly import estimate_gaussian, log_density
+from tfml.plots.style import COLORS
+
+
+def draw_bell(ax: Axes, x: ArrayLike) -> None:
+    """The histogram of one feature, under the Gaussian that is fitted to it."""
+    column = np.asarray(x, dtype=float).reshape(-1, 1)
+    mu, var = estimate_gaussian(column)
+    sigma = np.sqrt(var[0])
+    low, high = min(column.min(), mu[0] - 3 * sigma), max(column.max(), mu[0] + 3 * sigma)
+    grid = np.linspace(low, high, 300)[:, None]
+    ax.hist(column, bins=30, density=True, color=COLORS[5])
+    ax.plot(grid, np.exp(log_density(grid, mu, var)), color="black")
+    ax.set_ylabel("density")
+
+
+def draw_examples(ax: Axes, X: ArrayLike, y: ArrayLike, flagged: ArrayLike | None = None) -> None:
+    """Normal examples as dots, anomalies as crosses, and a ring around each one that is flagged."""
+    (x1, x2), odd = np.asarray(X).T, np.asarray(y) == 1
+    ax.scatter(x1[~odd], x2[~odd], s=8, color=COLORS[0], alpha=0.5, linewidths=0, label="normal")
+    if odd.any():
+        ax.scatter(x1[odd], x2[odd], s=22, color=COLORS[3], marker="x", label="anomaly")
+    if flagged is not None:
+        x1, x2 = np.asarray(X)[np.asarray(flagged) == 1].T
+        ax.scatter(x1, x2, s=80, color="none", edgecolors="black", linewidths=0.7, label="flagged")
+
+
+def draw_contours(
+    ax: Axes, mu: np.ndarray, var: np.ndarray, densities: ArrayLike, color: str = "gray"
+) -> None:
+    """The curves on which p(x) equals each of ``densities``, across the axes' present limits."""
+    x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), 200), np.linspace(*ax.get_ylim(), 200))
+    log_p = log_density(np.column_stack([x1.ravel(), x2.ravel()]), mu, var).reshape(x1.shape)
+    levels = np.sort(np.log(densities))
+    curves = ax.contour(x1, x2, log_p, levels, colors=color, linewidths=1, linestyles="solid")
+    ax.clabel(curves, fmt=lambda level: f"{np.exp(level):.0e}", fontsize=8)
