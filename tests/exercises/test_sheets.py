@@ -1,6 +1,7 @@
 """Every sheet, found by its file. tests/test_notebooks.py runs the untouched ones."""
 
 import ast
+from importlib.util import find_spec
 
 import nbformat
 import pytest
@@ -48,6 +49,8 @@ def test_untouched_it_says_not_attempted_yet(sheet):
 @pytest.mark.slow
 @every_sheet
 def test_with_the_solutions_filled_in_it_runs_through(sheet):
+    if sheet == "12_lunar_lander" and not find_spec("Box2D"):
+        pytest.skip("Box2D has no wheel for this platform")
     notebook = builder.execute(solved(sheet))
     names, text = catalogue.sheets()[sheet], printed(notebook)
     for name in names:

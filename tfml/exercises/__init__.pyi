@@ -7,4 +7,5 @@ from .learner import hint as hint
 from .learner import progress as progress
 from .learner import ready as ready
 from .learner import solution as solution
+from .midterm.paper import Midterm as Midterm
 from .verdicts import Result as Result

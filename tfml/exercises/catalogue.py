@@ -2,10 +2,12 @@
 
 import difflib
 import inspect
+import sys
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from tfml.exercises import bank
@@ -17,13 +19,22 @@ _declared: dict[str, Exercise] = {}
 def declare(solution: Callable[..., Any], **fields: Any) -> None:
     """Make ``solution`` an exercise, which ``check`` then finds by the function's name.
 
-    ``inputs`` and ``hints`` are required. docs/exercises.md lists the other fields.
+    docs/exercises.md lists the fields: ``inputs``, ``hints``, ``mistakes`` and a few more.
     """
     exercise = Exercise(solution, **fields)
     path = _bank_files().get(exercise.name)
     if path and solution.__module__ != _module_of(path):
         raise ValueError(f"tfml already has an exercise called {exercise.name}: rename yours.")
     _declared[exercise.name] = exercise
+
+
+def load_file(path: Path) -> list[Exercise]:
+    """Import a teacher's file, as a student's ``import`` would, and return what it declares."""
+    module = ModuleType(path.stem)
+    module.__file__ = str(path)
+    sys.modules.setdefault(path.stem, module)
+    exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    return [each for each in _declared.values() if each.solution.__globals__ is vars(module)]
 
 
 @cache

@@ -53,8 +53,8 @@ class Exercise:
 
     solution: Function
     _: KW_ONLY
-    inputs: Callable[[Draw], Inputs | None]
-    hints: Sequence[str]
+    inputs: Callable[[Draw], Inputs | None] | None = None
+    hints: Sequence[str] = ()
     reference: Function | None = None
     mistakes: Sequence[Mistake] = ()
     edge_cases: Sequence[Inputs] = ()
@@ -65,6 +65,10 @@ class Exercise:
     notes: Sequence[Note] = ()
     trials: int = 60
     tolerance: float = 1e-4
+
+    def __post_init__(self) -> None:
+        if not (self.inputs and self.trials > 0) and not self.edge_cases:
+            raise ValueError(f"{self.name} needs inputs or edge_cases, or any answer would pass.")
 
     @property
     def name(self) -> str:
@@ -109,6 +113,8 @@ class Exercise:
 
     def drawn_inputs(self) -> Iterator[Inputs]:
         """The same inputs on every run. Half are small, to have a small one to show."""
+        if self.inputs is None:
+            return
         rng = np.random.default_rng(zlib.crc32(self.name.encode()))
         for size in np.geomspace(1, LARGEST_SIZE, self.trials).round():
             draws = (self.inputs(Draw(rng, int(size))) for _ in range(_MOST_REDRAWS))

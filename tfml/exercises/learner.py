@@ -47,7 +47,7 @@ def hint(exercise: Function | str, step: int | None = None) -> None:
     for number, text in enumerate(found.hints[:given], start=1):
         print(f"Hint {number} of {len(found.hints)}: {text}")
     if given == len(found.hints):
-        print(f'That is all of them. solution("{found.name}") shows an answer.')
+        print(f'There are no more hints. solution("{found.name}") shows an answer.')
 
 
 def solution(exercise: Function | str) -> None:

@@ -3,6 +3,8 @@
 Grading runs only these, so a slow or broken cell elsewhere costs nothing. ``solution`` shows them.
 """
 
+import __future__
+
 import ast
 import dis
 from collections.abc import Iterator, Sequence
@@ -22,7 +24,9 @@ def statements(source: str, filename: str) -> list[Statement]:
     """The source's top-level statements, each compiled alone. Raises ``SyntaxError``."""
     found = []
     for node in ast.parse(source, filename).body:
-        code = compile(ast.Module([node], []), filename, "exec", dont_inherit=True)
+        # Annotations are left unevaluated, so that a function does not depend on them.
+        flags = __future__.annotations.compiler_flag
+        code = compile(ast.Module([node], []), filename, "exec", flags)
         stores = {"STORE_NAME", "STORE_GLOBAL"}
         binds = {step.argval for step in _instructions(code, nested=False) if step.opname in stores}
         loads = {"LOAD_NAME", "LOAD_GLOBAL"}

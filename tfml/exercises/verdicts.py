@@ -101,7 +101,9 @@ def _symptom(function: Function, trial: Trial, outcome: Outcome) -> tuple[Status
     if outcome.unreadable:
         got = form(plain(outcome.returned))
         if got == right_form:
-            return "wrong shape", [f"Your result cannot be used: {_summary(outcome.unreadable)}"]
+            return "wrong shape", [
+                f"Your result cannot be used: {error_summary(outcome.unreadable)}"
+            ]
         return "wrong shape", [f"Your result is {got}; it should be {right_form}."]
     try:
         conformed(outcome.value, trial.expected.value)
@@ -119,14 +121,17 @@ def _crash(exercise: Exercise, function: Function, error: BaseException) -> list
     own = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_globals is home]
     if not own:
         call = f"{exercise.name}({', '.join(exercise.parameters)})"
-        return [_summary(error), f"check calls your function as {call}."]
+        return [error_summary(error), f"check calls your function as {call}."]
     frame, number = own[-1]
     line = linecache.getline(frame.f_code.co_filename, number).strip()
-    place = f"In {frame.f_code.co_qualname.partition('.<')[0]}, line {number}"
-    return [f"{place}:\n{_indented(line)}" if line else f"{place}:", _summary(error)]
+    # A comprehension or a lambda goes by the name of the function around it.
+    scopes = frame.f_code.co_qualname.split(".")
+    scope = next((name for name in reversed(scopes) if name.isidentifier()), exercise.name)
+    place = f"In {scope}, line {number}"
+    return [f"{place}:\n{_indented(line)}" if line else f"{place}:", error_summary(error)]
 
 
-def _summary(error: BaseException) -> str:
+def error_summary(error: BaseException) -> str:
     # TensorFlow and Keras wrap the cause in colour codes, node names and a list of arguments.
     noise = r"\x1b\[\d+m|\{\{.*?\}\}|\[Op:.*|Arguments received by.*"
     text = re.sub(noise, "", str(error)[:2000], flags=re.DOTALL)

@@ -87,8 +87,8 @@ check(init_centroids)
 # ## 5. The best of several runs
 #
 # One run can end in a poor local optimum. So, `n_init` times in turn: draw a start from `rng`, and
-# repeat your two steps until `idx` stops changing. Return `(centroids, idx)` of the run with the
-# lowest J. Call your own four functions from above.
+# repeat your two steps until `idx` stops changing, or 20 times at most. Return `(centroids, idx)`
+# of the run with the lowest J. Call your own four functions from above.
 
 
 # %%
@@ -111,7 +111,7 @@ if ready(find_closest_centroids, distortion, best_of_restarts):
     photo = load_sample_image("china.jpg")[::3, ::3] / 255
     pixels = photo.reshape(-1, 3)
     rng = np.random.default_rng(0)
-    sample = rng.choice(pixels, 1000, replace=False)
+    sample = np.unique(rng.choice(pixels, 1000), axis=0)
 
     figure, axes = plt.subplots(1, 3, figsize=(9, 2.5))
     axes[0].imshow(photo)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tfml import cluster
 from tfml.cluster import init_centroids, kmeans_steps
-from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises import Mistake, declare
 from tfml.exercises.bank.chance import draws_from_rng
 
 
@@ -19,10 +19,19 @@ def best_of_restarts(X: np.ndarray, K: int, n_init: int, rng: np.random.Generato
     return best.centroids, best.idx
 
 
-def inputs(draw: Draw) -> tuple:
-    K = draw.choice([4, 5])  # On scattered points, this many clusters have many local optima.
-    X = draw.rng.uniform(-5, 5, (2 * K + draw.count(least=4), draw.choice([2, 3]))).round(1)
-    return X, K, draw.choice([2, 3, 4])
+# Each has many local optima. From every start, k-means settles within six rounds and never meets a
+# tie or an empty cluster, which answers may fairly treat in different ways.
+LINE = [[27, 9, 13, 1, 0, 28, 6, 22]]
+PLANE = [[23, 27, 4, 2, 23, 6, 20, 18, 11, 4], [24, 20, 23, 6, 3, 9, 22, 22, 21, 12]]
+SPACE = [
+    [3, 22, 26, 14, 26, 2, 7, 15, 16, 9, 18],
+    [15, 8, 6, 7, 28, 14, 1, 4, 15, 11, 7],
+    [22, 17, 9, 28, 29, 3, 20, 26, 9, 26, 22],
+]
+CASES = [
+    (np.array(columns, dtype=float).T, K, n_init)
+    for columns, K, n_init in [(LINE, 3, 3), (PLANE, 3, 2), (SPACE, 4, 5)]
+]
 
 
 def run_kept(function: Callable, X: np.ndarray, K: int, n_init: int) -> dict:
@@ -66,9 +75,8 @@ def run_kept(function: Callable, X: np.ndarray, K: int, n_init: int) -> dict:
 declare(
     best_of_restarts,
     reference=cluster.best_of_restarts,
-    inputs=inputs,
+    edge_cases=CASES,
     observe=run_kept,
-    trials=3,
     may_use=[
         cluster.compute_centroids,
         cluster.distortion,

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tfml import autodiff
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.chance import ignoring_rng
 
@@ -36,7 +35,7 @@ def many_epochs(function: Callable, m: int, batch_size: int) -> dict:
 
 declare(
     minibatches,
-    reference=autodiff.minibatches,
+    # No reference: tfml.autodiff.minibatches passes, but importing it loads TensorFlow.
     inputs=inputs,
     observe=many_epochs,
     trials=20,

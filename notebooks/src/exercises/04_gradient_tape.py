@@ -1,0 +1,117 @@
+# %% [markdown]
+# # Exercises 4: GradientTape
+#
+# You will take a step of gradient descent without working out a derivative, and deal a data set
+# into mini-batches. Then the two together fit a line to real people. The
+# [walkthrough](../04_gradient_tape.ipynb) has the ideas.
+#
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(gradient_step)` gives one more hint on each call, and `solution(gradient_step)` shows
+# an answer.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+from tfml.backend import tf
+from tfml.datasets import load_bodies
+from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.plots import use_style
+
+use_style()
+
+# %% [markdown]
+# ## 1. One step of gradient descent
+#
+# $$J = (wx - y)^2 \qquad w \leftarrow w - \alpha \frac{dJ}{dw}$$
+#
+# `w` is a `tf.Variable` that holds one number. `x`, `y` and `alpha` are numbers. Let a
+# `tf.GradientTape` find the derivative, and change `w` itself. You need not return anything.
+
+
+# %%
+def gradient_step(w, x, y, alpha):
+    """Move the Variable w one step downhill."""
+    # Your code here.
+
+
+check(gradient_step)
+
+# %% [markdown]
+# ## 2. Mini-batches
+#
+# Return one epoch: a list of arrays that together hold each row number from 0 to m − 1 exactly
+# once, in random order. Each has `batch_size` rows, except that the last may be short. With m = 5
+# and `batch_size` = 2, it could be `[[3, 0], [4, 1], [2]]`.
+#
+# Take your randomness from `rng`, a `np.random.Generator`.
+
+
+# %%
+def minibatches(m, batch_size, rng):
+    """Return a list of arrays of row numbers, shuffled and cut into batches."""
+    # Your code here.
+
+
+check(minibatches)
+
+# %% [markdown]
+# ## Your descent fits a line
+#
+# The model is weight = w × height, with both measured in standard deviations from their mean. Given
+# arrays for `x` and `y`, the tape adds up the gradients of all the examples, so we divide α by
+# their number.
+
+# %%
+if ready(gradient_step, minibatches):
+    bodies = load_bodies()[["height_cm", "weight_kg"]]
+    x, y = ((bodies - bodies.mean()) / bodies.std()).to_numpy(np.float32).T
+    m, rng = len(x), np.random.default_rng(0)
+
+    for batch_size, line in (m, "o-"), (64, ".-"), (8, "-"):
+        w = tf.Variable(0.0)
+        epochs, path = [0], [0]
+        for _ in range(5):
+            for rows in minibatches(m, batch_size, rng):
+                gradient_step(w, x[rows], y[rows], 0.1 / len(rows))
+                epochs.append(epochs[-1] + len(rows) / m)
+                path.append(w.numpy())
+        plt.plot(epochs, path, line, linewidth=1, label=f"batches of {batch_size}")
+    plt.axhline(x @ y / (x @ x), color="black", linestyle="--", label="the best w")
+    plt.xlabel("epochs (passes over the data)")
+    plt.ylabel("w")
+    plt.legend(loc="lower right")
+    plt.show()
+
+# %% [markdown]
+# ## To think about
+#
+# **1. With x = 1, for which α does your step overshoot so far that the cost grows?**
+#
+# <details><summary>Answer</summary>
+#
+# The derivative is 2(w − y), so each step multiplies the error w − y by 1 − 2α. That grows in size
+# when α > 1. At α = 0.5, one step lands on the answer.
+#
+# </details>
+#
+# **2. The smallest batches get near the best w first, but never settle. Why, and what would help?**
+#
+# <details><summary>Answer</summary>
+#
+# Each step follows the gradient of a few examples, which is right only on average. Lowering α as
+# training goes on shrinks the jitter.
+#
+# </details>
+#
+# **3. Why does `w = w - alpha * dJdw` work once, and fail on the next step?**
+#
+# <details><summary>Answer</summary>
+#
+# The result is a plain tensor, not a Variable. The tape watches only Variables unless it is told
+# otherwise, so the next gradient is `None`.
+#
+# </details>
+
+# %%
+progress("04_gradient_tape")

@@ -1,0 +1,203 @@
+"""What a teacher sees."""
+
+import csv
+import json
+import os
+from pathlib import Path
+
+import nbformat
+import psutil
+import pytest
+
+from tests.exercises.solved_sheets import solved, untouched
+from tfml.cli import main
+from tfml.exercises.grading import tables, worker
+from tfml.exercises.grading.submission import Submission
+
+NUMPY = "import numpy as np\n"
+SQ_DIST = "def sq_dist(a, b):\n    return np.sum((a - b) ** 2)\n"
+RETURN = "def discounted_return(r, g):\n    return np.polyval(r[::-1], g)\n"
+
+
+def hand_in(name, *cells):
+    path = Path("class", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    notebook = {"cells": [{"cell_type": "code", "source": c.splitlines(True)} for c in cells]}
+    path.write_text("".join(cells) if path.suffix == ".py" else json.dumps(notebook), "utf-8")
+    return path
+
+
+def rows(name):
+    with open(name, encoding="utf-8-sig", newline="") as handle:
+        return list(csv.DictReader(handle))
+
+
+def statuses():
+    return {(r["submission"], r["exercise"]): r["status"] for r in rows("marks-feedback.csv")}
+
+
+def mark_here(name, *cells):
+    return worker.mark(Submission(hand_in(name, *cells)), "sq_dist", lambda: None)
+
+
+@pytest.mark.parametrize("name", ["a.py", "a.ipynb"])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["%matplotlib inline\n!pip list\n" + NUMPY, "%%time\n" + SQ_DIST],
+        [NUMPY + "def other(:\n    pass\n" + SQ_DIST + "print('unclosed\n"],
+        [NUMPY, "while True:\n    pass\n", SQ_DIST, "raise SystemExit\n"],
+        ["import absent\nfrom absent import *\nfrom numpy import *\n", SQ_DIST.replace("np.", "")],
+        [NUMPY, "def sq_dist(a, b):\n    return 0\n", "def sq_dist(a b):\n    pass\n", SQ_DIST],
+        [NUMPY, SQ_DIST, "sq_dist = sq_dist(np.ones(2), np.ones(2))\n"],
+        [NUMPY, "P = {}\nP['n'] = 1\nP.update(n=2)\n", SQ_DIST.replace("** 2", "** P['n']")],
+        [NUMPY, "sq_dist = lambda a, b: np.dot(a - b, a - b)\n"],
+        [NUMPY, SQ_DIST.replace("a, b", "a: Undefined, b")],
+        ["?\n" + NUMPY + 'def same(f):\n    """a\nb"""\n    return f\n@same\n' + SQ_DIST],
+    ],
+)
+def test_an_untidy_submission_keeps_its_mark(name, cells):
+    mark = mark_here(name, *cells)
+    assert mark.status == "passed", mark.message
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "from tfml.recommend import sq_dist\n",
+        "import tfml.recommend\nsq_dist = tfml.recommend.sq_dist\n",
+        "def sq_dist(a, b):\n    from tfml.recommend import sq_dist as f\n    return f(a, b)\n",
+        "import functools, tfml.recommend as r\nsq_dist = functools.partial(r.sq_dist)\n",
+        "from tfml.exercises.catalogue import find\nsq_dist = find('sq_dist').solution\n",
+    ],
+)
+def test_the_library_s_own_function_earns_nothing(cell):
+    mark = mark_here("a.ipynb", cell)
+    assert (mark.status, mark.points) == ("borrowed from tfml", 0)
+
+
+def test_the_feedback_says_where_it_went_wrong():
+    mark = mark_here("a.ipynb", NUMPY, SQ_DIST.replace("b):", "b)"))
+    assert mark.status == "syntax error"
+    assert "[cell 2], line 1" in mark.message
+    mark = mark_here("a.ipynb", "import nunpy as np\n", SQ_DIST)
+    assert "line 2:\n    return np.sum((a - b) ** 2)\nNameError" in mark.message
+    assert "Line 1 of cell 1 failed earlier. ModuleNotFoundError" in mark.message
+
+
+def test_a_class(capsys):
+    hand_in("ann/work.ipynb", NUMPY, SQ_DIST, RETURN.replace("    r", "    open('x', 'w'); r"))
+    hand_in("=bo+1.py", NUMPY, SQ_DIST.replace("sum", "mean"))
+    hand_in('Çé, "c".py', NUMPY, SQ_DIST.replace("sum", "mean"), RETURN)
+    hand_in("ed.py", "from tfml.anomaly import log_density\ndistortion = 3\n")
+    hand_in(".ipynb_checkpoints/old.ipynb", "")
+    hand_in("di.zip", "")
+    Path("class/cut.ipynb").write_text('{"cells": [{"cell_')
+    main(["grade", "class"])
+
+    assert [list(row.values()) for row in rows("marks.csv")] == [
+        ["'=bo+1.py", "0", "2", "0", "0"],
+        ["ann/work.ipynb", "2", "2", "1", "1"],
+        ["cut.ipynb", "0", "2", "0", "0"],
+        ["ed.py", "0", "2", "0", "0"],
+        ['Çé, "c".py', "1", "2", "0", "1"],
+    ]
+    tally = [list(row.values()) for row in rows("marks-mistakes.csv")]
+    assert tally[0] == ["sq_dist", "known mistake", "mean", "2"]
+    assert statuses()["cut.ipynb", "sq_dist"] == "unreadable file"
+    assert statuses()["'=bo+1.py", "discounted_return"] == "missing"
+    printed = capsys.readouterr().out
+    for words in "Skipped 'di.zip'", "Cannot read 'cut.ipynb'", "2  sq_dist: mean":
+        assert words in printed
+    assert not list(Path().rglob("x"))
+
+    Path("marks.csv").write_text("edited")
+    with pytest.raises(SystemExit, match="--overwrite"):
+        main(["grade", "class"])
+    assert Path("marks.csv").read_text() == "edited"
+
+
+@pytest.mark.slow
+def test_a_runaway_costs_only_its_own_exercise(tmp_path):
+    child = "subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)']).pid"
+    bodies = {
+        "loop.py": ("while True: print('again')", "timed out"),
+        "sleep.py": (
+            f"open({str(tmp_path / 'pid')!r}, 'w').write(str({child})); time.sleep(99)",
+            "timed out",
+        ),
+        "memory.py": (
+            "hoard = [np.ones(10**6) for _ in range(200)]; time.sleep(99)",
+            "out of memory",
+        ),
+        "exit.py": ("os._exit(3)", "crashed"),
+        "input.py": ("input()", "crashed"),
+    }
+    for name, (body, _) in bodies.items():
+        imports = "import os, subprocess, sys, time\n"
+        hand_in(name, NUMPY, imports, f"def sq_dist(a, b):\n    {body}\n", RETURN)
+    main(["grade", "class", "--timeout", "1.5", "--memory", "400"])
+    for name, (_, status) in bodies.items():
+        assert statuses()[name, "sq_dist"] == status
+        assert statuses()[name, "discounted_return"] == "passed"
+    pid = int((tmp_path / "pid").read_text())
+    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    assert not [each for each in psutil.Process().children() if "worker" in str(each.cmdline())]
+
+
+@pytest.mark.slow
+def test_real_sheets_tensorflow_included_with_the_default_limits():
+    os.mkdir("class")
+    for name, notebook in ("a", solved("01_kmeans")), ("b", untouched("01_kmeans")):
+        nbformat.write(notebook, f"class/{name}.ipynb")
+    nbformat.write(solved("12_lunar_lander"), "class/c.ipynb")
+    main(["grade", "class", "--sheet", "1", "--sheet", "12", "--sheet", "pca"])
+    assert [(row["total"], row["out of"]) for row in rows("marks.csv")] == [
+        ("5", "9"),
+        ("0", "9"),
+        ("2", "9"),
+    ]
+    assert statuses()["b.ipynb", "distortion"] == "not attempted"
+
+
+def test_a_teacher_s_own_exercise():
+    declaration = """
+from tfml.exercises import declare
+def double(x):
+    return 2 * x
+declare(double, edge_cases=[(1,), (5,)])
+"""
+    hand_in("week_of_doubles.py", declaration)
+    hand_in("a.py", "import week_of_doubles\ndef double(x):\n    return x + x\n")
+    hand_in("b.py", "from week_of_doubles import double\n")
+    main(["grade", "class", "--exercises", "class/week_of_doubles.py"])
+    assert statuses() == {("a.py", "double"): "passed", ("b.py", "double"): "borrowed from tfml"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["nowhere"], "not a folder"),
+        (["empty"], "no .ipynb or .py file"),
+        (["class"], "defines a function with an exercise's name"),
+        (["class", "--sheet", "99"], "no sheet '99'"),
+        (["class", "-o", "nowhere/marks.csv"], "missing or read-only"),
+        (["class", "-o", "empty"], "is a folder"),
+        (["class", "--exercises", "absent.py"], "needs a .py file"),
+    ],
+)
+def test_bad_arguments_get_a_clear_error(arguments, words):
+    os.mkdir("empty")
+    hand_in("a.py", "x = 1\n")
+    with pytest.raises(SystemExit, match=words):
+        main(["grade", *arguments])
+    assert not Path("marks.csv").exists()
+
+
+def test_text_stays_text_in_a_spreadsheet():
+    risky = ["=1+1.py", "+1.py", "-1.py", "@a.py", " =1.py", "\t=1.py", "0/0"]
+    safe = ["007.ipynb", "ann;=1.py", "", 3]
+    tables.write_csv(Path("t.csv"), [risky, safe])
+    first, second = Path("t.csv").read_text("utf-8-sig").splitlines()
+    assert first == ",".join(f'"\'{cell}"' for cell in risky)
+    assert second == '"007.ipynb","ann;=1.py","",3'

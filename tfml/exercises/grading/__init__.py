@@ -1,0 +1,1 @@
+"""``tfml grade``: marking a folder of submissions. docs/grading.md describes it."""
