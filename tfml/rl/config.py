@@ -50,7 +50,7 @@ class DQNConfig(Storable):
     tau: float = 0.01
     """The soft update's rate. At 1 the target network is a copy of the Q-network."""
 
-    buffer_size: int = 100_000
+    buffer_size: int = 40_000
     """How many of the most recent experiences are kept."""
     batch_size: int = 64
     """The experiences in a mini-batch."""
@@ -65,25 +65,25 @@ class DQNConfig(Storable):
     """The chance of a random action in the first episode."""
     epsilon_decay: float = 0.98
     """ε is multiplied by this after each episode..."""
-    epsilon_end: float = 0.02
+    epsilon_end: float = 0.1
     """...until it is down to this."""
 
     n_steps: int = 3
     """How many real rewards a target adds up before it trusts Q̂. The notes use 1."""
     double_q: bool = True
     """Whether the Q-network picks the next action that the target network values."""
-    standardize: bool = False
+    standardize: bool = True
     """Whether a vector state is rescaled by the mean and deviation of the first experiences."""
-    max_gradient_norm: float | None = None
+    max_gradient_norm: float | None = 10.0
     """A longer gradient is shortened to this, so that one crash cannot undo much learning."""
-    average_over: int = 1
+    average_over: int = 30
     """The policy that is validated is a running mean of the weights of about this many rounds."""
 
     max_steps: int = 400_000
     """The most steps that one call of ``train`` takes, validation aside."""
     validate_every: int = 5_000
     """The steps between two trials of the greedy policy."""
-    validation_episodes: int = 100
+    validation_episodes: int = 200
     """The episodes in a full trial. One that is clearly short of the target stops early."""
     target_score: float | None = None
     """The mean score that counts as solved. None takes the environment's own (see the docs)."""
@@ -114,7 +114,7 @@ class DQNConfig(Storable):
     @classmethod
     def notes(cls, **changes: Any) -> Self:
         """The lecture's numbers. Where it gives none, the lab's, with half as many updates."""
-        settings = {
+        settings: dict[str, Any] = {
             "gamma": 0.985,
             "buffer_size": 10_000,
             "batch_size": 1_000,
@@ -129,7 +129,7 @@ class DQNConfig(Storable):
     @classmethod
     def course_lab(cls, **changes: Any) -> Self:
         """The settings of the course's lunar lander lab."""
-        settings = {
+        settings: dict[str, Any] = {
             "gamma": 0.995,
             "buffer_size": 100_000,
             "batch_size": 64,

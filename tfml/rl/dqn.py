@@ -112,7 +112,8 @@ class DQN(Saveable):
         ``env`` is a Gymnasium id, an environment, or a function that makes one. ``compute_loss``
         is your own version of that function, to learn by. Ctrl-C stops, and keeps the agent.
         """
-        start, scores = self.steps_, []
+        start = self.steps_
+        scores: list[float] = []
         try:
             with progress_bar(description="Training") as bar:
                 for episode in self.training(env, max_steps, compute_loss=compute_loss):

@@ -12,7 +12,7 @@ from tfml.rl.evaluation import Evaluation, score
 from tfml.rl.policy import GreedyPolicy
 
 # Gymnasium's mark for the lander, 200, is met by a pilot who crashes one time in five.
-STRICTER_TARGETS = {"LunarLander-v3": 250.0}
+STRICTER_TARGETS = {"LunarLander-v3": 255.0}
 FINALISTS = 3
 PLAYOFF_EPISODES = 30
 
@@ -57,7 +57,9 @@ class Referee:
             result = Evaluation(np.array(scores))
             doubt = result.standard_error if len(scores) > 1 else 0.0
             # A handful of episodes says little about the spread, so they get more benefit.
-            if len(scores) >= 3 and result.mean + (2 if len(scores) < 10 else 1) * doubt < bar:
+            hoped_mean = result.mean + (2 if len(scores) < 10 else 1) * doubt
+            final_doubt = doubt * math.sqrt(len(scores) / self.episodes)
+            if len(scores) >= 3 and hoped_mean - 2 * final_doubt < bar:
                 break
         lower_bound = result.mean - 2 * doubt
         solved = self.target is not None and len(scores) == self.episodes and lower_bound >= bar

@@ -1,0 +1,56 @@
+from collections import deque
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tfml.rl import ReplayBuffer, discounted_return, store_transition
+
+
+@pytest.mark.parametrize("make", [lambda: deque(maxlen=3), lambda: ReplayBuffer(3)])
+def test_only_an_ending_is_done_and_states_are_copied(make):
+    buffer, state = make(), np.zeros(2)
+    for terminated, truncated in (False, False), (False, True), (True, False), (True, True):
+        state += 1
+        store_transition(buffer, state, 0, 1.0, state, terminated, truncated)
+    assert [(e.state[0], e.next_state[0], e.done) for e in buffer] == [
+        (2, 2, False),
+        (3, 3, True),
+        (4, 4, True),
+    ]
+
+
+def test_a_sample_holds_whole_experiences_from_all_of_the_buffer():
+    buffer = ReplayBuffer(5)
+    for t in range(8):
+        store_transition(buffer, [t, t], t, 10 * t, [t + 1, t + 1], False, False)
+    batch = buffer.sample((4, 50), np.random.default_rng(0))
+    assert batch.state.shape == (4, 50, 2)
+    assert set(batch.action.ravel()) == {3, 4, 5, 6, 7}
+    np.testing.assert_array_equal(batch.reward, 10 * batch.state[..., 0])
+    np.testing.assert_array_equal(batch.next_state, batch.state + 1)
+
+
+def test_an_empty_buffer_says_so():
+    with pytest.raises(ValueError, match="empty"):
+        ReplayBuffer(5).sample(1, np.random.default_rng(0))
+
+
+@given(
+    st.lists(st.sampled_from(["on", "on", "ended", "timed out"]), min_size=1, max_size=20),
+    st.integers(1, 12),
+    st.integers(1, 5),
+)
+def test_n_steps_never_cross_an_episode_or_the_newest_experience(outcomes, capacity, n):
+    buffer = ReplayBuffer(capacity)
+    for t, outcome in enumerate(outcomes):
+        after = -t - 1 if outcome == "timed out" else t + 1
+        store_transition(buffer, t, 0, t + 1, after, outcome == "ended", outcome == "timed out")
+    batch, spans = buffer.sample_n_steps(30, np.random.default_rng(0), n, 0.5)
+    for first, _, reward, next_state, done, k in zip(*batch, spans, strict=True):
+        first = last = int(first)
+        while last - first + 1 < n and last + 1 < len(outcomes) and outcomes[last] == "on":
+            last += 1
+        assert (k, abs(next_state), done) == (last - first + 1, last + 1, outcomes[last] == "ended")
+        assert reward == pytest.approx(discounted_return(range(first + 1, last + 2), 0.5))
