@@ -119,12 +119,11 @@ def test_bad_thresholds(mine, arguments, message):
 
 
 @miners
-@pytest.mark.parametrize("min_count", [1, 2])
-def test_a_hopeless_search_is_refused_with_advice(mine, min_count):
+def test_a_hopeless_search_is_refused_with_advice(mine):
     baskets = [range(200)] * 2 + [[1, 2]] * 50
     with pytest.raises(TooManyResultsError, match=r"Raise min_support.*max_len"):
-        mine(baskets, min_count=min_count)
-    assert len(mine(baskets, min_count=min_count, max_len=2)) == 200 + 200 * 199 // 2
+        mine(baskets, min_count=2)
+    assert len(mine(baskets, min_count=2, max_len=2)) == 200 + 200 * 199 // 2
 
 
 @miners

@@ -1,5 +1,6 @@
 """FP-Growth: every item of a tree is a frequent set, and its conditional tree holds the rest."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -10,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from tfml._base.progress import progress_bar
-from tfml.itemsets.baskets import read_baskets
+from tfml.itemsets.baskets import Baskets, read_baskets
 from tfml.itemsets.forest import Forest, Headers, plant
 from tfml.itemsets.fp_tree import first_pass
-from tfml.itemsets.limits import MAX_RESULTS, Search, count_subsets, plan_search
+from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
 from tfml.itemsets.ragged import batches
-from tfml.itemsets.results import Counted, dictionary_order, itemset_frame
+from tfml.itemsets.results import Counted, in_order, itemset_frame
 
 _ENTRIES_AT_ONCE = 2**18
 
@@ -33,10 +34,7 @@ def fp_growth(
     """The frequent itemsets, mined from an FP-tree. Arguments and result are ``apriori``'s."""
     data = read_baskets(baskets, basket, item)
     search = plan_search(data, min_support, min_count, max_len, max_itemsets)
-    tree = plant(*first_pass(data, search.min_count))
-    nothing = np.empty((1, 0), np.int32)
-    mined = _grow(tree, Patterns(nothing, np.array([len(data)]), nothing), search)
-    found = list(progress_bar(mined, description="FP-Growth", unit="batch"))
+    found = list(progress_bar(mine(data, search), description="FP-Growth", unit="batch"))
     return itemset_frame(_spell_out(found, search.max_len), data.names, len(data))
 
 
@@ -59,7 +57,7 @@ class Patterns:
     def total(self, max_len: int) -> int:
         """How many itemsets these stand for."""
         room, tally = max_len - self.itemsets.shape[1], np.bincount(self.n_free()).tolist()
-        return sum(n * (1 + count_subsets(free, room)) for free, n in enumerate(tally) if n)
+        return sum(n * (1 + _count_subsets(free, room)) for free, n in enumerate(tally) if n)
 
     def extended(self, by: Headers) -> "Patterns":
         """One pattern for each header entry: its tree's own, and its item."""
@@ -72,6 +70,13 @@ class Patterns:
         more[entries.tree, entries.ranks] = entries.item
         free = np.sort(np.hstack([self.free, more]), axis=1)
         return Patterns(self.itemsets, self.counts, free[:, free.max(axis=0) >= 0])
+
+
+def mine(baskets: Baskets, search: Search) -> Iterator[Patterns]:
+    """Build the tree and mine it. The results are counted, but not yet written out."""
+    nothing = np.empty((1, 0), np.int32)
+    everything = Patterns(nothing, np.array([len(baskets)]), nothing)
+    return _grow(plant(*first_pass(baskets, search.min_count)), everything, search)
 
 
 def _grow(forest: Forest, suffixes: Patterns, search: Search) -> Iterator[Patterns]:
@@ -122,10 +127,10 @@ def _spell_out(found: list[Patterns], max_len: int) -> list[Counted]:
             spelled = rows.take(columns, axis=1).reshape(-1, size)
             by_size[size].append((spelled, np.repeat(counts, len(columns))))
 
-    levels = []
-    for size in sorted(by_size):
-        rows, counts = map(np.concatenate, zip(*by_size.pop(size), strict=True))
-        rows.sort(axis=1)
-        order = dictionary_order(rows)
-        levels.append((rows.take(order, axis=0), counts[order]))
-    return levels
+    levels = (zip(*by_size.pop(size), strict=True) for size in sorted(by_size))
+    return [in_order(*map(np.concatenate, level)) for level in levels]
+
+
+def _count_subsets(n_items: int, max_len: int) -> int:
+    """How many sets of 1 to ``max_len`` items there are (at least, where that is astronomical)."""
+    return sum(math.comb(n_items, k) for k in range(1, min(n_items, max_len, 64) + 1))

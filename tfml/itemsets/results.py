@@ -19,6 +19,13 @@ def dictionary_order(rows: np.ndarray) -> np.ndarray:
     return np.lexsort(words[::-1]) if len(words) > 1 else words[0].argsort()
 
 
+def in_order(rows: np.ndarray, counts: np.ndarray) -> Counted:
+    """Sort the items of each row, in place, and then the rows."""
+    rows.sort(axis=1)
+    order = dictionary_order(rows)
+    return rows.take(order, axis=0), counts[order]
+
+
 def named(rows: np.ndarray, names: np.ndarray) -> Iterable[tuple]:
     """Each row of item numbers as a tuple of names."""
     pieces = (rows[start : start + 4096] for start in range(0, len(rows), 4096))

@@ -1,0 +1,49 @@
+"""A picture of an FP-tree."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from tfml.plots.style import COLORS
+
+MAX_NODES = 300
+
+
+def draw_fp_tree(ax: Axes, tree: Mapping[tuple, int], highlight: Any = None) -> None:
+    """Draw the result of ``build_fp_tree``, or any dict from paths to counts.
+
+    The nodes of the item ``highlight`` are coloured and linked, as the header table links them.
+    """
+    if len(tree) > MAX_NODES:
+        raise ValueError(
+            f"This tree has {len(tree):,} nodes, and at most {MAX_NODES} can be drawn legibly. "
+            "Raise min_count, or draw a conditional tree."
+        )
+    children = defaultdict(list)
+    for path in tree:
+        children[path[:-1]].append(path)
+    x: dict[tuple, float] = {}
+    leaves: list[tuple] = []
+
+    def place(path: tuple) -> float:
+        """Leaves stand side by side, and each parent above the middle of its children."""
+        below = [place(child) for child in children[path]]
+        if not below:
+            leaves.append(path)
+        x[path] = (below[0] + below[-1]) / 2 if below else len(leaves)
+        return x[path]
+
+    place(())
+    marked = sorted((path for path in tree if path[-1] == highlight), key=x.__getitem__)
+    ax.plot([x[path] for path in marked], [len(path) for path in marked], "--", color=COLORS[1])
+    for path, position in x.items():
+        if path:
+            ax.plot([x[path[:-1]], position], [len(path) - 1, len(path)], color="0.5", linewidth=1)
+        fill = COLORS[1] if path in marked else "white"
+        box = {"boxstyle": "round", "facecolor": fill, "edgecolor": "0.3"}
+        label = f"{path[-1]}: {tree[path]:,}" if path else "root"
+        ax.text(position, len(path), label, ha="center", va="center", bbox=box, parse_math=False)
+    ax.set(xlim=(0.5, len(leaves) + 0.5), ylim=(max(map(len, x)) + 0.5, -0.5))
+    ax.axis("off")
