@@ -53,13 +53,13 @@ def test_dbscan_matches_scikit_learn_on_ties_and_repeats(padding, X, eps, min_pt
 
 
 @pytest.mark.parametrize("n", [2, 16])
-@pytest.mark.parametrize("min_pts", [3, 40])
+@pytest.mark.parametrize("min_pts", [3, 40, 70])
 def test_tight_clumps_are_joined_beyond_the_remembered_links(n, min_pts):
     rng = np.random.default_rng(n)
     centres = np.pad(rng.random((120, 2)), [(0, 0), (0, n - 2)])
     X = rng.permutation(centres.repeat(15, axis=0) + rng.normal(0, 1e-3, (1800, n)))
     expected = cluster.DBSCAN(0.08, min_samples=min_pts).fit_predict(X)
-    assert expected.max() > 3
+    assert expected.max() > 1
     np.testing.assert_array_equal(dbscan(X, 0.08, min_pts), expected)
 
 
@@ -137,3 +137,12 @@ def test_stable_valleys_in_awkward_cases():
 def test_bad_parameters(model, message):
     with pytest.raises(ValueError, match=message):
         model.fit(column(0, 1, 2))
+
+
+@pytest.mark.parametrize("gap", [1e3, 1e12])
+def test_groups_too_far_apart_for_the_rough_product(gap):
+    X = datasets.make_blobs(400, 12, random_state=0)[0]
+    X[:200] += gap
+    expected = cluster.DBSCAN(3.5, min_samples=6, algorithm="kd_tree").fit_predict(X)
+    assert -1 in expected
+    np.testing.assert_array_equal(dbscan(X, 3.5, 6), expected)

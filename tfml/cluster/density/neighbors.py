@@ -21,6 +21,13 @@ def some_neighbors(points: np.ndarray, queries: np.ndarray, eps: float, k: int) 
         yield from search(points, queries, eps, k)
 
 
+def count_neighbors(points: np.ndarray, queries: np.ndarray, eps: float) -> np.ndarray:
+    """How many points are within eps of each query. It needs few features, for a KD-tree."""
+    radius = np.nextafter(eps, np.inf)  # The tree squares it, which may round down.
+    tree, workers = KDTree(points, leafsize=64, balanced_tree=False), workers_for(len(queries))
+    return tree.query_ball_point(queries, radius, workers=workers, return_length=True)
+
+
 def _by_tree(points: np.ndarray, queries: np.ndarray, eps: float, k: int) -> Found:
     tree = KDTree(points, leafsize=24, balanced_tree=False)
     # In the tree's own order, each query finds in the cache what the last one left there.
@@ -42,6 +49,8 @@ def _by_product(points: np.ndarray, queries: np.ndarray, eps: float, k: int) -> 
     The points come a tile at a time, and a query leaves as soon as it has its k.
     """
     screen = Screen(points, queries)
+    if np.sqrt(screen.absolute_error.mean()) > 0.3 * eps * screen.scale:
+        screen = Screen(points, queries, precision=np.float64)  # The data is wide, next to eps.
     columns = screen.examples.copy()
     columns[:, -1] -= screen.absolute_error  # Now the product can only fall short, or nearly so.
     cutoff = min(eps * screen.scale, 1e15) ** 2 * (1 + 2 * screen.relative_error)
@@ -49,20 +58,26 @@ def _by_product(points: np.ndarray, queries: np.ndarray, eps: float, k: int) -> 
     def search(rows: slice) -> tuple[slice, np.ndarray]:
         asking, weights = queries[rows], screen.weights(queries[rows])
         found, n_found = np.full((len(asking), k), -1), np.zeros(len(asking), np.intp)
+
+        def confirm(i: np.ndarray, j: np.ndarray) -> None:
+            for part in blocks(len(i), points.shape[1]):
+                within = np.sqrt(squared_distance(asking[i[part]], points[j[part]])) <= eps
+                query, point = i[part][within], j[part][within]
+                slot = n_found[query] + _rank_in_run(query)
+                found[query[slot < k], slot[slot < k]] = point[slot < k]
+                n_found[:] += np.bincount(query, minlength=len(asking))
+
         for tile in blocks(len(points), len(asking) // 8 + 1):
             if not len(waiting := np.flatnonzero(n_found < k)):
                 break
             likely = np.flatnonzero(weights[waiting] @ columns[tile].T <= cutoff)
             i, j = np.divmod(likely, tile.stop - tile.start)
             i, j = waiting[i], j + tile.start
-            while len(i):
-                slot = n_found[i] + _rank_in_run(i)
-                now, later = np.flatnonzero(slot < k), np.flatnonzero(slot >= k)
-                now = now[np.sqrt(squared_distance(asking[i[now]], points[j[now]])) <= eps]
-                found[i[now], n_found[i[now]] + _rank_in_run(i[now])] = j[now]
-                n_found += np.bincount(i[now], minlength=len(asking))
-                later = later[n_found[i[later]] < k]
-                i, j = i[later], j[later]
+            # The first few nearly always pass, and in a crowd they make the rest needless.
+            first = n_found[i] + _rank_in_run(i) < k
+            confirm(i[first], j[first])
+            rest = ~first & (n_found[i] < k)
+            confirm(i[rest], j[rest])
         return rows, found
 
     return map_blocks(search, list(blocks(len(queries), k // 32 + 64, at_least=16)))

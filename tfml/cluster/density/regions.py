@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_matrix, check_integer, check_number
-from tfml.cluster.density.neighbors import some_neighbors
+from tfml.cluster.density.neighbors import count_neighbors, some_neighbors
 from tfml.cluster.groups import components, distinct_rows
-from tfml.similarity.tables import unit_for
+from tfml.similarity.tables import TREE_FEATURES, unit_for
 
 _LINKS = 10  # Neighbours remembered for each point: enough to join up most of any cluster.
 
@@ -46,8 +46,13 @@ def _survey(
     """Each point's number of neighbours (counted as far as needed), and the first few of them."""
     n_near, links = np.empty(len(points), np.intp), np.empty((len(points), _LINKS), np.intp)
     weights = np.append(copies, 0)
-    for rows, found in some_neighbors(points, points, eps, max(min_pts, _LINKS)):
+    # Up to a point, it is quicker to list min_pts neighbours than to count them all.
+    count_all = min_pts > 64 and points.shape[1] <= TREE_FEATURES
+    k = _LINKS if count_all else max(min_pts, _LINKS)
+    for rows, found in some_neighbors(points, points, eps, k):
         n_near[rows], links[rows] = np.einsum("ij->i", weights[found]), found[:, :_LINKS]
+    if count_all:
+        n_near = count_neighbors(points.repeat(copies, axis=0), points, eps)
     return n_near, links
 
 
@@ -98,6 +103,8 @@ def _border_labels(
     result = lowest(labels[links])
     core, unsure = np.flatnonzero(labels >= 0), np.flatnonzero(links[:, -1] >= 0)
     core_labels = np.append(labels[core], -1)
-    for rows, found in some_neighbors(points[core], points[others[unsure]], eps, min_pts):
+    for rows, found in some_neighbors(
+        points[core], points[others[unsure]], eps, min(min_pts, len(core))
+    ):
         result[unsure[rows]] = lowest(core_labels[found])
     return result

@@ -58,6 +58,7 @@ class WardClusters:
 
     def __init__(self, X: np.ndarray, sizes: np.ndarray) -> None:
         self.means, self.sizes = X - middle(X), sizes
+        self.precision: type = np.float32
 
     def merge(self, kept: np.ndarray, emptied: np.ndarray, alive: np.ndarray) -> None:
         a, b = self.sizes[kept, None], self.sizes[emptied, None]
@@ -102,10 +103,10 @@ class WardClusters:
 
     def _by_product(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
         """A rough product that can only fall short, and exact distances for the close calls."""
-        screen = Screen(self.means[alive])
+        screen = Screen(self.means[alive], precision=self.precision)
         columns = screen.examples.T.copy()
         columns[-1] -= screen.absolute_error
-        halves = (0.5 / self.sizes[alive]).astype(np.float32)
+        halves = (0.5 / self.sizes[alive]).astype(columns.dtype)
         own, weights = np.searchsorted(alive, asking), screen.weights(self.means[asking])
         margin = screen.scale**2 * (1 + 2 * screen.relative_error)
         slots = np.empty_like(asking)
@@ -116,8 +117,10 @@ class WardClusters:
             at_least /= halves[own[part], None] + halves
             at_least[rows, own[part]] = np.inf
             best = alive[at_least.argmin(axis=1)]
-            to_beat = (self._squared(i, best) * margin).astype(np.float32)
+            to_beat = (self._squared(i, best) * margin).astype(columns.dtype)
             rivals = np.flatnonzero(at_least <= to_beat[:, None])
+            if len(rivals) > 100 * len(i):
+                self.precision = np.float64  # Too many close calls: look more closely next round.
             if len(rivals) > len(i):
                 row, column = np.divmod(rivals, len(alive))
                 exact = np.full(at_least.shape, np.inf)

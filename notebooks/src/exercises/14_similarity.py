@@ -1,0 +1,112 @@
+# %% [markdown]
+# # Exercises 14: distances and scaling
+#
+# You will write the Minkowski distance and the three scalings, and use them to tell penguins apart.
+# The [walkthrough](../14_similarity.ipynb) has the ideas.
+#
+# Fill in a function and run its cell. If you are stuck, `hint(minkowski)` gives one more hint on
+# each call, and `solution(minkowski)` shows an answer.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+from tfml.datasets import load_penguins
+from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.plots import use_style
+
+use_style()
+
+# %% [markdown]
+# ## 1. The Minkowski distance
+#
+# $$d(x, y) = \Big(\sum_{i=1}^k |x_i - y_i|^q\Big)^{1/q}$$
+#
+# `x` and `y` have shape (k,), and `q` is a finite number, 1 or more. Return one number.
+
+
+# %%
+def minkowski(x, y, q):
+    """Return the Minkowski distance of order q between x and y."""
+    # Your code here.
+
+
+check(minkowski)
+
+# %% [markdown]
+# ## 2. Three scalings
+#
+# | `method` | Formula |
+# | --- | --- |
+# | `"min-max"` | $(X - X_{\min}) / (X_{\max} - X_{\min})$ |
+# | `"z-score"` | $(X - \mu) / \sigma$, where $\sigma^2$ divides by m |
+# | `"max"` | $X / \max \lvert X \rvert$ |
+#
+# `X_train` is (m, n) and `X` is (p, n). Take each column's statistics from `X_train`, and return
+# `X` scaled by them, as (p, n). No column of `X_train` is constant.
+
+
+# %%
+def scale(X_train, X, method):
+    """Return X, (p, n), scaled by the statistics of X_train."""
+    # Your code here.
+
+
+check(scale)
+
+# %% [markdown]
+# ## Your functions name the species
+#
+# Each of 80 test penguins gets the species of the nearest of 100 known ones. Which matters more,
+# the choice of distance or the choice to scale?
+
+# %%
+if ready(minkowski, scale):
+    penguins = load_penguins().drop(columns=["island", "sex", "year"]).dropna()
+    penguins = penguins.sample(180, random_state=0)
+    species, X = penguins["species"].to_numpy(), penguins.drop(columns="species").to_numpy()
+
+    right = {}
+    for method in "none", "min-max", "z-score", "max":
+        Z = X if method == "none" else np.asarray(scale(X[:100], X, method))
+        for q in 1, 2, 4:
+            nearest = [np.argmin([minkowski(z, known, q) for known in Z[:100]]) for z in Z[100:]]
+            right.setdefault(f"q = {q}", {})[method] = np.mean(species[nearest] == species[100:])
+
+    ax = pd.DataFrame(right).plot.bar(rot=0, xlabel="scaling", ylabel="share named rightly")
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    plt.show()
+
+# %% [markdown]
+# ## To think about
+#
+# **1. A test value comes out of min-max scaling as 1.3. Is that a bug?**
+#
+# <details><summary>Answer</summary>
+#
+# No. It is larger than anything in the training data. Only the training data is sure to lie between
+# 0 and 1.
+#
+# </details>
+#
+# **2. Does subtracting the mean change anyone's nearest neighbour?**
+#
+# <details><summary>Answer</summary>
+#
+# No. A distance depends only on differences, and a shift cancels in each of them. It is the
+# division, by a different number in each column, that changes the neighbours.
+#
+# </details>
+#
+# **3. Why must q be at least 1? Try q = 1/2 on (0, 0), (1, 0) and (1, 1).**
+#
+# <details><summary>Answer</summary>
+#
+# From (0, 0) straight to (1, 1) is (1 + 1)² = 4, but by way of (1, 0) it is 1 + 1 = 2. A detour is
+# shorter than the direct way, so this is no distance.
+#
+# </details>
+
+# %%
+progress("14_similarity")

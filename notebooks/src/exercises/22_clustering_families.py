@@ -1,0 +1,223 @@
+# %% [markdown]
+# # Exercises 22: four families of clustering
+#
+# You will write the central step of each family, and then watch your own code cluster penguins. The
+# [walkthrough](../22_clustering_families.ipynb) has the ideas.
+#
+# Fill in a function and run its cell. If you are stuck, `hint(medoid)` gives one more hint on each
+# call, and `solution(medoid)` shows an answer. All distances are Euclidean.
+
+# %%
+from itertools import combinations
+
+import matplotlib.pyplot as plt
+import numpy as np
+from scipy.stats import multivariate_normal  # noqa: F401
+
+from tfml.cluster import gmm_m_step
+from tfml.datasets import load_penguins
+from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.plots import use_style
+from tfml.plots.clustering import draw_gaussians, draw_labels
+from tfml.similarity import ZScoreScaler, pairwise_distances
+
+use_style()
+
+birds = load_penguins()[["flipper_length_mm", "bill_length_mm"]].dropna()[::3]
+X = ZScoreScaler().fit_transform(birds)
+D = pairwise_distances(X)
+
+
+def picture(labels, title):
+    ax = plt.figure(figsize=(4.5, 3.2)).subplots()
+    draw_labels(ax, X, labels, size=20)
+    ax.set(title=title, xlabel="flipper length (z-score)", ylabel="bill length (z-score)")
+    return ax
+
+
+# %% [markdown]
+# ## 1. The medoid
+#
+# $$\text{medoid}(C) = \arg\min_{j \in C} \sum_{i \in C} D_{ij}$$
+#
+# `D` is the (m, m) table of distances between all the points. `members` is an array with the row
+# numbers of one cluster. Return the medoid's row number in `D`. A tie may go either way.
+
+
+# %%
+def medoid(D, members):
+    """Return the member with the least total distance from the other members."""
+    # Your code here.
+
+
+check(medoid)
+
+# %% [markdown]
+# Put it in place of the mean in the k-means loop, and you have the simplest k-medoids.
+
+# %%
+if ready(medoid):
+    medoids = [0, 1, 2]
+    for _ in range(10):
+        labels = D[:, medoids].argmin(axis=1)
+        medoids = [int(medoid(D, np.flatnonzero(labels == k))) for k in range(3)]
+    ax = picture(labels, "Your k-medoids")
+    ax.scatter(*X[medoids].T, s=120, facecolors="none", edgecolors="black")
+    plt.show()
+
+# %% [markdown]
+# ## 2. The distance between two clusters
+#
+# `A` is (a, n) and `B` is (b, n), with one point in each row. Return one number.
+#
+# | `method` | Distance |
+# | --- | --- |
+# | `"single"` | the shortest from a point of A to a point of B |
+# | `"complete"` | the longest |
+# | `"average"` | the mean over all such pairs |
+# | `"ward"` | $\sqrt{2ab / (a + b)}\ \lVert \mu_A - \mu_B \rVert$, with means $\mu$ |
+
+
+# %%
+def linkage_distance(A, B, method):
+    """Return the distance between the clusters A and B."""
+    # Your code here.
+
+
+check(linkage_distance)
+
+# %% [markdown]
+# Now merge the closest pair until three clusters are left. Try the other methods too.
+
+# %%
+if ready(linkage_distance):
+    method, labels = "ward", np.arange(len(X))
+    between = {pair: D[pair] for pair in combinations(range(len(X)), 2)}
+    while len(set(labels)) > 3:
+        kept, gone = min(between, key=between.get)
+        labels[labels == gone] = kept
+        between = {pair: distance for pair, distance in between.items() if gone not in pair}
+        for a, b in (pair for pair in between if kept in pair):
+            between[a, b] = linkage_distance(X[labels == a], X[labels == b], method)
+    picture(np.unique(labels, return_inverse=True)[1], f"Your {method} linkage")
+    plt.show()
+
+# %% [markdown]
+# ## 3. DBSCAN
+#
+# A **core** point has at least `min_pts` points at a distance of `eps` or less, counting itself.
+# Core points within `eps` of each other share a cluster. Any other point within `eps` of a core
+# point joins its cluster; if there are several such clusters, any will do. The rest is noise.
+#
+# `X` is (m, n). Return the labels, (m,): 0, 1, 2 and so on for clusters, and -1 for noise.
+
+
+# %%
+def dbscan(X, eps, min_pts):
+    """Return the labels, (m,), with -1 for noise."""
+    # Your code here.
+
+
+check(dbscan)
+
+# %%
+if ready(dbscan):
+    picture(dbscan(X, 0.38, 5), "Your DBSCAN; crosses are noise")
+    plt.show()
+
+# %% [markdown]
+# ## 4. Reachability
+#
+# $$R_{po} = \max\big(\text{core distance}(p),\ D_{po}\big)$$
+#
+# The core distance of $p$ is its distance to its `min_pts`-th nearest point, with $p$ itself as the
+# first. `D` is (m, m). Return `R`, (m, m), with the same formula on the diagonal.
+
+
+# %%
+def reachability(D, min_pts):
+    """Return R, (m, m): R[p, o] is the reachability of o from p."""
+    # Your code here.
+
+
+check(reachability)
+
+# %% [markdown]
+# OPTICS always goes next to the point that is easiest to reach from those it has visited.
+
+# %%
+if ready(reachability):
+    R, visited, bars = np.asarray(reachability(D, 5)), [0], []
+    while len(visited) < len(X):
+        easiest = R[visited].min(axis=0)
+        easiest[visited] = np.inf
+        visited.append(easiest.argmin())
+        bars.append(easiest.min())
+    figure, ax = plt.subplots(figsize=(6, 2.8))
+    ax.bar(range(1, len(X)), bars, width=1)
+    ax.set(title="Your OPTICS", xlabel="points, in the order of the walk", ylabel="reachability")
+    plt.show()
+
+# %% [markdown]
+# ## 5. The E step of a Gaussian mixture
+#
+# $$\gamma_{ik} = \frac{\pi_k\, \mathcal N(x_i; \mu_k, \Sigma_k)}
+# {\sum_j \pi_j\, \mathcal N(x_i; \mu_j, \Sigma_j)}$$
+#
+# `X` is (m, n), `weights` is (K,), `means` is (K, n) and `covs` is (K, n, n). Return $\gamma$, as
+# (m, K). You may use `multivariate_normal.pdf(X, mean, cov)`, which is imported above.
+
+
+# %%
+def gmm_e_step(X, weights, means, covs):
+    """Return the responsibilities, (m, K)."""
+    # Your code here.
+
+
+check(gmm_e_step)
+
+# %% [markdown]
+# Your E step and the library's M step make EM.
+
+# %%
+if ready(gmm_e_step):
+    weights, means = np.full(3, 1 / 3), np.array([[-1.0, -1], [-1, 1], [1, 1]])
+    covs = np.array([np.eye(2)] * 3)
+    for _ in range(50):
+        gamma = np.asarray(gmm_e_step(X, weights, means, covs))
+        weights, means, covs = gmm_m_step(X, gamma)
+    draw_gaussians(picture(gamma.argmax(axis=1), "Your mixture"), means, covs)
+    plt.show()
+
+# %% [markdown]
+# ## To think about
+#
+# **1. Which linkage does DBSCAN become when `min_pts` is 1?**
+#
+# <details><summary>Answer</summary>
+#
+# Single linkage, cut at `eps`. Every point is core, so any chain of short steps joins two points. A
+# larger `min_pts` stops thin chains from forming bridges.
+#
+# </details>
+#
+# **2. Could the order of the rows change DBSCAN's clusters?**
+#
+# <details><summary>Answer</summary>
+#
+# Only for a border point within reach of two clusters, which goes to the one that comes first. The
+# noise, and the grouping of the core points, never change.
+#
+# </details>
+#
+# **3. How do you turn a Gaussian mixture into k-means?**
+#
+# <details><summary>Answer</summary>
+#
+# Fix every covariance at σ²I, and let σ shrink to 0. Each responsibility goes to 1 for the nearest
+# mean and to 0 for the others, so the E step assigns and the M step moves.
+#
+# </details>
+
+# %%
+progress("22_clustering_families")

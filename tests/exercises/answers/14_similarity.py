@@ -1,0 +1,37 @@
+import statistics
+
+
+def minkowski(x, y, q):
+    total = 0
+    for a, b in zip(x, y, strict=True):
+        total += abs(a - b) ** q
+    return total ** (1 / q)
+
+
+def scale(X_train, X, method):
+    scaled = X.copy()
+    for j, column in enumerate(X_train.T.tolist()):
+        shift, spread = {
+            "min-max": (min(column), max(column) - min(column)),
+            "z-score": (statistics.fmean(column), statistics.pstdev(column)),
+            "max": (0, max(map(abs, column))),
+        }[method]
+        scaled[:, j] = (X[:, j] - shift) / spread
+    return scaled
+
+
+WRONG = {
+    "minkowski": [
+        ("no absolute value", {"abs": ""}),
+        ("no root", {" ** (1 / q)": ""}),
+        ("always square root", {"1 / q": "1 / 2"}),
+        (None, {"a - b": "a + b"}),
+    ],
+    "scale": [
+        ("fitted on X", {"X_train.T": "X.T"}),
+        ("variance for deviation", {"pstdev": "pvariance"}),
+        ("m - 1", {"pstdev": "stdev"}),
+        ("signed maximum", {"map(abs, column)": "column"}),
+        (None, {"fmean": "median"}),
+    ],
+}
