@@ -56,6 +56,14 @@ def density(name: str, real: np.ndarray) -> Iterator[Row]:
         yield race(f"DBSCAN, eps {eps:g}, {label}", X, model, peer)
     options = {"min_samples": 10, "eps": 0.5, "cluster_method": "dbscan"}
     yield race("OPTICS, blobs", blobs(5000, 2), ours.OPTICS(**options), cluster.OPTICS(**options))
+    X, truth = datasets.make_blobs(600, centers=4, cluster_std=[0.3, 0.5, 1, 1], random_state=7)
+    yield race(
+        "OPTICS, defaults, four uneven blobs",
+        X,
+        ours.OPTICS(),
+        cluster.OPTICS(),
+        lambda model, _: f"true ARI {metrics.adjusted_rand_score(truth, model.labels_):.2f}",
+    )
 
 
 def hierarchy(name: str, real: np.ndarray) -> Iterator[Row]:

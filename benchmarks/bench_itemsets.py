@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import fim
+import numpy as np
 import pandas as pd
 from mlxtend import frequent_patterns
 from mlxtend.preprocessing import TransactionEncoder
@@ -20,7 +21,7 @@ FIMI = {"mushroom": 0.1, "chess": 0.6, "retail": 0.001}
 
 def basket_sets(data: Path | None) -> Iterator[tuple[str, list[list], float]]:
     yield "The slides' baskets", SLIDES, 3 / 8
-    yield "Groceries", load_groceries().groupby("basket")["item"].agg(list).tolist(), 0.002
+    yield "Groceries", load_groceries().groupby("basket")["item"].agg(list).tolist(), 0.01
     if data:
         for name, share in FIMI.items():
             lines = (data / "fimi" / f"{name}.dat").read_text().splitlines()
@@ -29,11 +30,14 @@ def basket_sets(data: Path | None) -> Iterator[tuple[str, list[list], float]]:
         yield "Online retail", invoices["items"].str.split().tolist(), 0.01
 
 
-def with_mlxtend(baskets: list[list], share: float) -> pd.DataFrame:
-    """Its FP-Growth. Its Apriori needs tens of gigabytes on the larger sets."""
+def with_mlxtend(baskets: list[list], share: float, miner: str) -> pd.DataFrame:
+    """mlxtend at its best: the rare items are dropped before its dense table is built."""
     encoder = TransactionEncoder().fit(baskets)
-    table = pd.DataFrame(encoder.transform(baskets), columns=encoder.columns_)
-    return frequent_patterns.fpgrowth(table, share, use_colnames=True)
+    flags = encoder.transform(baskets, sparse=True)
+    common = np.flatnonzero(flags.sum(axis=0) >= share * len(baskets) - 1)
+    table = pd.DataFrame(flags[:, common].toarray(), columns=np.array(encoder.columns_)[common])
+    options = {"low_memory": True} if miner == "apriori" else {}
+    return getattr(frequent_patterns, miner)(table, share, use_colnames=True, **options)
 
 
 def timed(call: Callable, what: str = "sets") -> tuple[float, str]:
@@ -44,8 +48,9 @@ def timed(call: Callable, what: str = "sets") -> tuple[float, str]:
 def run(data: Path | None) -> Iterator[Row]:
     for name, baskets, share in basket_sets(data):
         min_count = math.ceil(share * len(baskets) - 1e-9)
+        miner = "apriori" if name in ("Groceries", "Online retail") else "fpgrowth"  # Its faster.
         peers = {
-            "mlxtend": timed(partial(with_mlxtend, baskets, share)),
+            f"mlxtend {miner}": timed(partial(with_mlxtend, baskets, share, miner)),
             "pyfim (C)": timed(partial(fim.fpgrowth, baskets, supp=-min_count)),
         }
         for mine in fp_growth, apriori:
@@ -55,7 +60,7 @@ def run(data: Path | None) -> Iterator[Row]:
                 yield Row(task, seconds, peer, peer_seconds, found, peer_found)
 
         if name == "Groceries":
-            ours, theirs = fp_growth(baskets, share), with_mlxtend(baskets, share)
+            ours, theirs = fp_growth(baskets, share), with_mlxtend(baskets, share, miner)
             seconds, found = timed(partial(association_rules, ours, 0.5), "rules")
             options = {"min_threshold": 0.5, "return_metrics": ["support", "confidence", "lift"]}
             peer = timed(partial(frequent_patterns.association_rules, theirs, **options), "rules")

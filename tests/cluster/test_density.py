@@ -115,6 +115,13 @@ def test_stable_valleys_find_clusters_of_different_densities():
     assert adjusted_rand_score(truth, OPTICS().fit_predict(X)) > 0.98
 
 
+def test_sizes_may_be_shares_and_repeats_do_not_split_a_cluster():
+    X, truth = datasets.make_blobs(400, centers=[[0, 0], [12, 12]], random_state=0)
+    labels = OPTICS(0.02, min_cluster_size=0.05).fit_predict(X.round())
+    np.testing.assert_array_equal(labels, OPTICS(8, min_cluster_size=20).fit_predict(X.round()))
+    assert adjusted_rand_score(truth, labels) == 1
+
+
 def test_stable_valleys_in_awkward_cases():
     assert OPTICS(2).fit_predict(np.zeros((9, 2))).tolist() == [0] * 9
     assert OPTICS(2).fit_predict(column(0, 0, 0, 5, 5, 5)).tolist() == [0, 0, 0, 1, 1, 1]

@@ -54,6 +54,8 @@ def test_labels_match_scikit_learn(method):
         assert adjusted_rand_score(ours.labels_, theirs.labels_) == 1
         assert ours.n_clusters_ == theirs.n_clusters_
         np.testing.assert_array_equal(ours.cut(ours.n_clusters_), ours.labels_)
+    np.testing.assert_array_equal(ours.children_, np.sort(theirs.children_))
+    np.testing.assert_allclose(ours.distances_, theirs.distances_)
 
 
 @methods

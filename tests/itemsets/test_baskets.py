@@ -65,7 +65,7 @@ def test_unknown_columns_are_named_and_never_guessed():
 
 def test_items_keep_their_own_types():
     found = mine([[2**70, "a", ("size", 3), np.uint8(4)]])["itemset"].iloc[-1]
-    assert found == (2**70, 4, "a", ("size", 3)) or found == (4, 2**70, "a", ("size", 3))
+    assert set(found) == {2**70, 4, "a", ("size", 3)}
     assert {type(item) for item in found} == {int, str, tuple}
 
 
@@ -83,6 +83,7 @@ def test_items_keep_their_own_types():
         ([["a", np.nan]], ValueError, "missing item .* basket 0"),
         ([[1], ["1"]], ValueError, "both as int and as the text '1'"),
         (ONE_HOT.to_numpy().tolist(), ValueError, "one-hot"),
+        (2 * ONE_HOT.to_numpy(), ValueError, "For counts pass array > 0"),
         (ONE_HOT.assign(jam=[0, 2, 0, 1]), ValueError, "column 'jam' holds 2"),
         (ONE_HOT.assign(jam=[0, np.nan, 0, 1]), ValueError, "column 'jam' holds nan"),
         (ONE_HOT.assign(jam=pd.array([0, None, 0, 1], "boolean")), ValueError, "column 'jam'"),

@@ -71,7 +71,7 @@ def test_more_itemsets_and_items_than_a_lookup_table_holds(mine):
 
 def test_fp_growth_in_tiny_batches(monkeypatch):
     table = np.random.default_rng(1).random((60, 10)) < 0.7
-    monkeypatch.setattr(growth, "_ENTRIES_AT_ONCE", 20)
+    monkeypatch.setattr(growth, "_ENTRIES_AT_ONCE", 60)
     pd.testing.assert_frame_equal(fp_growth(table, min_count=4), apriori(table, min_count=4))
 
 

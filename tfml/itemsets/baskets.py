@@ -118,7 +118,13 @@ def _holds_flags(values: np.ndarray) -> bool:
 
 
 def _refuse_rows_of_flags(found: Baskets, rows: Any) -> None:
-    """A one-hot table as nested lists would pass for baskets of the items 0 and 1."""
+    """A table of flags or counts would pass for baskets of the items 0, 1 and 2."""
+    numeric_table = isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in "iuf"
+    if numeric_table and (np.count_nonzero(rows == 0, axis=1) > 1).any():
+        raise ValueError(
+            "The rows of this array repeat 0, so they look like counts or padded baskets. For "
+            "counts pass array > 0; for baskets pass a list of lists, with no padding."
+        )
     if found.names.tolist() == [0, 1] and len(found) > 1 and isinstance(rows, list | tuple):
         widths = {len(row) if isinstance(row, Sized) else 0 for row in rows}
         if isinstance(found.names[0], bool) or (len(widths) == 1 and widths.pop() > 2):
@@ -215,9 +221,10 @@ def _from_one_hot(frame: pd.DataFrame) -> Baskets:
         if not _holds_flags(values) and len(odd := column[~column.isin([0, 1, False, True])]):
             raise ValueError(
                 f"Cannot read this table (columns {listed(frame.columns)}). If it has a row for "
-                "each basket and item, name those two columns with basket= and item=. If it is "
-                f"one-hot, it may hold only 0 and 1, but column {label!r} holds "
-                f"{listed(odd.tolist()[:1])}: move ids to the index, and pass table > 0."
+                "each basket and item, call those columns 'basket' and 'item', or name them with "
+                "basket= and item=. If it is one-hot, it may hold only 0 and 1, but column "
+                f"{label!r} holds {listed(odd.tolist()[:1])}: move ids to the index, and pass "
+                "table > 0."
             )
         holders.append(np.flatnonzero(values))
     columns = np.repeat(np.arange(frame.shape[1]), [len(each) for each in holders[1:]])

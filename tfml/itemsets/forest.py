@@ -75,18 +75,22 @@ class Forest:
     def pattern_bases(self, nodes: np.ndarray, chosen: slice) -> tuple[Headers, Paths]:
         """The conditional pattern base of each ``chosen`` header entry, given all their ``nodes``.
 
-        Base t belongs to the t-th chosen entry, and has a header entry for each item before it.
+        Base t belongs to the t-th chosen entry. Its items are among those before that entry.
         """
         ranks = self.headers.ranks[chosen]
-        starts = starts_of(ranks)
-        # An item's entry in its old tree, plus this shift, is its entry in the new one.
-        shift = starts - (np.arange(chosen.start, chosen.stop) - ranks)
+        ends = np.cumsum(ranks)
+        # Each base gets a slot for each earlier item: the item's old entry, plus the base's shift.
+        shift = ends - np.arange(chosen.start, chosen.stop)
         above = self.paths_above(nodes)
         entries = above.entries + np.repeat(shift[self.entry[nodes] - chosen.start], above.lengths)
-        counts = np.bincount(entries, np.repeat(above.weights, above.lengths), ranks.sum())
-        tree = np.repeat(np.arange(len(ranks)), ranks)
-        items = self.headers.item[np.arange(len(tree)) - shift[tree]]
-        return Headers(tree, items, counts), Paths(entries, above.lengths, above.weights)
+        if ends[-1] > 8 * len(entries):  # With very many items, most slots would stay empty.
+            slots, entries = np.unique(entries, return_inverse=True)
+            tree = np.searchsorted(ends, slots, side="right")
+        else:
+            slots, tree = np.arange(ends[-1]), np.repeat(np.arange(len(ranks)), ranks)
+        counts = np.bincount(entries, np.repeat(above.weights, above.lengths), len(slots))
+        headers = Headers(tree, self.headers.item[slots - shift[tree]], counts)
+        return headers, Paths(entries, above.lengths, above.weights)
 
 
 def plant(headers: Headers, paths: Paths) -> Forest:

@@ -12,7 +12,7 @@ import pandas as pd
 
 from tfml._base.progress import progress_bar
 from tfml.itemsets.baskets import Baskets, read_baskets
-from tfml.itemsets.forest import Forest, Headers, plant
+from tfml.itemsets.forest import Forest, Headers, Paths, plant
 from tfml.itemsets.fp_tree import first_pass
 from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
 from tfml.itemsets.ragged import batches
@@ -76,17 +76,17 @@ def mine(baskets: Baskets, search: Search) -> Iterator[Patterns]:
     """Build the tree and mine it. The results are counted, but not yet written out."""
     nothing = np.empty((1, 0), np.int32)
     everything = Patterns(nothing, np.array([len(baskets)]), nothing)
-    return _grow(plant(*first_pass(baskets, search.min_count)), everything, search)
+    return _grow(*first_pass(baskets, search.min_count), everything, search)
 
 
-def _grow(forest: Forest, suffixes: Patterns, search: Search) -> Iterator[Patterns]:
-    """Mine trees that are conditional on ``suffixes``, a batch of header entries at a time."""
-    headers = forest.headers
+def _grow(headers: Headers, bases: Paths, suffixes: Patterns, search: Search) -> Iterator[Patterns]:
+    """Build the conditional trees of ``suffixes`` and mine them, a batch of entries at a time."""
     if suffixes.itemsets.shape[1] + 1 == search.max_len:
         search.add(len(headers))
         yield suffixes.extended(headers)
         return
-    costs = np.bincount(forest.entry, forest.depth, len(headers)) + headers.ranks
+    forest = plant(headers, bases)
+    costs = np.bincount(forest.entry, forest.depth, len(headers)) + 16
     for chosen, nodes in _with_nodes(forest, list(batches(costs, _ENTRIES_AT_ONCE))):
         patterns = suffixes.extended(headers.select(chosen))
         above, paths = forest.pattern_bases(nodes, chosen)
@@ -96,8 +96,7 @@ def _grow(forest: Forest, suffixes: Patterns, search: Search) -> Iterator[Patter
         search.add(patterns.total(search.max_len))
         yield patterns
         if len(kept := frequent[~is_free]):
-            conditional = plant(above.select(kept), paths.keeping(kept, len(above)))
-            yield from _grow(conditional, patterns, search)
+            yield from _grow(above.select(kept), paths.keeping(kept, len(above)), patterns, search)
 
 
 def _with_nodes(forest: Forest, runs: list[slice]) -> Iterator[tuple[slice, np.ndarray]]:

@@ -25,7 +25,7 @@ def draw_labels(ax: Axes, X: ArrayLike, labels: ArrayLike, size: float = 12) -> 
     for k in np.unique(labels):
         marker = "x" if k < 0 else MARKERS[(k + k // len(COLORS)) % len(MARKERS)]
         style: dict[str, Any] = {"color": _color(k), "linewidths": 0.8 if k < 0 else 0}
-        ax.scatter(*X[labels == k].T, s=size, marker=marker, **style)
+        ax.scatter(X[labels == k, 0], X[labels == k, 1], s=size, marker=marker, **style)
 
 
 def draw_dendrogram(

@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
+from tfml._base.threads import map_blocks
 from tfml._base.validation import as_matrix, check_integer
 from tfml.similarity.tables import unit_for
 
@@ -30,7 +31,7 @@ def core_distances(D: ArrayLike, min_pts: int) -> np.ndarray:
     D = as_matrix(D, "D")
     if check_integer("min_pts", min_pts) > D.shape[1]:
         raise ValueError(f"min_pts={min_pts} is more than the {D.shape[1]} points in D.")
-    return np.partition(D, min_pts - 1, axis=1)[:, min_pts - 1]
+    return np.partition(D, min_pts - 1, axis=1)[:, min_pts - 1].copy()  # Let the table go.
 
 
 def reachability(D: ArrayLike, min_pts: int) -> np.ndarray:
@@ -51,9 +52,7 @@ def reachability_walk(X: np.ndarray, min_pts: int, max_eps: float = math.inf) ->
     """
     unit, m = unit_for(X), len(X)
     X, limit = np.ascontiguousarray(X / unit), _largest_square_within(max_eps / unit)
-    core = np.zeros(m)
-    for rows in blocks(m, m, at_least=4) if min_pts > 1 else ():
-        core[rows] = core_distances(cdist(X[rows], X, "sqeuclidean"), min_pts)
+    core = _squared_core_distances(X, min_pts) if min_pts > 1 else np.zeros(m)
     core[core > limit] = np.inf
 
     ordering, reach, predecessor = np.empty(m, np.intp), np.empty(m), np.empty(m, np.intp)
@@ -79,6 +78,15 @@ def reachability_walk(X: np.ndarray, min_pts: int, max_eps: float = math.inf) ->
             best[closer] = bar[closer] = row[closer]
             via[closer] = p
     return Walk(ordering, np.sqrt(reach) * unit, predecessor, np.sqrt(core) * unit)
+
+
+def _squared_core_distances(X: np.ndarray, min_pts: int) -> np.ndarray:
+    def of_block(rows: slice) -> np.ndarray:
+        return core_distances(cdist(X[rows], X, "sqeuclidean"), min_pts)
+
+    parts = list(blocks(len(X), len(X), at_least=16))
+    found = map_blocks(of_block, parts)
+    return np.concatenate(list(progress_bar(found, description="Cores", total=len(parts))))
 
 
 def _largest_square_within(eps: float) -> float:

@@ -53,3 +53,13 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
         """The labels that another cut of the same tree gives, with no new fit."""
         self._check_fitted()
         return cut_tree(self.linkage_matrix_, n_clusters, height=height)
+
+    @property
+    def children_(self) -> np.ndarray:
+        """The two sides of each merge, under scikit-learn's name."""
+        return self.linkage_matrix_[:, :2].astype(np.intp)
+
+    @property
+    def distances_(self) -> np.ndarray:
+        """The height of each merge, under scikit-learn's name."""
+        return self.linkage_matrix_[:, 2]

@@ -65,6 +65,7 @@ def cut_tree(
 
 def _as_linkage(Z: ArrayLike) -> np.ndarray:
     Z = as_matrix(Z, "Z", min_rows=0)
+    # Each cluster but the last is merged exactly once, and only after it was made.
     made = len(Z) + 1 + np.arange(len(Z))[:, None]
     if (
         Z.shape[1] != 4

@@ -20,7 +20,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
     """Choose the ``n_clusters`` examples with the least total distance from the rest.
 
     ``metric`` is "euclidean", "manhattan", "chebyshev" or "precomputed". With the last, X holds the
-    distances from each row to each training example. Otherwise X may have up to 20,000 rows. The
+    distances from each row to each training example. X may have up to 20,000 rows. The
     best of ``n_init`` searches is kept: by default ten on small data, falling to one at 4,000 rows.
 
     After ``fit``: ``medoid_indices_`` (ascending), ``cluster_centers_`` (those rows of X),
@@ -83,9 +83,9 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
 
     def _costs(self, values: np.ndarray) -> np.ndarray:
         """The distances, with one row for each candidate medoid."""
+        advice = "Fit on a sample and predict the rest, or use KMeans."
+        check_table_size(len(values), len(values), advice)
         if self.metric != "precomputed":
-            advice = "Fit on a sample and predict the rest, or use KMeans."
-            check_table_size(len(values), len(values), advice)
             return pairwise_distances(values, q=_ORDERS[self.metric])
         if values.shape[0] != values.shape[1]:
             raise ValueError(f"Precomputed distances must be square; got shape {values.shape}.")
