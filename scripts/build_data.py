@@ -29,6 +29,10 @@ def r_table(package: str, name: str) -> pd.DataFrame:
 def movielens() -> dict[str, pd.DataFrame]:
     table = r_table("dslabs", "movielens").rename(columns={"userId": "user", "movieId": "item"})
     films = table[["item", "title", "year", "genres"]].drop_duplicates("item").sort_values("item")
+    # MovieLens files "The Matrix" under "Matrix, The".
+    films["title"] = films["title"].str.replace(
+        r"^([^(]*), (The|An?)( \(.*)?$", r"\2 \1\3", regex=True
+    )
     return {
         "movielens/ratings": table[["user", "item", "rating", "timestamp"]],
         "movielens/films": films.astype({"year": "Int64"}),

@@ -13,6 +13,7 @@ from pathlib import Path
 import jupytext
 import nbformat
 from nbclient import NotebookClient
+from traitlets.config import Config
 
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 SOURCES = NOTEBOOKS / "src"
@@ -41,10 +42,17 @@ def read(source: Path) -> nbformat.NotebookNode:
 
 def execute(notebook: nbformat.NotebookNode) -> nbformat.NotebookNode:
     """Run every cell, in an empty folder, and keep only what a reader without a kernel can see."""
-    client = NotebookClient(
-        notebook, timeout=600, record_timing=False, store_widget_state=False, coalesce_streams=True
-    )
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as sockets:
+        # Local sockets where there are any: a kernel warns about an unencrypted TCP port.
+        local = {"transport": "ipc", "ip": f"{sockets}/kernel"} if os.name == "posix" else {}
+        client = NotebookClient(
+            notebook,
+            config=Config({"KernelManager": local}),
+            timeout=600,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+        )
         client.execute(cwd=folder, env=os.environ | {"TQDM_DISABLE": "1"})
     notebook.metadata["language_info"] = {"name": "python"}
     for cell in notebook.cells:

@@ -1,8 +1,12 @@
 """The small real data sets that ship with tfml. data/README.md has their credits and terms."""
 
+from collections.abc import Mapping
+from difflib import get_close_matches
 from importlib.resources import files
 
 import pandas as pd
+
+from tfml._base.validation import listed
 
 
 def _table(name: str) -> pd.DataFrame:
@@ -26,6 +30,29 @@ def load_films() -> pd.DataFrame:
     films = _table("movielens/films")
     films["title"] = films["title"].fillna("Film " + films["item"].astype(str))
     return films.astype({"year": "Int64"}).set_index("item")
+
+
+def by_title(ratings: Mapping[str, float]) -> dict[int, float]:
+    """Turn ``{"Toy Story": 5}`` into ``{1: 5}``. Where titles clash, write "Sabrina (1954)"."""
+    films = load_films()
+    dated = films["title"] + " (" + films["year"].astype("string").fillna("no year") + ")"
+    short = films["title"].str.replace(r" \(.*", "", regex=True)
+    short_dated = short + dated.str.extract(r"( \([^(]*)$")[0]
+    names = pd.concat([films["title"], dated, short, short_dated]).str.casefold()
+    found = {}
+    for title, rating in ratings.items():
+        wanted = str(title).strip().casefold()
+        matches = names.index[(names == wanted).to_numpy(bool)].unique()
+        if len(matches) != 1:
+            near = names.str.contains(wanted, regex=False)
+            near |= names.isin(get_close_matches(wanted, set(short.str.casefold()), cutoff=0.75))
+            choices = dated[matches if len(matches) else names.index[near.to_numpy(bool)].unique()]
+            advice = (
+                f"Try {listed(choices.tolist(), 8)}." if len(choices) else "The films end in 2016."
+            )
+            raise ValueError(f"{len(matches)} films are called {title!r}. {advice}")
+        found[int(matches[0])] = rating
+    return found
 
 
 def load_bodies() -> pd.DataFrame:

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Sequence
 
 from tfml import __version__
-from tfml.cli import demo, lab
+from tfml.cli import demo, grade, lab
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="tfml", description="Two courses to run and practise.")
     parser.add_argument("--version", action="version", version=f"tfml {__version__}")
     commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
-    for command in demo, lab:
+    for command in demo, lab, grade:
         command.add_parser(commands)
     words = list(sys.argv[1:] if argv is None else argv)
     # What follows "--" belongs to the program that the command starts.

@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from tfml._base.blocks import blocks
 from tfml._base.estimator import Estimator
 from tfml._base.validation import check_integer, listed
 from tfml.recommend.ids import locate
 from tfml.recommend.ranking import top_k
 from tfml.recommend.ratings import Ratings, id_columns, read_history
-
-BLOCK = 8192
 
 
 def with_blank_row(values: np.ndarray, blank: Any = 0) -> np.ndarray:
@@ -23,8 +22,7 @@ def with_blank_row(values: np.ndarray, blank: Any = 0) -> np.ndarray:
 def paired_dots(A: np.ndarray, a: np.ndarray, B: np.ndarray, b: np.ndarray) -> np.ndarray:
     """A[a[n]] · B[b[n]] for each n, a block at a time to keep the copies small."""
     dots = np.empty(len(a))
-    for start in range(0, len(a), BLOCK):
-        rows = slice(start, start + BLOCK)
+    for rows in blocks(len(a), A.shape[1]):
         dots[rows] = np.einsum("nk,nk->n", A.take(a[rows], axis=0), B.take(b[rows], axis=0))
     return dots
 
@@ -90,7 +88,9 @@ class Recommender(Estimator):
         z[seen] = z[-1] = -np.inf
         best = top_k(z, check_integer("n", n))
         best = best[z[best] > -np.inf]
-        return pd.DataFrame({"item": self.items_[best], "score": self._as_rating(z[best])})
+        return pd.DataFrame(
+            {"item": self.items_[best], "score": self._as_rating(z[best])}, copy=False
+        )
 
     def _neighbours(self, nearest: np.ndarray, distances: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame({"item": self.items_[nearest], "distance": distances.astype(float)})

@@ -33,8 +33,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         first column of ``X_``. Some people favour hits, and others rarities.
     max_iter: Adam steps on all the ratings. By default 16 after the search for λ, or else 60.
 
-    Fitted: ``X_`` and ``item_means_`` (a row for each of ``items_``), ``W_`` and ``b_`` (for each
-    of ``users_``), ``best_lambda_``, ``lambda_trials_`` and ``cost_history_``.
+    Fitted: ``X_``, ``item_means_`` and ``votes_`` (for each of ``items_``), ``W_`` and ``b_`` (for
+    each of ``users_``), ``best_lambda_``, ``lambda_trials_`` and ``cost_history_``.
     """
 
     def __init__(
@@ -59,7 +59,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
     @classmethod
     def as_lectured(cls, n_components: int = 100, lambda_: float = 1.0, **others: Any) -> Self:
         """The course's recipe, which overfits: plain means, a small λ, and 200 steps."""
-        recipe = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
+        recipe: dict[str, Any] = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
         return cls(n_components, lambda_=lambda_, **(recipe | others))
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -105,6 +105,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         self.lambda_trials_ = pd.DataFrame(
             np.reshape(trainer.trials, (-1, 2)), columns=["lambda", "loss"]
         )
+        self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
         self.cost_history_ = np.array(costs)
         self._note_ratings(X, ratings, kind)
         return self
@@ -121,16 +122,26 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         """
         return self._as_rating(self._z_pairs(*self._pairs(X)))
 
-    def recommend(self, user: Any, n: int = 10) -> pd.DataFrame:
-        """The n best items that ``user`` has not rated: ``item`` and ``score``, best first."""
-        j = self._user(user)
-        z = self._z(self._W[j], self._b[j])
-        return self._best_unseen(z, self._seen_items[self._rows_of(j)], n)
+    def recommend(self, user: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
+        """The n best items that ``user`` has not rated: ``item`` and ``score``, best first.
 
-    def recommend_for(self, ratings: Any, n: int = 10) -> pd.DataFrame:
+        ``min_votes`` leaves out items with fewer ratings, whose scores are the least certain.
+        """
+        j = self._user(user)
+        return self._list(self._W[j], self._b[j], self._seen_items[self._rows_of(j)], n, min_votes)
+
+    def recommend_for(self, ratings: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
         """The same for someone new, from their ``{item: rating}``, with no retraining."""
         items, y = self._history(ratings)
-        return self._best_unseen(self._z(*self._fold_in(items, y)), items, n)
+        return self._list(*self._fold_in(items, y), items, n, min_votes)
+
+    def _list(
+        self, w: np.ndarray, b: float, seen: np.ndarray, n: int, min_votes: int
+    ) -> pd.DataFrame:
+        z = self._z(w, b)
+        if check_integer("min_votes", min_votes, minimum=0):
+            z[:-1][self.votes_ < min_votes] = -np.inf
+        return self._best_unseen(z, seen, n)
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """The n items nearest to ``item``: ``item`` and ``distance``, ‖x⁽ᵏ⁾ - x⁽ⁱ⁾‖²."""

@@ -31,6 +31,12 @@ def encode_ids(values: Any, role: str) -> tuple[np.ndarray, np.ndarray]:
 
 def locate(known: np.ndarray, values: Any, role: str) -> np.ndarray:
     """The position of each value among the sorted ``known`` ids, or -1 where it is new."""
+    if (
+        isinstance(values, np.ndarray)
+        and values.dtype == known.dtype == np.int64
+        and values.ndim == 1
+    ):
+        return _search(known, values)  # Nothing to check, and lists are made of many such calls.
     codes, ids = encode_ids(values, role)
     if len(ids) == 0:
         return codes
@@ -42,8 +48,12 @@ def locate(known: np.ndarray, values: Any, role: str) -> np.ndarray:
         )
     if ids.dtype != known.dtype:  # Some are too large for int64.
         ids, known = ids.astype(object), known.astype(object)
+    return _search(known, ids)[codes]
+
+
+def _search(known: np.ndarray, ids: np.ndarray) -> np.ndarray:
     position = np.minimum(np.searchsorted(known, ids), len(known) - 1)
-    return np.where(known[position] == ids, position, -1)[codes]
+    return np.where(known[position] == ids, position, -1)
 
 
 def _integers_or_text(ids: np.ndarray, role: str) -> np.ndarray:

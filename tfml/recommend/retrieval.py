@@ -225,32 +225,31 @@ class RetrieveAndRank(Recommender):
         return np.asarray(self._bias + sum(map(np.multiply, self._weights, signals)))
 
     def _ranked(self, visit: Visit, taste: Any, n: int | None) -> pd.DataFrame:
+        found_by: dict[int, str] = {}
         if self.n_candidates is None:
-            found = {"whole catalogue": np.delete(np.arange(len(self.items_)), visit.watched)}
-            items = found["whole catalogue"]
+            items = np.delete(np.arange(len(self.items_)), visit.watched)
         else:
-            found, items = self._retrieve(visit, n or 0)
+            items, found_by = self._retrieve(visit, n or 0)
         z = self._z(visit, taste, items)
         best = top_k(z, n or len(z))
-        # Written last to first, so that an item keeps the first source that found it.
-        source = np.empty(len(best), dtype=object)
-        for name, members in reversed(found.items()):
-            source[np.isin(items[best], members) if len(found) > 1 else slice(None)] = name
+        source = [found_by.get(item, "whole catalogue") for item in items[best].tolist()]
         columns = {"item": self.items_[items[best]], "score": expit(z[best]), "source": source}
         return pd.DataFrame(columns, copy=False)
 
-    def _retrieve(self, visit: Visit, at_least: int) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        """What each source found, and all of it merged, without repeats or seen items."""
+    def _retrieve(self, visit: Visit, at_least: int) -> tuple[np.ndarray, dict[int, str]]:
+        """The candidates, without repeats or seen items, and the first source to find each."""
         budget, found = check_integer("n_candidates", self.n_candidates), {}
         for name, source in self._named_sources().items():
             positions = locate(self.items_, source(visit, budget), "item")
-            found[name] = positions[positions >= 0]
+            found[name] = positions[positions >= 0].tolist()
         seen = visit.watched.tolist()
-        merged = merge_candidates([each.tolist() for each in found.values()], seen)
+        merged = merge_candidates(found.values(), seen)
         if len(merged) < at_least:
-            found["top-up"] = self._catalogue.best_matches(visit.vector, at_least + len(seen))
-            merged = merge_candidates([merged, found["top-up"].tolist()], seen)[:at_least]
-        return found, np.sort(np.array(merged, dtype=np.intp))
+            matches = self._catalogue.best_matches(visit.vector, at_least + len(seen))
+            found["top-up"] = matches.tolist()
+            merged = merge_candidates(found.values(), seen)[:at_least]
+        found_by = {item: name for name, items in reversed(found.items()) for item in items}
+        return np.sort(np.array(merged, dtype=np.intp)), found_by
 
     def _named_sources(self) -> dict[str, Source]:
         named: dict[str, Source] = {}

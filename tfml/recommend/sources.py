@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,13 @@ class Visit:
     def first_unseen(self, ranked: np.ndarray, n: int) -> np.ndarray:
         """The ids of the first n of these positions that the person has not watched."""
         head = ranked[: n + len(self.watched)]
-        return self.catalogue.items[head[~np.isin(head, self.watched, kind="table")][:n]]
+        return self.catalogue.items[head[~self._is_watched[head]][:n]]
+
+    @cached_property
+    def _is_watched(self) -> np.ndarray:
+        flags = np.zeros(len(self.catalogue.items), bool)
+        flags[self.watched] = True
+        return flags
 
 
 Source = Callable[[Visit, int], Iterable[Any]]

@@ -22,7 +22,7 @@ LAMBDA_RATIO = 0.7
 STEPS_PER_LAMBDA = 8
 MOST_LAMBDAS = 20
 # A user's liking for popular items is shrunk as if by this many ratings that show none.
-POPULARITY_SHRINKAGE = 36.0
+POPULARITY_SHRINKAGE = 60.0
 # Added to every count, or those who favour rarities would be sent to the one-vote items.
 FEW_VOTES = 10
 

@@ -9,11 +9,12 @@ import pandas as pd
 from scipy.special import logit
 from sklearn.base import RegressorMixin
 
+from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
 from tfml.backend import keras
 from tfml.recommend import features
-from tfml.recommend.base import BLOCK, Recommender, paired_dots, with_blank_row
+from tfml.recommend.base import Recommender, paired_dots, with_blank_row
 from tfml.recommend.costs import cross_entropy, squared_error
 from tfml.recommend.ids import locate
 from tfml.recommend.means import positive_rate
@@ -139,8 +140,8 @@ class TwoTower(RegressorMixin, Recommender):
 
     def _tower(self, role: str, x: np.ndarray) -> np.ndarray:
         tower = self.model_.get_layer(f"{role}_NN")
-        blocks = [tower(x[start : start + BLOCK]).numpy() for start in range(0, len(x), BLOCK)]
-        return unit_rows(np.concatenate(blocks))
+        pieces = [tower(x[rows]).numpy() for rows in blocks(len(x), x.shape[1], at_least=8192)]
+        return unit_rows(np.concatenate(pieces))
 
     def update_vectors(self) -> Self:
         """Compute all vectors and nearest items ahead of time. Call it if you train ``model_``."""

@@ -1,0 +1,161 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import expit
+from sklearn.linear_model import Ridge
+from sklearn.metrics import log_loss
+
+from tfml import recommend
+from tfml.backend import keras, tf
+from tfml.recommend import observed
+from tfml.recommend.costs import cross_entropy, squared_error
+from tfml.recommend.ratings import read_ratings
+from tfml.recommend.training import Trainer
+
+sizes = st.tuples(st.integers(1, 9), st.integers(1, 9), st.integers(1, 40), st.integers(0, 99))
+
+
+def problem(movies, users, features, seed, dtype=np.float64):
+    rng = np.random.default_rng(seed)
+    shapes = (movies, features), (users, features), (1, users)
+    X, W, b = (tf.Variable(0.4 * rng.normal(size=shape).astype(dtype)) for shape in shapes)
+    R = rng.random((movies, users)) < 0.6
+    R[0, 0] = True
+    return X, W, b, rng.integers(0, 2, R.shape).astype(dtype), R
+
+
+def value_and_gradients(cost, variables):
+    with tf.GradientTape() as tape:
+        value = cost()
+    return [value, *map(tf.convert_to_tensor, tape.gradient(value, variables))]
+
+
+def test_a_cost_worked_by_hand():
+    # Errors 1·3 + 1 - 5 = -1 and 2·3 + 1 - 4 = 3; squares of x and w, 1 + 4 + 9; λ = 2.
+    arguments = [[1], [2]], [[3]], [[1]], [[5], [4]], [[1], [1]]
+    assert (
+        recommend.cofiCostFuncV(*arguments, 1, 2, 2)
+        == recommend.cofi_cost_func(*arguments, 2)
+        == 19
+    )
+    assert recommend.user_cost([3], 1, [[1], [2]], [5, 4], [1, 1], 2) == 14
+
+
+@given(sizes)
+def test_the_vectorised_cost_is_the_loop(size):
+    X, W, b, Y, R = problem(*size)
+    vectorised = recommend.cofiCostFuncV(X, W, b, Y, R, size[1], size[0], 1.1)
+    assert float(vectorised) == pytest.approx(recommend.cofi_cost_func(X, W, b, Y, R, 1.1))
+
+
+@given(sizes, st.booleans())
+def test_the_observed_cost_has_the_dense_value_and_gradient(size, binary):
+    X, W, b, Y, R = problem(*size, dtype=np.float32)
+    pairs, loss = tf.constant(np.argwhere(R)), cross_entropy if binary else squared_error
+
+    def dense():
+        if binary:
+            return recommend.binary_cofi_cost(X, W, b, Y, R, 1.5)
+        return recommend.cofiCostFuncV(X, W, b, Y, R, size[1], size[0], 1.5)
+
+    def listed():
+        return observed.observed_cost(X, W, b[0], pairs, Y[R], 1.5, loss=loss)
+
+    results = (value_and_gradients(cost, [X, W, b]) for cost in (listed, dense))
+    for ours, theirs in zip(*results, strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("shrinkage", [0, 4])
+def test_the_estimator_trains_the_notes_cost(shrinkage):
+    table = recommend.synthetic_ratings(300, 200, 30_000, random_state=0)
+    assert len(table) > observed.BLOCK
+    pairs, y = table[["user", "item"]], table["rating"] / table["rating"].std(ddof=0)
+    trainer = Trainer(
+        read_ratings(pairs, y)[0],
+        "ratings",
+        5,
+        shrinkage,
+        shrinkage > 0,
+        0.1,
+        np.random.default_rng(0),
+    )
+    trainer.train_on()
+    list(trainer.steps(lambda_=3.0, count=3))
+    X, W, b = trainer.variables
+    Y, R, _, _ = recommend.rating_matrix(pairs, y)
+    Ynorm = Y - trainer.means.item[:, None] if shrinkage else recommend.normalize_ratings(Y, R)[0]
+
+    def notes():
+        return recommend.cofiCostFuncV(
+            trainer.features(), W, b, Ynorm, R, 300, 200, 3.0
+        ) + shrinkage * tf.nn.l2_loss(b)
+
+    results = (value_and_gradients(cost, [X, W, b]) for cost in (trainer.cost, notes))
+    for ours, theirs in zip(*results, strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-3)
+
+
+def test_the_notes_adam_loop_runs_as_printed():
+    X, W, b, Y, R = problem(5, 4, 3, 0)
+    (Ynorm, _), num_users, num_movies, lambda_ = recommend.normalize_ratings(Y, R), 4, 5, 0.01
+    optimizer = keras.optimizers.Adam(learning_rate=1e-1)
+    for _ in range(60):
+        with tf.GradientTape() as tape:
+            cost_value = recommend.cofiCostFuncV(X, W, b, Ynorm, R, num_users, num_movies, lambda_)
+        grads = tape.gradient(cost_value, [X, W, b])
+        optimizer.apply_gradients(zip(grads, [X, W, b], strict=True))
+    assert cost_value < 0.05
+
+
+def test_a_masked_nan_reaches_neither_cost_nor_gradient():
+    b = tf.Variable([[1.0, 1.0]])
+    arguments = tf.zeros((1, 1)), tf.zeros((2, 1)), b, [[4, np.nan]], [[1, 0]], 2, 1, 0
+    value, gradient = value_and_gradients(lambda: recommend.cofiCostFuncV(*arguments), [b])
+    assert (value, gradient.numpy().tolist()) == (4.5, [[-3, 0]])
+
+
+def test_transposed_ratings_are_refused():
+    X, W, b, Y, R = problem(3, 2, 1, 0)
+    with pytest.raises(ValueError, match="num_movies, num_users"):
+        recommend.cofiCostFuncV(X, W, b, Y.T, R.T, 2, 3, 1)
+
+
+def test_the_binary_cost_is_the_log_loss_and_never_overflows():
+    X, W, b, Y, R = problem(8, 7, 3, 1)
+    p = expit(recommend.predict_ratings(X, W, b, np.zeros(8)))
+    expected = log_loss(Y[R], p[R], normalize=False)
+    assert float(recommend.binary_cofi_cost(X, W, b, Y, R, 0)) == pytest.approx(expected)
+    assert recommend.binary_cofi_cost([[1.0]], [[1e4]], [[0]], [[0]], [[1]], 0) == 1e4
+
+
+def test_the_sampled_background_is_unbiased():
+    X, W, b, Y, _ = problem(41, 31, 2, 0, np.float32)
+    exact = recommend.binary_cofi_cost(X, W, b, 0 * Y, np.ones_like(Y), 0)
+    background, rng, samples = observed.Background(41, 31, n_likes=4), np.random.default_rng(0), []
+    for _ in range(40):
+        background.deal(rng)
+        samples.append(background.cost(X, W, b[0], tf.zeros(41)))
+    assert np.std(samples) > 0
+    assert np.mean(samples) == pytest.approx(float(exact), rel=0.01)
+
+
+def test_mean_normalisation():
+    Ynorm, Ymean = recommend.normalize_ratings([[5, 0, np.nan], [9, 9, 9]], [[1, 1, 0], [0, 0, 0]])
+    assert (Ynorm.tolist(), Ymean.tolist()) == ([[2.5, -2.5, 0], [0, 0, 0]], [[2.5], [0]])
+
+
+def test_folding_in_is_ridge_regression():
+    rng = np.random.default_rng(0)
+    X, y, means, r = (
+        rng.normal(size=(20, 3)),
+        rng.normal(size=20),
+        rng.normal(size=20),
+        np.arange(20) < 12,
+    )
+    w, b = recommend.fold_in_user(X, y, r, means[:, None], 2.0)
+    ridge = Ridge(alpha=2.0).fit(X[r], (y - means)[r])
+    np.testing.assert_allclose([*w, b], [*ridge.coef_, ridge.intercept_])
+    w, b = recommend.fold_in_user(X, y, 0 * r, means, 2.0)
+    assert [*w, b] == [0, 0, 0, 0]

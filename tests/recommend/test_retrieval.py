@@ -1,0 +1,130 @@
+import copy
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tfml.datasets import load_films
+from tfml.recommend import RetrieveAndRank, evaluate_lists, synthetic_ratings
+from tfml.recommend.choices import _main_axes, enthusiasm_scale
+
+PAIR = ["user", "item"]
+
+
+@pytest.fixture(scope="module")
+def fitted(camps, films):
+    regions = pd.Series(
+        {f"user {n}": "north" if n % 2 else "south" for n in range(60)}, name="region"
+    )
+    times = -camps["item"]  # Everyone watched film 0 last.
+    model = RetrieveAndRank(n_components=3, random_state=0)
+    return model.fit(
+        camps[PAIR], camps["rating"], times=times, item_features=films, user_features=regions
+    )
+
+
+@pytest.fixture
+def model(fitted):
+    return copy.copy(fitted)
+
+
+@pytest.mark.parametrize("source", ["like_recent", "popular", "nearest_vectors"])
+def test_each_source_finds_the_users_camp(model, source):
+    fan = {1: 5, 3: 5, 5: 5}
+    found = model.set_params(sources=[source], n_candidates=40).recommend_for(
+        fan, 3, region="north"
+    )
+    assert set(found["source"]) == {source}
+    assert set(found["item"] % 2) == {1}
+
+
+def test_top_genres_are_the_best_liked_of_the_watched_genres(model, camps):
+    likes = camps[(camps["rating"] > 3) & (camps["item"] % 2 == 1) & (camps["item"] != 1)]
+    counts = likes["item"].value_counts()
+    best = model.set_params(sources="top_genres", n_candidates=60).recommend_for({1: 5}, 3)
+    assert sorted(counts[best["item"]]) == sorted(counts[:3])
+
+
+def test_a_newcomers_region_is_used(model):
+    model.set_params(sources="popular", n_candidates=30)
+    assert set(model.recommend_for({}, 3, region="north")["item"] % 2) == {1}
+    assert set(model.recommend_for({}, 3, region="south")["item"] % 2) == {0}
+    pd.testing.assert_frame_equal(model.recommend_for({}, region="moon"), model.recommend_for({}))
+
+
+def test_a_source_of_ones_own(model, camps, tmp_path):
+    seen = sorted(camps.loc[camps["user"] == "user 7", "item"])
+    unseen = sorted(set(range(40)) - set(seen))
+
+    def editors_choice(visit, n):
+        assert (visit.user, visit.region, visit.items.tolist(), n) == ("user 7", "north", seen, 200)
+        return [unseen[0], unseen[0], seen[0], 999]
+
+    found = model.set_params(sources=[editors_choice]).recommend("user 7", 5)
+    assert found.loc[found["source"] == "editors_choice", "item"].tolist() == [unseen[0]]
+    assert (found["source"] == "top-up").sum() == 4
+    with pytest.raises(TypeError, match="editors_choice"):
+        model.save(tmp_path / "model")
+
+
+def test_the_whole_catalogue_can_be_ranked(model):
+    retrieved = model.recommend("user 7", 5)
+    everything = model.set_params(n_candidates=None).recommend("user 7", 5)
+    pd.testing.assert_frame_equal(everything[["item", "score"]], retrieved[["item", "score"]])
+
+
+def test_saving_keeps_genres_regions_and_times(model, check_saving):
+    def answers(m):
+        return m.candidates("user 7")[["item", "score"]]
+
+    check_saving(model.set_params(n_candidates=4), answers, name="RetrieveAndRank-tables")
+
+
+def test_likes_alone_are_enough(camps):
+    model = RetrieveAndRank(n_components=3, random_state=0).fit(
+        camps.loc[camps["rating"] > 3, PAIR]
+    )
+    assert set(model.recommend_for({1: 1, 3: 1}, 5)["item"] % 2) == {1}
+
+
+def test_bad_settings_are_named(camps, films):
+    with pytest.raises(ValueError, match="'like_recent', 'top_genres'"):
+        RetrieveAndRank(sources=["magic"]).fit(camps[PAIR])
+    with pytest.raises(ValueError, match="needs a column 'genres'"):
+        RetrieveAndRank().fit(camps[PAIR], item_features=films[["year"]])
+    with pytest.raises(ValueError, match="to_datetime"):
+        RetrieveAndRank().fit(camps[PAIR], times=["2020-01-01"] * len(camps))
+
+
+def test_enthusiasm_is_twice_the_share_below():
+    assert enthusiasm_scale(np.array([1, 5, 5, 9.0])).tolist() == [[1, 5, 9], [0.25, 1, 1.75]]
+
+
+@pytest.mark.parametrize("shape", [(40, 70), (70, 40)])
+def test_the_axes_are_those_of_the_svd(shape):
+    A = (np.random.default_rng(0).normal(size=shape) * 0.8 ** np.arange(shape[1])).astype(
+        np.float32
+    )
+    variances, axes = _main_axes(A, 12, np.random.default_rng(1))
+    _, values, vectors = np.linalg.svd(A)
+    np.testing.assert_allclose(variances[:4], values[:4] ** 2, rtol=1e-3)
+    np.testing.assert_allclose(np.abs(vectors[:4] @ axes[:, :4]), np.eye(4), atol=1e-2)
+
+
+@pytest.mark.slow
+def test_the_lists_on_movielens(movielens):
+    train, test = movielens
+    model = RetrieveAndRank(random_state=0).fit(
+        train[PAIR], train["rating"], item_features=load_films()
+    )
+    assert evaluate_lists(model, test[PAIR], test["rating"], relevant_from=4)["ndcg"] >= 0.29
+
+
+@pytest.mark.slow
+def test_retrieval_keeps_the_best_of_a_large_catalogue():
+    table = synthetic_ratings(5000, 50_000, 300_000, random_state=0)
+    model = RetrieveAndRank(random_state=0).fit(table[PAIR], table["rating"])
+    retrieved = [set(model.recommend(user)["item"]) for user in model.users_[:50]]
+    model.set_params(n_candidates=None)
+    best = [set(model.recommend(user)["item"]) for user in model.users_[:50]]
+    assert np.mean([len(a & b) for a, b in zip(retrieved, best, strict=True)]) >= 9.5

@@ -1,0 +1,54 @@
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+from tfml import datasets
+
+DATA = Path(str(files("tfml_data")))
+
+
+@pytest.mark.parametrize(
+    ("name", "shape"),
+    [
+        ("ratings", (100_004, 4)),
+        ("films", (9066, 3)),
+        ("bodies", (507, 9)),
+        ("hypothyroid", (3163, 7)),
+        ("penguins", (344, 8)),
+        ("groceries", (147_775, 2)),
+        ("email", (3921, 20)),
+        ("concrete", (1030, 9)),
+        ("co2", (521, 2)),
+    ],
+)
+def test_each_set_loads_from_any_folder(name, shape, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert getattr(datasets, f"load_{name}")().shape == shape
+
+
+def test_every_rated_film_has_a_title():
+    titles = datasets.load_films()["title"]
+    assert titles[1] == "Toy Story"
+    assert datasets.load_ratings()["item"].map(titles).notna().all()
+
+
+def test_the_data_is_small_and_credited():
+    shipped = [path for path in DATA.rglob("*") if path.suffix in (".gz", ".npz")]
+    assert sum(path.stat().st_size for path in shipped) < 6e6
+    credits = (DATA / "README.md").read_text(encoding="utf-8")
+    assert [path.name for path in shipped if path.name not in credits] == []
+
+
+def test_films_are_found_by_title():
+    given = {"toy story": 5, "The Matrix": 4, "Sabrina (1995)": 3, "Seven": 2}
+    assert datasets.by_title(given) == {1: 5, 2571: 4, 7: 3, 47: 2}
+
+
+@pytest.mark.parametrize(
+    ("title", "message"),
+    [("Sabrina", r"2 films .*Sabrina \(1954\)"), ("Toy Stroy", "Try 'Toy Story"), ("qqqq", "2016")],
+)
+def test_an_unclear_title_gets_suggestions(title, message):
+    with pytest.raises(ValueError, match=message):
+        datasets.by_title({title: 5})
