@@ -1,0 +1,155 @@
+# %% [markdown]
+# # Exercises 21: Gaussian processes
+#
+# You will write Bayesian regression, two kernels and a Gaussian process, and forecast carbon
+# dioxide with them. Your `condition_gaussian` from sheet 19 can do the conditioning, and so can the
+# one in `tfml.probability`. The [walkthrough](../21_gaussian_processes.ipynb) has the ideas.
+#
+# Fill in a function and run its cell. If you are stuck, `hint(bayes_predict)` gives one more hint
+# on each call, and `solution(bayes_predict)` shows an answer.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+
+from tfml.datasets import load_co2
+from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.plots import use_style
+from tfml.plots.regression import draw_band
+
+use_style()
+
+# %% [markdown]
+# ## 1. Bayesian linear regression
+#
+# $$y = Xw + \varepsilon \qquad w \sim \mathcal{N}(m_0, S_0) \qquad
+# \varepsilon \sim \mathcal{N}(0, \sigma^2 I)$$
+#
+# $$y^* \mid y \sim \mathcal{N}\big(a + C B^{-1} (y - b),\ \ A - C B^{-1} C^\top\big)$$
+#
+# Work out the blocks of the joint Gaussian of $y^*$ and $y$. `X` is (N, D), `y` is (N,), `X_new` is
+# (P, D), `m0` is (D,), `S0` is (D, D) and `noise_var` is $\sigma^2$. The new values $y^*$ are noisy
+# too.
+
+
+# %%
+def bayes_predict(X, y, X_new, m0, S0, noise_var):
+    """Return the mean and the variance of each new value, both (P,)."""
+    # Your code here.
+
+
+check(bayes_predict)
+
+# %% [markdown]
+# ## 2. The squared-exponential kernel
+#
+# $$k(x, x') = \sigma_f^2 \exp\Big(-\frac{\lVert x - x' \rVert^2}{2\ell^2}\Big)$$
+#
+# `A` is (N, D) and `B` is (P, D). Entry (n, p) of the result is $k$ between row n of `A` and row p
+# of `B`.
+
+
+# %%
+def se_kernel(A, B, ell, sigma_f):
+    """Return K, (N, P)."""
+    # Your code here.
+
+
+check(se_kernel)
+
+# %% [markdown]
+# ## 3. The periodic kernel
+#
+# $$k(x, x') = \sigma_f^2
+# \exp\Big(-\frac{2}{\ell^2} \sum_d \sin^2 \frac{\pi (x_d - x'_d)}{\text{period}}\Big)$$
+#
+# The shapes are the same. With one column, this is the slides' kernel.
+
+
+# %%
+def periodic_kernel(A, B, ell, period, sigma_f):
+    """Return K, (N, P)."""
+    # Your code here.
+
+
+check(periodic_kernel)
+
+# %% [markdown]
+# ## 4. A Gaussian process
+#
+# $$A = k(X^*, X^*) + \sigma^2 I \qquad B = k(X, X) + \sigma^2 I \qquad C = k(X^*, X)$$
+#
+# The prior mean is 0. `kernel` is a function of two arrays of rows, which returns their matrix of
+# $k$. The other arguments are as in exercise 1.
+
+
+# %%
+def gp_predict(kernel, X, y, X_new, noise_var):
+    """Return the mean and the variance of each new value, both (P,)."""
+    # Your code here.
+
+
+check(gp_predict)
+
+# %% [markdown]
+# ## Your models forecast carbon dioxide
+#
+# Both learn from 1975 to 1991. The first is a straight line. The second has a trend, a season and
+# short-term changes.
+
+# %%
+if ready(bayes_predict, se_kernel, periodic_kernel, gp_predict):
+    co2 = load_co2().query("year >= 1975")
+    past, years = co2[co2["year"] < 1992], np.linspace(1975, 2002, 600)
+    X, X_new = past[["year"]].to_numpy() - 1985, years[:, None] - 1985
+    level = past["co2"].mean()
+    y = past["co2"].to_numpy() - level
+
+    def kernel(A, B):
+        season = np.multiply(se_kernel(A, B, 100, 3), periodic_kernel(A, B, 1.5, 1, 1))
+        return season + se_kernel(A, B, 50, 50) + se_kernel(A, B, 1, 0.5)
+
+    Phi, Phi_new = np.insert(X, 0, 1, axis=1), np.insert(X_new, 0, 1, axis=1)
+    forecasts = {
+        "a straight line": bayes_predict(Phi, y, Phi_new, np.zeros(2), 100 * np.eye(2), 4.0),
+        "a Gaussian process": gp_predict(kernel, X, y, X_new, 0.1),
+    }
+    fig, axes = plt.subplots(2, 1, figsize=(9, 5), sharex=True)
+    for ax, (name, (mean, variance)) in zip(axes, forecasts.items(), strict=True):
+        draw_band(ax, years, level + np.array(mean), np.sqrt(variance))
+        ax.plot(co2["year"], co2["co2"], "k.", markersize=2)
+        ax.axvline(1992, color="grey", linestyle=":")
+        ax.set(ylabel="CO₂ (ppm)", title=name)
+    axes[1].set_xlabel("year")
+    plt.show()
+
+# %% [markdown]
+# ## Questions
+#
+# **1. What does a GP with a squared-exponential kernel predict far from all its data?**
+#
+# <details><summary>Answer</summary>
+#
+# Its prior. There $C$ is 0, so the mean is 0 and the variance is $\sigma_f^2 + \sigma^2$. A trend
+# needs a long $\ell$, or a linear kernel.
+#
+# </details>
+#
+# **2. Which kernel makes your two predict functions agree, when m0 is 0?**
+#
+# <details><summary>Answer</summary>
+#
+# `lambda A, B: A @ S0 @ B.T`. Try it.
+#
+# </details>
+#
+# **3. Two training points have the same input, and noise_var is 0. What goes wrong?**
+#
+# <details><summary>Answer</summary>
+#
+# Two rows of $B$ are equal, so it has no inverse. Any noise, however small, mends that.
+#
+# </details>
+
+# %%
+progress("21_gaussian_processes")

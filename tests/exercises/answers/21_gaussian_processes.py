@@ -1,0 +1,58 @@
+import math
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+
+def bayes_predict(X, y, X_new, m0, S0, noise_var):
+    """Through the posterior of the weights."""
+    S = np.linalg.inv(np.linalg.inv(S0) + X.T @ X / noise_var)
+    m = S @ (np.linalg.solve(S0, m0) + X.T @ y / noise_var)
+    return X_new @ m, [x @ S @ x + noise_var for x in X_new]
+
+
+def se_kernel(A, B, ell, sigma_f):
+    return [[sigma_f**2 * math.exp(-0.5 * (math.dist(a, b) / ell) ** 2) for b in B] for a in A]
+
+
+def periodic_kernel(A, B, ell, period, sigma_f):
+    def k(a, b):
+        return np.prod(np.exp((np.cos(math.tau * (a - b) / period) - 1) / ell**2))
+
+    return sigma_f**2 * cdist(A, B, k)
+
+
+def gp_predict(kernel, X, y, X_new, noise_var):
+    L = np.linalg.cholesky(kernel(X, X) + np.diag([noise_var] * len(y)))
+    V = np.linalg.solve(L, kernel(X, X_new))
+    prior = [kernel(x[None], x[None]).item() + noise_var for x in X_new]
+    return V.T @ np.linalg.solve(L, y), prior - (V**2).sum(axis=0)
+
+
+WRONG = {
+    "bayes_predict": [
+        ("noise omitted", {"x + noise_var": "x"}),
+        ("m0 ignored", {"np.linalg.solve(S0, m0) + ": ""}),
+        ("deviation for variance", {"x @ S @ x + noise_var": "math.sqrt(x @ S @ x + noise_var)"}),
+    ],
+    "se_kernel": [
+        ("unsquared length", {"/ ell) ** 2": ") ** 2 / ell"}),
+        ("factor 2", {"0.5 * ": ""}),
+    ],
+    "periodic_kernel": [("pi missing", {"math.tau": "2"}), (None, {" - 1)": ")"})],
+    "gp_predict": [
+        ("no training noise", {"[noise_var]": "[0]"}),
+        ("noise on the cross block", {"kernel(X, X_new)": "kernel(X, X_new) + noise_var"}),
+        ("variance added", {"prior - ": "prior + "}),
+    ],
+}
+SURVIVORS = {
+    name: {
+        f"A = {prior} + noise_var": "only the diagonal of A is used",
+        f"A = {prior} + noise_var / np.eye(len(X_new))": "only the diagonal of A is used",
+    }
+    for name, prior in [
+        ("bayes_predict", "X_new @ S0 @ X_new.T"),
+        ("gp_predict", "kernel(X_new, X_new)"),
+    ]
+}

@@ -1,0 +1,46 @@
+"""Bayes' rule on a list of hypotheses."""
+
+import numpy as np
+
+from tfml import probability
+from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.distributions import distribution
+
+
+def bayes_posterior(prior: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
+    joint = likelihood * prior
+    return joint / np.sum(joint)
+
+
+def inputs(draw: Draw) -> tuple:
+    K = draw.count(least=2)
+    return distribution(draw, K), draw.numbers(K, low=0.1, high=1)
+
+
+declare(
+    bayes_posterior,
+    reference=probability.bayes_posterior,
+    inputs=inputs,
+    edge_cases=[(np.array([0.5, 0.5, 0]), np.array([0, 2.5, 1]))],
+    hints=[
+        "The product rule gives p(h, data) for each hypothesis h.",
+        "The sum rule gives p(data): add those up. Then divide by it.",
+    ],
+    mistakes=[
+        Mistake(
+            "unnormalised",
+            "You returned likelihood times prior; divide by its sum, p(data).",
+            {" / np.sum(joint)": ""},
+        ),
+        Mistake(
+            "prior ignored",
+            "You left out the prior, as if every hypothesis were equally likely.",
+            {" * prior": ""},
+        ),
+        Mistake(
+            "wrong denominator",
+            "You divided by the sum of the likelihoods; p(data) weights each by its prior.",
+            {"sum(joint)": "sum(likelihood)"},
+        ),
+    ],
+)

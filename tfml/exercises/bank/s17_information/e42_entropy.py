@@ -1,0 +1,46 @@
+"""The average surprise."""
+
+import numpy as np
+
+from tfml import probability
+from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.distributions import distribution
+
+
+def entropy(p: np.ndarray) -> float:
+    p = p[p > 0]  # 0 log 0 counts as 0.
+    return -np.sum(p * np.log(p))
+
+
+def inputs(draw: Draw) -> tuple:
+    return (distribution(draw, draw.count(least=2)),)
+
+
+declare(
+    entropy,
+    reference=probability.entropy,
+    inputs=inputs,
+    edge_cases=[(np.array([0.5, 0, 0.5]),), (np.array([1.0, 0]),)],
+    hints=[
+        "Each outcome's surprise is -log p. Weight it by p, and add up.",
+        "NumPy makes 0 * log(0) NaN. Keep only p[p > 0] first.",
+    ],
+    mistakes=[
+        Mistake(
+            "sign",
+            "Your entropy is negative; logs of probabilities are, so the sum needs a minus.",
+            {"-np.sum": "np.sum"},
+        ),
+        Mistake(
+            "base",
+            "You used another base; these exercises want nats, from the natural log.",
+            [{"np.log": "np.log2"}, {"np.log": "np.log10"}],
+        ),
+        Mistake(
+            "0 log 0",
+            "A probability of 0 gave 0 * log(0), which is NaN; such a term counts as 0.",
+            {"p[p > 0]": "p"},
+            error="math domain error|expected a positive input",
+        ),
+    ],
+)

@@ -1,0 +1,52 @@
+"""The squared-exponential kernel."""
+
+import numpy as np
+
+from tfml import regression
+from tfml.exercises import Draw, Mistake, declare
+
+
+def se_kernel(A: np.ndarray, B: np.ndarray, ell: float, sigma_f: float) -> np.ndarray:
+    gaps = A[:, None] - B  # (N, P, D)
+    squared_distances = np.sum(gaps**2, axis=2)
+    return sigma_f**2 * np.exp(-squared_distances / (2 * ell**2))
+
+
+def inputs(draw: Draw) -> tuple:
+    D = 1 + draw.count(least=0) // 3
+    A, B = (draw.numbers(draw.count(), D, low=-2, high=2) for _ in range(2))
+    ell, sigma_f = draw.numbers(2, low=0.7, high=3).tolist()
+    return A, B, ell, sigma_f
+
+
+declare(
+    se_kernel,
+    reference=regression.se_kernel,
+    inputs=inputs,
+    hints=[
+        "You need the squared distance from every row of A to every row of B.",
+        "A[:, None] - B has shape (N, P, D). Square it, and add along the last axis.",
+    ],
+    mistakes=[
+        Mistake(
+            "unsquared length",
+            "You divided by ell; the formula has ell squared.",
+            {"ell**2": "ell"},
+        ),
+        Mistake(
+            "factor 2",
+            "The exponent is off by a factor of 2; divide by 2 ell**2.",
+            [{"(2 * ": "("}, {"(2 * ": "(4 * "}, {"(2 * ": "(0.5 * "}],
+        ),
+        Mistake(
+            "sigma_f not squared",
+            "You multiplied by sigma_f; k(x, x) is a variance, sigma_f squared.",
+            {"sigma_f**2": "sigma_f"},
+        ),
+        Mistake(
+            "distance not squared",
+            "You used the distance; the formula has its square.",
+            {"-squared_distances": "-np.sqrt(squared_distances)"},
+        ),
+    ],
+)
