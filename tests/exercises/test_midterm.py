@@ -6,7 +6,7 @@ from tfml.exercises import Midterm
 
 
 def by_hand(part):
-    """The printed working, done in plain arithmetic. It shares nothing with the library's answer."""
+    """The printed working, in plain arithmetic that shares no code with the library's answer."""
     return eval(part.working, vars(math).copy())
 
 
@@ -60,7 +60,12 @@ def test_second_tries_and_copied_answers_are_counted_apart(capsys):
 
 @pytest.mark.parametrize(
     ("number", "answers", "message"),
-    [(13, {}, "1 to 12"), (0, {}, "1 or more"), (1, {"z": 1}, "parts a, b, c"), (1, {"a": "1/2"}, "one number")],
+    [
+        (13, {}, "1 to 12"),
+        (0, {}, "1 or more"),
+        (1, {"z": 1}, "parts a, b, c"),
+        (1, {"a": "1/2"}, "one number"),
+    ],
 )
 def test_bad_answers_are_explained(number, answers, message):
     with pytest.raises(ValueError, match=message):

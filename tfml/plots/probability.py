@@ -38,7 +38,8 @@ def draw_simplex(ax: Axes, belief: Dirichlet, names: Sequence[str]) -> None:
     theta = (grid + 0.1) / (steps + 0.3)  # Just inside the edges, where a density may be infinite.
     density = belief.pdf(theta)
     levels = np.linspace(0, 1.001 * density.max(), 11)
-    ax.tricontourf(*(theta @ corners).T, density, levels=levels, cmap="Blues")
+    across, up = (theta @ corners).T
+    ax.tricontourf(across, up, density, levels=levels, cmap="Blues")
     ax.fill(*corners.T, fill=False, edgecolor="grey")
     for (x, y), name in zip(corners, names, strict=True):
         ax.text(x, y + (0.05 if y else -0.07), name, ha="center", va="center")
@@ -63,9 +64,12 @@ def draw_graphical_model(
         shapes[label] = ax.add_patch(Circle((x, y), 0.3, facecolor=fill, edgecolor=edge))
         ax.text(x, y, label, ha="center", va="center", fontsize=12)
     for tail, head in arrows:
-        ends = {"patchA": shapes[tail], "patchB": shapes[head]}
         look: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 14, "color": "black"}
-        ax.add_patch(FancyArrowPatch(nodes[tail][:2], nodes[head][:2], **ends, **look))
+        ax.add_patch(
+            FancyArrowPatch(
+                nodes[tail][:2], nodes[head][:2], patchA=shapes[tail], patchB=shapes[head], **look
+            )
+        )
     for label, (x, y, width, height) in plates.items():
         ax.add_patch(Rectangle((x, y), width, height, fill=False, edgecolor=COLORS[0]))
         ax.text(x + width - 0.05, y + 0.05, label, ha="right", va="bottom", color=COLORS[0])
