@@ -52,7 +52,7 @@ TWINS = [
     ("relu", "linear"),
 ]
 TWIN = dict(TWINS) | {b: a for a, b in TWINS}
-MOST_LINES = 2_000_000  # More than any solution runs: a mutant that gets here would never stop.
+MOST_LINES = 500_000  # More than any trial takes: a mutant that gets here would never stop.
 
 
 def changed(node, **fields):
@@ -140,11 +140,16 @@ def survives(exercise, source):
             raise TimeoutError
         return count_lines if frame.f_code.co_filename == "<answer>" else None
 
+    def passes(trial):
+        nonlocal lines
+        lines = 0
+        return trial.accepts(run(exercise, function, trial.inputs))
+
     trials, previous = trials_of(exercise), sys.gettrace()
     function = defined(source, exercise.name)
     sys.settrace(count_lines if "while " in source else previous)
     try:
-        return all(trial.accepts(run(exercise, function, trial.inputs)) for trial in trials)
+        return all(map(passes, trials))
     finally:
         sys.settrace(previous)
 

@@ -7,6 +7,7 @@ from tests.exercises.mutation import mutants, survives
 from tfml.exercises import catalogue
 from tfml.exercises.judging import judge
 from tfml.exercises.listing import defined, edited, listing
+from tfml.exercises.statements import statements
 
 every_exercise = pytest.mark.parametrize(
     ("sheet", "name"),
@@ -40,6 +41,8 @@ def test_the_declaration_is_complete(sheet, name):
     assert exercise.mistakes
     for texts in zip(*((m.label, m.message) for m in exercise.mistakes), strict=True):
         assert len(set(texts)) == len(texts)
+    bound = {each for statement in statements(exercise.source, name) for each in statement.binds}
+    assert bound & set(catalogue.sheets()[sheet]) == {name}, "pasting it would replace an answer"
     said = [exercise.source, *exercise.hints, *(each.message for each in exercise.mistakes)]
     assert [text for text in said if not text.isascii()] == [], "some terminals cannot print it"
 
@@ -78,6 +81,7 @@ def test_every_mutant_fails_unless_it_is_still_right(sheet, name):
     assert passing == set(answers(sheet).get("SURVIVORS", {}).get(name, {}))
 
 
+@pytest.mark.slow
 @every_exercise
 def test_the_library_s_own_function_does_not_count(sheet, name):
     exercise = catalogue.find(name)

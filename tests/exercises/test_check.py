@@ -53,6 +53,12 @@ def test_it_does_not_guess_from_a_partial_match():
     assert "none of the mistakes" in result.message
 
 
+@pytest.mark.parametrize("name", ["select_threshold", "estimate_gaussian", "precision_recall_f1"])
+def test_an_untouched_course_template_is_not_taken_for_a_mistake(name):
+    result = check(named(name, lambda *_: (0, 0, 0) if name.endswith("f1") else (0, 0)))
+    assert (result.passed, result.mistakes) == (False, ())
+
+
 def test_not_attempted():
     def only_a_docstring(X):
         """Return mu and var."""
@@ -264,6 +270,8 @@ def test_a_teacher_s_declaration_and_its_faults():
     assert check(named("span", lambda x: max(x) + min(x))).mistakes == ("sum",)
     assert catalogue.sheets()["test_check"] == ["span"]
 
+    with pytest.raises(LookupError, match="occurs 2 times"):
+        declare(span, edge_cases=[([1],)], mistakes=[Mistake("a", "b", {"np.m": ""})])
     declare(span, inputs=lambda draw: draw.numbers(3))
     with pytest.raises(TypeError, match="must return a tuple"):
         check(span)

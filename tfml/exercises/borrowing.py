@@ -27,17 +27,19 @@ def borrowed(exercise: Exercise, function: Function) -> str | None:
             if id(frame.f_code) in answers or _enters_library(frame, arguments):
                 found.append(frame.f_code.co_qualname.removesuffix(".__init__"))
 
+        if next(calls) == _CALLS_WATCHED:
+            raise StopIteration  # Like any error, this ends the run.
         previous = sys.getprofile()
-        sys.setprofile(notice if next(calls) < _CALLS_WATCHED else previous)
+        sys.setprofile(notice)
         try:
             result = function(*arguments)
             return list(result) if inspect.isgenerator(result) else result
         finally:
             sys.setprofile(previous)
 
-    # Watching is slow, so it is kept to the first calls on the first input and the last.
+    # Watching is slow, so it is kept to the first calls on three of the inputs.
     trials = trials_of(exercise)
-    for trial in trials[0], trials[-1]:
+    for trial in dict.fromkeys([trials[0], trials[len(trials) * 3 // 4], trials[-1]]):
         calls = itertools.count()
         run(exercise, watched, trial.inputs)
     return found[0] if found else None

@@ -25,6 +25,8 @@ def declare(solution: Callable[..., Any], **fields: Any) -> None:
     path = _bank_files().get(exercise.name)
     if path and solution.__module__ != _module_of(path):
         raise ValueError(f"tfml already has an exercise called {exercise.name}: rename yours.")
+    for mistake in () if path else exercise.variants:
+        exercise.making(mistake)  # A faulty edit should stop its author now, not a learner later.
     _declared[exercise.name] = exercise
 
 

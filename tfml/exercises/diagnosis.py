@@ -33,9 +33,11 @@ def diagnose(exercise: Exercise, attempts: Sequence[Attempt]) -> tuple[Mistake, 
 def _suspects(exercise: Exercise) -> Iterator[tuple[tuple[Mistake, ...], Function]]:
     for mistake in exercise.variants:
         yield (mistake,), exercise.making(mistake)
-    for pair in itertools.combinations([m for m in exercise.variants if not m.recognise], 2):
-        if pair[0].label == pair[1].label:
-            continue
+    # Pairs are many, so each mistake takes part in its first form only.
+    firsts: dict[str, Mistake] = {}
+    for mistake in exercise.variants:
+        firsts.setdefault(mistake.label, mistake)
+    for pair in itertools.combinations([m for m in firsts.values() if not m.recognise], 2):
         try:
             both = exercise.making(*pair)
         except (LookupError, SyntaxError):  # The two edit the same place.

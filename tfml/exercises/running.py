@@ -36,13 +36,20 @@ class _Stop(BaseException):
     """Leaves ``observe`` at once, whatever it catches."""
 
 
+class _FirstPage(io.StringIO):
+    """Keeps only the start, so that a print in an endless loop cannot fill the memory."""
+
+    def write(self, text: str) -> int:
+        return super().write(text) if self.tell() < 10_000 else len(text)
+
+
 @contextlib.contextmanager
 def quietly() -> Iterator[io.StringIO]:
     """Hold back prints and warnings, which would otherwise appear once for every trial."""
     with (
         warnings.catch_warnings(action="ignore"),
         np.errstate(all="ignore"),
-        contextlib.redirect_stdout(io.StringIO()) as printed,
+        contextlib.redirect_stdout(_FirstPage()) as printed,
     ):
         yield printed
 

@@ -101,7 +101,9 @@ def form(value: Any) -> str:
     if isinstance(value, tuple):
         return f"a tuple of {len(value)}"
     if isinstance(value, list) and not any(map(_is_sequence, value)):
-        return f"a list of {len(value)}"
+        return f"a list of {len(value)}" if value else "an empty list"
+    if isinstance(value, list) and all(isinstance(each, np.ndarray) for each in value):
+        return f"a list of {len(value)} array(s), the first of shape {value[0].shape}"
     if (array := _as_numbers(value)) is not None:
         return f"an array of shape {array.shape}" if array.ndim else "a single number"
     if _is_sequence(value):
@@ -112,9 +114,11 @@ def form(value: Any) -> str:
 def shown(value: Any) -> str:
     """``value`` as a learner would write it, with no dtypes and no addresses."""
     if isinstance(value, np.ndarray) and value.ndim:
-        return np.array2string(
+        value = value + 0.0 if value.dtype.kind == "f" else value  # No -0.
+        text = np.array2string(
             value, 72, 5, separator=", ", threshold=60, suppress_small=_has_no_tiny_entry(value)
         )
+        return text.replace("\n\n", "\n")
     if isinstance(value, np.ndarray | np.generic):
         value = value.item()
     if isinstance(value, float):
@@ -122,7 +126,7 @@ def shown(value: Any) -> str:
     if isinstance(value, dict):
         return _joined([f"{shown(key)}: {shown(entry)}" for key, entry in value.items()], "{}")
     if isinstance(value, Set):
-        return _joined(sorted(map(shown, value)), "{}")
+        return _joined(sorted(map(shown, value)), "{}") if value else "set()"
     if isinstance(value, list | tuple):
         return _joined(list(map(shown, value)), "[]" if isinstance(value, list) else "()")
     if isinstance(value, np.random.Generator):

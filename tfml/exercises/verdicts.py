@@ -123,7 +123,7 @@ def _crash(exercise: Exercise, function: Function, error: BaseException) -> list
         call = f"{exercise.name}({', '.join(exercise.parameters)})"
         return [error_summary(error), f"check calls your function as {call}."]
     frame, number = own[-1]
-    line = linecache.getline(frame.f_code.co_filename, number).strip()
+    line = linecache.getline(frame.f_code.co_filename, number).strip()[:200]
     # A comprehension or a lambda goes by the name of the function around it.
     scopes = frame.f_code.co_qualname.split(".")
     scope = next((name for name in reversed(scopes) if name.isidentifier()), exercise.name)
@@ -140,15 +140,16 @@ def error_summary(error: BaseException) -> str:
 
 def _both_results(trial: Trial, got: Any) -> dict[str, str]:
     expected, names = trial.expected.value, _returned_names(trial.exercise)
+    right = "Expected, or anything as good" if trial.exercise.agree else "Expected"
     if isinstance(got, tuple) and isinstance(expected, tuple) and len(names) == len(got):
         got, expected = (dict(zip(names, each, strict=False)) for each in (got, expected))
     elif not (trial.exercise.observe and isinstance(got, dict) and isinstance(expected, dict)):
-        return {"Yours": shown(got), "Expected": shown(expected)}
+        return {"Yours": shown(got), right: shown(expected)}
     elif got.keys() == expected.keys():
         tolerance = trial.exercise.tolerance
         differing = [key for key in expected if not close(got[key], expected[key], tolerance)]
         got, expected = ({key: each[key] for key in differing} for each in (got, expected))
-    return {"Yours": _assignments(got.items()), "Expected": _assignments(expected.items())}
+    return {"Yours": _assignments(got.items()), right: _assignments(expected.items())}
 
 
 def _returned_names(exercise: Exercise) -> list[str]:
@@ -163,7 +164,8 @@ def _assignments(pairs: Iterable[tuple[Any, Any]]) -> str:
     lines = []
     for name, value in pairs:
         start = f"{name} = " if str(name).isidentifier() else f"{name}: "
-        lines.append(start + shown(value).replace("\n", "\n" + " " * len(start)))
+        text = value if isinstance(value, str) and start.endswith(": ") else shown(value)
+        lines.append(start + text.replace("\n", "\n" + " " * len(start)))
     return "\n".join(lines)
 
 

@@ -26,7 +26,8 @@ use_style()
 # %% [markdown]
 # ## 1. The cost
 #
-# $$J = \frac{1}{2} \sum_{(i,j):\,r(i,j)=1} \left(w^{(j)} \cdot x^{(i)} + b^{(j)} - y^{(i,j)}\right)^2
+# $$J = \frac{1}{2} \sum_{(i,j):\,r(i,j)=1}
+# \left(w^{(j)} \cdot x^{(i)} + b^{(j)} - y^{(i,j)}\right)^2
 # +\frac{\lambda}{2} \sum_{j,k} \left(w_k^{(j)}\right)^2
 # +\frac{\lambda}{2} \sum_{i,k} \left(x_k^{(i)}\right)^2$$
 #

@@ -95,7 +95,4 @@ SURVIVORS = {
         "centroids.append(members.mean(axis=0) if len(members) else X[1])": "any example will do",
         "centroids.append(members.mean(axis=0) if len(members) else X[-1])": "any example will do",
     },
-    "best_of_restarts": {
-        "ends.append(list(kmeans_steps(X, start))[-2])": "the last half-step changes nothing"
-    },
 }

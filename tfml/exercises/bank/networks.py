@@ -40,7 +40,7 @@ def architecture(build: Callable[[], Any], n_inputs: int) -> dict[str, Any]:
     n_inputs = dense[0].kernel.shape[0] if dense[0].built else n_inputs
     x = np.random.default_rng(0).normal(size=(16, n_inputs)).astype(np.float32)
     output = np.asarray(network(x))
-    weights = [(np.asarray(layer.kernel), np.asarray(layer.bias)) for layer in dense]
+    weights = [(np.asarray(d.kernel), np.asarray(d.bias if d.use_bias else 0)) for d in dense]
     activations = "unknown", "unknown"
     for hidden, last in itertools.product(_ACTIVATIONS, repeat=2):
         a = x
@@ -55,5 +55,6 @@ def architecture(build: Callable[[], Any], n_inputs: int) -> dict[str, Any]:
         "outputs": dense[-1].units,
         "hidden activation": activations[0],
         "output activation": activations[1],
+        "every layer has a bias": all(layer.use_bias for layer in dense),
         "each call builds new layers": not any(layer in second.layers for layer in dense),
     }

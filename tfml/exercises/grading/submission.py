@@ -11,6 +11,7 @@ from tfml.exercises.statements import Statement, statements
 # A line at the left margin starts a statement, unless it plainly goes on with the last one.
 _STARTS_STATEMENT = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
 _MOST_PIECES_JOINED = 40
+_DOES_NOT_COMPILE = SyntaxError, ValueError, RecursionError
 _WRITES_FUNCTION = re.compile(rb'(?:^|"|\\n)(?:def +(\w+)|(\w{1,80}) *= *lambda\b)', re.MULTILINE)
 _MOST_BYTES_SEARCHED = 100_000_000
 
@@ -45,7 +46,7 @@ class Submission:
         linecache.cache[filename] = (len(source), None, lines, filename)  # To quote a crash's line.
         try:
             self._accept(statements(source, filename))
-        except (SyntaxError, ValueError):  # IPython's %magics and !commands end up here too.
+        except _DOES_NOT_COMPILE:  # IPython's %magics and !commands end up here too.
             self._salvage(lines, filename)
 
     def _accept(self, found: list[Statement]) -> None:
@@ -66,7 +67,7 @@ class Submission:
                 try:
                     self._accept(statements("\n" * start + "\n".join(lines[start:done]), filename))
                     break
-                except (SyntaxError, ValueError) as error:
+                except _DOES_NOT_COMPILE as error:
                     errors.append(error)
             else:
                 done = start

@@ -42,10 +42,10 @@ def mark(submission: Submission, name: str, start_clock: Callable[[], None]) -> 
     exercise, needed = catalogue.find(name), needed_by(name, submission.program)
     # The student pays neither for the reference's results nor for loading libraries.
     trials_of(exercise)
-    execute([each for each in needed if isinstance(each.node, ast.Import | ast.ImportFrom)])
+    execute([each for each in needed if isinstance(each.node, ast.Import | ast.ImportFrom)], name)
     start_clock()
 
-    namespace, errors = execute(needed)
+    namespace, errors = execute(needed, name)
     if not callable(namespace.get(name)):
         return Mark("crashed", "\n".join([f"{name} is not a function.", *errors]))
     result = judge(exercise, namespace[name])
@@ -58,20 +58,22 @@ def mark(submission: Submission, name: str, start_clock: Callable[[], None]) -> 
     return Mark(result.status, result.message, result.mistakes)
 
 
-def execute(program: list[Statement]) -> tuple[dict[str, Any], list[str]]:
+def execute(program: list[Statement], marked: str) -> tuple[dict[str, Any], list[str]]:
     """Run statements as a notebook would: one that fails does not stop the rest."""
     module = sys.modules["submission"] = ModuleType("submission")
     namespace, errors = vars(module), []
     for statement in program:
-        before = {name: namespace.get(name) for name in statement.binds}
+        before = {name: namespace.get(name) for name in {marked, *statement.binds}}
         try:
             exec(statement.code, namespace)
         except (Exception, SystemExit) as error:
             place = f"Line {statement.node.lineno} of {statement.code.co_filename[1:-1]}"
             errors.append(f"{place} failed earlier. {error_summary(error)}")
-        # distortion = distortion(X, idx, centroids), further down, does not undo the answer.
+        # A later f = f(X), or an import of the library's f to compare with, does not undo f.
         for name, old in before.items():
-            if inspect.isfunction(old) and not callable(namespace.get(name)):
+            imported = name == marked and isinstance(statement.node, ast.ImportFrom)
+            own = inspect.isfunction(old) and old.__globals__ is namespace
+            if own and (imported or not callable(namespace.get(name))):
                 namespace[name] = old
     return namespace, errors
 

@@ -5,18 +5,24 @@ from collections.abc import Callable
 import numpy as np
 
 from tfml import cluster
-from tfml.cluster import init_centroids, kmeans_steps
 from tfml.exercises import Mistake, declare
 from tfml.exercises.bank.chance import draws_from_rng
 
 
 def best_of_restarts(X: np.ndarray, K: int, n_init: int, rng: np.random.Generator) -> tuple:
-    ends = []
+    # Your own four functions can stand in for the library's.
+    runs = []
     for _ in range(n_init):
-        start = init_centroids(X, K, rng)
-        ends.append(list(kmeans_steps(X, start))[-1])
-    best = min(ends, key=lambda end: end.distortion)
-    return best.centroids, best.idx
+        centroids = cluster.init_centroids(X, K, rng)
+        idx = cluster.find_closest_centroids(X, centroids)
+        settled = False
+        while not settled:
+            centroids = cluster.compute_centroids(X, idx, K)
+            previous, idx = idx, cluster.find_closest_centroids(X, centroids)
+            settled = np.array_equal(idx, previous)
+        runs.append((cluster.distortion(X, idx, centroids), centroids, idx))
+    _, centroids, idx = min(runs, key=lambda run: run[0])
+    return centroids, idx
 
 
 # Each has many local optima. From every start, k-means settles within six rounds and never meets a
@@ -30,7 +36,7 @@ SPACE = [
 ]
 CASES = [
     (np.array(columns, dtype=float).T, K, n_init)
-    for columns, K, n_init in [(LINE, 3, 3), (PLANE, 3, 2), (SPACE, 4, 5)]
+    for columns, K, n_init in [(LINE, 3, 6), (PLANE, 3, 2), (SPACE, 4, 5)]
 ]
 
 
@@ -81,8 +87,8 @@ declare(
         cluster.compute_centroids,
         cluster.distortion,
         cluster.find_closest_centroids,
-        init_centroids,
-        kmeans_steps,
+        cluster.init_centroids,
+        cluster.kmeans_steps,
     ],
     hints=[
         "Loop n_init times. Each time, draw a new start with init_centroids(X, K, rng).",
@@ -93,7 +99,7 @@ declare(
         Mistake(
             "keeps last",
             "You return the last run, whatever its cost; keep the one with the lowest J.",
-            {"min(ends, key=lambda end: end.distortion)": "ends[-1]"},
+            {"min(runs, key=lambda run: run[0])": "runs[-1]"},
         ),
         Mistake(
             "keeps worst",
@@ -103,11 +109,11 @@ declare(
         Mistake(
             "same start each time",
             "Your result is always the first run's: draw a new start inside the loop, and compare.",
-            {"start = init": "start = start if ends else init"},
+            {"= cluster.init_centroids": "= start = start if runs else cluster.init_centroids"},
         ),
         Mistake(
             "rng ignored",
-            "Your starts do not come from rng; pass it on to init_centroids.",
+            "Your starts do not come from rng; pass it on to init_centroids, and use it there.",
             {"init_centroids(X, K, rng)": "init_centroids(X, K, np.random.default_rng(0))"},
         ),
     ],

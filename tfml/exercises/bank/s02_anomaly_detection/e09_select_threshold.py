@@ -22,9 +22,15 @@ def inputs(draw: Draw) -> tuple | None:
     m = 2 * draw.count() + 1
     level = draw.rng.integers(1, 10 * draw.size, m)
     y_val = (draw.rng.random(m) < 0.8 - 0.07 * level / draw.size).astype(int)
-    p_val = draw.choice([level / 100, level / 100, level * 1e-9, level - 50.0])
+    p_val = level / 100 if m < 7 else draw.choice([level / 100, level * 1e-9, level - 50.0])
     usable = y_val.any() and anomaly.select_threshold(y_val, p_val)[0] < p_val.max()
     return (y_val, p_val) if usable else None
+
+
+def best_threshold(y_val: np.ndarray, p_val: np.ndarray) -> tuple:
+    """The library's epsilon is a hair above a value of p, and would print as that value."""
+    epsilon, f1 = anomaly.select_threshold(y_val, p_val)
+    return p_val[p_val >= epsilon].min(), f1
 
 
 def earns(f1: float, y_val: np.ndarray, *ways_to_flag: np.ndarray) -> bool:
@@ -40,9 +46,16 @@ def is_best(f1: float, y_val: np.ndarray, p_val: np.ndarray) -> bool:
     return bool(np.isclose(f1, anomaly.select_threshold(y_val, p_val)[1]))
 
 
+def flags_high(got: tuple, y_val: np.ndarray, p_val: np.ndarray) -> bool:
+    epsilon, f1 = got
+    if f1 == 0:  # No epsilon was ever kept, which fits only if none could catch anything.
+        return not y_val[p_val > p_val.min()].any()
+    return earns(f1, y_val, p_val > epsilon, p_val >= epsilon)
+
+
 declare(
     select_threshold,
-    reference=anomaly.select_threshold,
+    reference=best_threshold,
     inputs=inputs,
     agree=equally_good,
     trials=30,
@@ -57,7 +70,7 @@ declare(
             "flags high p",
             "You flagged the examples above epsilon; an anomaly is improbable, so p < epsilon.",
             {"p_val < epsilon": "p_val > epsilon"},
-            recognise=lambda got, y, p: got[1] == 0 or earns(got[1], y, p > got[0], p >= got[0]),
+            recognise=flags_high,
         ),
         Mistake(
             "accuracy",

@@ -9,7 +9,8 @@ def discounted_return(rewards: list, gamma: float) -> float:
 
 
 def inputs(draw: Draw) -> tuple:
-    return (10 * draw.numbers(draw.count())).tolist(), draw.choice([0.5, 0.5, 0.9, 0.99, 0.0, 1.0])
+    rewards = (10 * draw.numbers(draw.count())).tolist()
+    return rewards, 0.5 if len(rewards) < 3 else draw.choice([0.0, 0.3, 0.9, 0.99, 1.0])
 
 
 declare(
