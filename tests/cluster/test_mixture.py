@@ -115,6 +115,7 @@ def test_stopping_early_warns():
         (lambda: GaussianMixture(2, means_init=[[0], [99]]).fit([[1], [2]]), "row 1 of means_init"),
         (lambda: gmm_e_step([[0]], [0.5], [[0]], [[1]]), "sum to 1"),
         (lambda: gmm_e_step([[0]], [1], [[0, 0]], [[1]]), "means must be"),
+        (lambda: gmm_e_step([[0], [1e200]], [1], [[0]], [[[1]]]), "Row 1 of X is so far"),
         (lambda: gmm_m_step([[0]], [[0.5]]), "sum of 1"),
     ],
 )

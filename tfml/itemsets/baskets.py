@@ -220,11 +220,11 @@ def _from_one_hot(frame: pd.DataFrame) -> Baskets:
         values = np.asarray(column)
         if not _holds_flags(values) and len(odd := column[~column.isin([0, 1, False, True])]):
             raise ValueError(
-                f"Cannot read this table (columns {listed(frame.columns)}). If it has a row for "
-                "each basket and item, call those columns 'basket' and 'item', or name them with "
-                "basket= and item=. If it is one-hot, it may hold only 0 and 1, but column "
-                f"{label!r} holds {listed(odd.tolist()[:1])}: move ids to the index, and pass "
-                "table > 0."
+                f"This table is not one-hot: column {label!r} holds {listed(odd.tolist()[:1])}. "
+                "For counts, move ids to the index and pass table > 0. For a row per basket and "
+                "item, call those columns 'basket' and 'item', or name them with basket= and "
+                "item=. If each row lists one basket, pass "
+                "[row.dropna() for _, row in table.iterrows()]."
             )
         holders.append(np.flatnonzero(values))
     columns = np.repeat(np.arange(frame.shape[1]), [len(each) for each in holders[1:]])

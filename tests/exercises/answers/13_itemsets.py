@@ -32,6 +32,7 @@ def build_fp_tree(baskets, min_count):
     return nodes
 
 
+REPEATS = {"set()": "[]", ".add": ".append", "a[:-1] == b[:-1]": "len(union) == len(a) + 1"}
 WRONG = {
     "support": [
         ("any for all", {"all(": "any("}),
@@ -46,14 +47,12 @@ WRONG = {
     ],
     "apriori_candidates": [
         ("no subset pruning", {" and rows.issuperset(combinations(union, len(a)))": ""}),
-        (
-            "duplicates",
-            {"set()": "[]", ".add": ".append", "a[:-1] == b[:-1]": "len(union) == len(a) + 1"},
-        ),
+        ("duplicates", REPEATS),
         (
             "wrong size",
             {"a[:-1] == b[:-1] and rows.issuperset(combinations(union, len(a)))": "True"},
         ),
+        ("no subset pruning", REPEATS | {"rows.issuperset(combinations(union, len(a)))": "True"}),
         (None, {"sorted(rows), 2": "sorted(rows)[1:], 2"}),
     ],
     "build_fp_tree": [

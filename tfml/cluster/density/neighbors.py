@@ -49,7 +49,7 @@ def _by_product(points: np.ndarray, queries: np.ndarray, eps: float, k: int) -> 
     The points come a tile at a time, and a query leaves as soon as it has its k.
     """
     screen = Screen(points, queries)
-    if np.sqrt(screen.absolute_error.mean()) > 0.3 * eps * screen.scale:
+    if float(screen.absolute_error.mean()) ** 0.5 > 0.3 * eps * screen.scale:
         screen = Screen(points, queries, precision=np.float64)  # The data is wide, next to eps.
     columns = screen.examples.copy()
     columns[:, -1] -= screen.absolute_error  # Now the product can only fall short, or nearly so.

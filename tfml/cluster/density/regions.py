@@ -75,9 +75,8 @@ def _join_core_points(
         by_size = np.argsort(-sizes, kind="stable").argsort()
         side = (by_size[piece[rows]] >> bit) & 1 == 1
         few, many = sorted([rows[side], rows[~side]], key=len)
-        found = np.concatenate(
-            [n[:, 0] for _, n in some_neighbors(points[few], points[many], eps, 1)]
-        )
+        answers = some_neighbors(points[few], points[many], eps, k=1)
+        found = np.concatenate([neighbor[:, 0] for _, neighbor in answers])
         if (hit := found >= 0).any():
             piece = components(piece.max() + 1, piece[many[hit]], piece[few[found[hit]]])[piece]
             bit = 0
@@ -102,9 +101,7 @@ def _border_labels(
 
     result = lowest(labels[links])
     core, unsure = np.flatnonzero(labels >= 0), np.flatnonzero(links[:, -1] >= 0)
-    core_labels = np.append(labels[core], -1)
-    for rows, found in some_neighbors(
-        points[core], points[others[unsure]], eps, min(min_pts, len(core))
-    ):
+    core_labels, k = np.append(labels[core], -1), min(min_pts, len(core))
+    for rows, found in some_neighbors(points[core], points[others[unsure]], eps, k):
         result[unsure[rows]] = lowest(core_labels[found])
     return result

@@ -98,6 +98,9 @@ def expectation(columns: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.n
         joint *= -0.5
         joint += constants[:, None]
         peak = joint.max(axis=0)
+        if not np.isfinite(peak).all():
+            row = part.start + np.isfinite(peak).argmin()
+            raise ValueError(f"Row {row} of X is so far out that even log p(x) overflows. Drop it.")
         joint -= peak
         # Below e⁻³⁰⁰ nothing counts, and numbers near the end of the range are slow to work with.
         np.exp(np.maximum(joint, -300, out=joint), out=joint)

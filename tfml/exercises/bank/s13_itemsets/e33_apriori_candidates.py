@@ -34,12 +34,17 @@ def in_order(function: Callable, frequent_k: list) -> dict | None:
     return {"candidates": " ".join(sorted("".join(sorted(each)) for each in found)) or "none"}
 
 
+def right_but_for_repeats(got: dict, frequent_k: list) -> bool:
+    found = got["candidates"].replace("none", "").split()
+    return set(found) == set(map("".join, itemsets.apriori_candidates(frequent_k)))
+
+
 def unpruned(got: dict, frequent_k: list) -> bool:
     """All the right candidates, and otherwise only joins, in whichever way they were formed."""
     found = got["candidates"].replace("none", "").split()
     joins = {"".join(sorted(a | b)) for a in frequent_k for b in frequent_k if len(a - b) == 1}
     right = set(map("".join, itemsets.apriori_candidates(frequent_k)))
-    return right <= set(found) <= joins and len(set(found)) == len(found)
+    return right <= set(found) <= joins
 
 
 def joins_of_any_size(got: dict, frequent_k: list) -> bool:
@@ -63,18 +68,16 @@ declare(
     ],
     mistakes=[
         Mistake(
+            "duplicates",
+            "A candidate is in your list more than once, because several pairs join to it.",
+            {" and joined not in candidates": ""},
+            recognise=right_but_for_repeats,
+        ),
+        Mistake(
             "no subset pruning",
             "You kept a candidate with a subset that is not frequent; all of them must be.",
             {PRUNING: "True"},
             recognise=unpruned,
-        ),
-        Mistake(
-            "duplicates",
-            "A candidate is in your list more than once, because several pairs join to it.",
-            [
-                {" and joined not in candidates": ""},
-                {" and joined not in candidates": " and sorted(first) < sorted(second)"},
-            ],
         ),
         Mistake(
             "wrong size",
