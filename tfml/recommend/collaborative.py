@@ -15,7 +15,7 @@ from tfml.recommend.ranking import most_similar, sq_dist
 from tfml.recommend.ratings import Ratings, read_ratings
 
 MAX_PARAMETERS = 1_000_000_000
-STEPS_AFTER_SEARCH = 16
+STEPS_AFTER_SEARCH = 10
 STEPS_FROM_SCRATCH = 60
 
 
@@ -31,7 +31,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         0 gives the notes' plain means and leaves b unpenalised.
     use_popularity: adds one known feature, log(10 + the item's number of ratings), as the
         first column of ``X_``. Some people favour hits, and others rarities.
-    max_iter: Adam steps on all the ratings. By default 16 after the search for λ, or else 60.
+    max_iter: Adam steps on all the ratings. By default 10 after the search for λ, or else 60.
 
     Fitted: ``X_``, ``item_means_`` and ``votes_`` (for each of ``items_``), ``W_`` and ``b_`` (for
     each of ``users_``), ``best_lambda_``, ``lambda_trials_`` and ``cost_history_``.

@@ -19,7 +19,8 @@ HELD_OUT_SHARE = 0.1
 FEWEST_TO_SEARCH = 300  # With fewer ratings, those held out would be too few to judge by.
 FIRST_LAMBDA = 0.55  # As a share of the λ at which all features vanish.
 LAMBDA_RATIO = 0.7
-STEPS_PER_LAMBDA = 8
+FIRST_STEPS = 8
+STEPS_PER_LAMBDA = 6
 MOST_LAMBDAS = 20
 # A user's liking for popular items is shrunk as if by this many ratings that show none.
 POPULARITY_SHRINKAGE = 60.0
@@ -76,7 +77,7 @@ class Trainer:
         # One feature is known, not learned. The last row is for an item with no ratings.
         self.popularity = tf.Variable(tf.zeros((sizes[0] + 1, int(use_popularity))))
         self.b, self.item_means = tf.Variable(tf.zeros(sizes[1])), tf.Variable(tf.zeros(sizes[0]))
-        self.weights = tf.Variable(tf.ones(len(ratings)))
+        self.weights, self.pair_means = (tf.Variable(tf.ones(len(ratings))) for _ in range(2))
         self.lambda_, self.lambda_b = tf.Variable(0.0), tf.Variable(0.0)
         self.background = Background(*sizes, len(ratings)) if kind == "likes" else None
 
@@ -100,9 +101,16 @@ class Trainer:
 
     def _cost(self, weights: tf.Tensor, lambda_: tf.Tensor) -> tf.Tensor:
         X, W, b = self.features(), self.W, self.b
-        means = tf.gather(self.item_means, self.pairs[:, 0])
         cost = observed_cost(
-            X, W, b, self.pairs, self.y, lambda_, means=means, weights=weights, loss=self.loss
+            X,
+            W,
+            b,
+            self.pairs,
+            self.y,
+            lambda_,
+            means=self.pair_means,
+            weights=weights,
+            loss=self.loss,
         )
         return cost + self.background.cost(X, W, b, self.item_means) if self.background else cost
 
@@ -112,6 +120,7 @@ class Trainer:
         self.means = starting_means(chosen, self.kind, self.shrinkage)
         self.weights.assign(tf.ones(len(self.ratings)) if rows is None else rows.astype(np.float32))
         self.item_means.assign(self._standard(self.means.item))
+        self.pair_means.assign(tf.gather(self.item_means, self.ratings.item))
         self.lambda_b.assign(self.means.user_shrinkage)
         log_votes = np.log(FEW_VOTES + np.bincount(chosen.item, minlength=len(chosen.items) + 1))
         rated = log_votes[chosen.item]
@@ -140,7 +149,7 @@ class Trainer:
         judge = tf.constant(held_out * ((~held_out).sum() / held_out.sum()), tf.float32)
         lambda_, best, kept = FIRST_LAMBDA * self.vanishing_lambda(), np.inf, []
         for _ in range(MOST_LAMBDAS):
-            yield from self.steps(lambda_, STEPS_PER_LAMBDA * (1 if self.trials else 2))
+            yield from self.steps(lambda_, STEPS_PER_LAMBDA if self.trials else FIRST_STEPS)
             loss = float(self._cost(judge, 0.0)) * self.scale**2 / (~held_out).sum()
             self.trials.append((lambda_, loss))
             if loss >= best:

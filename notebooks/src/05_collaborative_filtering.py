@@ -1,0 +1,332 @@
+# %% [markdown]
+# # Collaborative filtering
+#
+# Each person has rated a few films out of thousands. **What would they make of the rest?** We will
+# answer from the ratings alone, knowing nothing about the people or the films.
+#
+# By the end you will be able to write the joint cost, train it with the notes' Adam loop, say why
+# that recipe overfits and how to cure it, and get a list of films for yourself.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+import tfml
+from tfml.autodiff import descend
+from tfml.backend import keras, tf
+from tfml.datasets import by_title, load_films, load_ratings
+from tfml.plots import COLORS, use_style
+from tfml.recommend import (
+    CollaborativeFilter,
+    fold_in_user,
+    normalize_ratings,
+    predict_ratings,
+    rating_matrix,
+    rmse,
+    user_cost,
+)
+
+use_style()
+ratings, films = load_ratings(), load_films()
+train, test = ratings[ratings.index % 5 != 0], ratings[ratings.index % 5 == 0]
+pair = ["user", "item"]
+print(f"{len(train):,} ratings to learn from, {len(test):,} held out")
+print(f"{ratings['user'].nunique()} users, {len(films):,} films (MovieLens, from GroupLens)")
+
+# %% [markdown]
+# ## The notation
+#
+# | | |
+# | --- | --- |
+# | $r(i,j)$ | 1 if user $j$ has rated movie $i$, and otherwise 0 |
+# | $y^{(i,j)}$ | that rating |
+# | $x^{(i)}$ | the features of movie $i$ |
+# | $w^{(j)}, b^{(j)}$ | the parameters of user $j$ |
+#
+# The prediction is $w^{(j)} \cdot x^{(i)} + b^{(j)}$. The matrices $Y$ and $R$ have a row for each
+# movie and a column for each user. To keep them small, we begin with the 300 most rated films.
+
+# %%
+known = train[train["item"].isin(train["item"].value_counts().index[:300])]
+Y, R, items, users = rating_matrix(known[pair], known["rating"])
+num_movies, num_users = Y.shape
+titles = films.loc[items, "title"].to_numpy()
+
+plt.imshow(np.where(R, Y, np.nan)[:50, :120], interpolation="none")
+plt.colorbar(label="stars", shrink=0.7)
+plt.xlabel("user j")
+plt.ylabel("movie i")
+plt.title(f"A corner of Y. Even for popular films, only {R.mean():.0%} of it is filled in")
+plt.show()
+
+# %% [markdown]
+# ## If the features are known
+#
+# Suppose that we describe each film by four genres, each 0 or 1. One user's parameters are then a
+# linear regression on the films that they have rated:
+#
+# $$J(w^{(j)}, b^{(j)}) = \frac{1}{2} \sum_{i:r(i,j)=1}
+# \left(w^{(j)} \cdot x^{(i)} + b^{(j)} - y^{(i,j)}\right)^2
+# + \frac{\lambda}{2} \sum_{k=1}^n \left(w_k^{(j)}\right)^2$$
+
+# %%
+genres = ["Romance", "Action", "Children", "Crime"]
+X_genres = films.loc[items, "genres"].str.get_dummies()[genres].to_numpy(float)
+j = R.sum(axis=0).argmax()  # The busiest user.
+
+w, b = tf.Variable(np.zeros(4)), tf.Variable(np.zeros(()))
+adam = keras.optimizers.Adam(learning_rate=0.1)
+list(descend(lambda: user_cost(w, b, X_genres, Y[:, j], R[:, j], 1.0), [w, b], adam, 300))
+
+no_means = np.zeros(num_movies)
+exact_w, exact_b = fold_in_user(X_genres, Y[:, j], R[:, j], no_means, lambda_=1.0)
+found = {"by the tape": [*w.numpy(), float(b)], "solved exactly": [*exact_w, exact_b]}
+pd.DataFrame(found, index=[*genres, "b"]).T.round(2)
+
+# %% [markdown]
+# Each weight is the stars that this user adds for a genre. `fold_in_user` solves the same problem
+# in one step. The cost for all users is the sum of their costs, and since no two share a parameter,
+# we can solve for each in turn.
+#
+# ## If the users are known
+#
+# The prediction is as linear in $x$ as it is in $w$. So if we know the users' tastes, we can work
+# out a film's features from who liked it:
+#
+# $$J(x^{(i)}) = \frac{1}{2} \sum_{j:r(i,j)=1}
+# \left(w^{(j)} \cdot x^{(i)} + b^{(j)} - y^{(i,j)}\right)^2
+# + \frac{\lambda}{2} \sum_{k=1}^n \left(x_k^{(i)}\right)^2$$
+#
+# To test that, we learn the tastes from half of the films. Then we ask the ratings which of the
+# *other* half are made for children.
+
+# %%
+told = np.arange(num_movies) % 2 == 0
+means = normalize_ratings(Y, R)[1]
+tastes = [fold_in_user(X_genres, Y[:, j], R[:, j] * told, means, 3.0) for j in range(num_users)]
+W_known, b_known = map(np.array, zip(*tastes, strict=True))
+
+# The same regression, with the roles of the films and the users exchanged.
+learned = np.array([fold_in_user(W_known, Y[i], R[i], b_known, 3.0)[0] for i in range(num_movies)])
+guesses = pd.DataFrame({"learned": learned[:, 2], "true": X_genres[:, 2]}, index=titles)[~told]
+print(f"{guesses['true'].mean():.0%} of these films are for children. The highest guesses:")
+guesses.nlargest(6, "learned").round(2)
+
+# %% [markdown]
+# ## Learning both together
+#
+# Users can be found from films, and films from users. The two costs share their first term, so we
+# can add the penalties and learn everything at once, from a random start:
+#
+# $$J(w, b, x) = \frac{1}{2} \sum_{(i,j):r(i,j)=1}
+# \left(w^{(j)} \cdot x^{(i)} + b^{(j)} - y^{(i,j)}\right)^2
+# + \frac{\lambda}{2} \sum_{j,k} \left(w_k^{(j)}\right)^2
+# + \frac{\lambda}{2} \sum_{i,k} \left(x_k^{(i)}\right)^2$$
+#
+# $XW^\top + b$ holds every prediction, and multiplying by $R$ keeps the errors that count.
+
+
+# %%
+def cofiCostFuncV(X, W, b, Ynorm, R, num_users, num_movies, lambda_):
+    errors = R * (tf.matmul(X, W, transpose_b=True) + b - Ynorm)
+    squares = tf.reduce_sum(W**2) + tf.reduce_sum(X**2)
+    return tf.reduce_sum(errors**2) / 2 + lambda_ / 2 * squares
+
+
+def random_start(n=10):
+    rng = np.random.default_rng(0)
+    shapes = (num_movies, n), (num_users, n), (1, num_users)
+    return [tf.Variable(0.1 * rng.standard_normal(shape)) for shape in shapes]
+
+
+# %% [markdown]
+# This is the notes' Adam loop. It trains on `Ynorm`, the ratings less each film's mean; the next
+# section says why.
+#
+# > **In the notes** the loop has `lambda`, which Python reserves, `cost_vale` for `cost_value`,
+# > and both `x` and `X`, `B` and `b` for the same things.
+
+# %%
+Ynorm, Ymean = normalize_ratings(Y, R)
+X, W, b = random_start()
+lambda_ = 10
+
+optimizer = keras.optimizers.Adam(learning_rate=1e-1)
+iterations, adam_costs = 200, []
+for _ in range(iterations):
+    with tf.GradientTape() as tape:
+        cost_value = cofiCostFuncV(X, W, b, Ynorm, R, num_users, num_movies, lambda_)
+    grads = tape.gradient(cost_value, [X, W, b])
+    optimizer.apply_gradients(zip(grads, [X, W, b], strict=True))
+    adam_costs.append(float(cost_value))
+
+# %% [markdown]
+# Plain gradient descent, with $w \leftarrow w - \alpha\,\partial J/\partial w$ and the same for $b$
+# and $x$, needs only another optimiser. Here it runs on the library's own `cofiCostFuncV`.
+
+# %%
+start = random_start()
+
+
+def cost():
+    return tfml.recommend.cofiCostFuncV(*start, Ynorm, R, num_users, num_movies, lambda_)
+
+
+plain_costs = list(descend(cost, start, keras.optimizers.SGD(learning_rate=0.003), iterations))
+plt.plot(plain_costs, "--", label="plain descent")
+plt.plot(adam_costs, label="Adam")
+plt.xlabel("step")
+plt.ylabel("cost J")
+plt.title("Learning X, W and b together")
+plt.legend()
+plt.show()
+
+# %% [markdown]
+# **What to notice.** Both reach about the same cost, and Adam gets there in far fewer steps. A
+# busy user's gradient is a sum of hundreds of terms, and a quiet one's of a few. Plain descent must
+# use an $\alpha$ that is safe for the busiest.
+#
+# ## Mean normalisation
+#
+# For a user with no ratings, only the penalty is left of the cost, so $w = 0$ and $b$ stays at 0.
+# We would predict 0 stars for every film. The cure is to subtract each film's mean $\mu_i$, taken
+# over the users who rated it, and to add it back when we predict:
+#
+# $$\hat y^{(i,j)} = w^{(j)} \cdot x^{(i)} + b^{(j)} + \mu_i$$
+#
+# > **In the notes** this section has a heading and no text.
+
+# %%
+w_new, b_new = fold_in_user(X, np.zeros(num_movies), np.zeros(num_movies), Ymean, lambda_)
+stranger = {
+    "without the means": predict_ratings(X, [w_new], [b_new], no_means)[:, 0],
+    "with the means": predict_ratings(X, [w_new], [b_new], Ymean)[:, 0],
+}
+pd.DataFrame(stranger, index=titles).head(4).round(2)
+
+# %% [markdown]
+# ## All the films, and a test
+#
+# The full $Y$ would be 99% empty. `CollaborativeFilter` trains the same cost, with the same tape
+# and Adam, on the list of observed ratings. `as_lectured()` gives it the course's settings: 100
+# features, $\lambda = 1$ and plain means. We judge it on ratings that it has not seen, by the root
+# mean squared error (RMSE).
+
+# %%
+lectured = CollaborativeFilter.as_lectured(random_state=0).fit(train[pair], train["rating"])
+model = CollaborativeFilter(random_state=0).fit(train[pair], train["rating"])
+
+film_mean = train.groupby("item")["rating"].mean()
+predictors = {
+    "each film's mean": lambda rows: rows["item"].map(film_mean).fillna(train["rating"].mean()),
+    "as lectured": lambda rows: lectured.predict(rows[pair]),
+    "the default": lambda rows: model.predict(rows[pair]),
+}
+errors = {
+    name: [rmse(rows["rating"], predict(rows)) for rows in (train, test)]
+    for name, predict in predictors.items()
+}
+pd.DataFrame(errors, index=["training RMSE", "test RMSE"]).T.round(3)
+
+# %% [markdown]
+# The lectured recipe has learned its training ratings by heart, and on new ones it gains little
+# over each film's mean. It has about ten parameters for every rating. Its lists have a second
+# fault. This is what each model tells a stranger to watch:
+
+# %%
+votes = train["item"].value_counts().rename("votes")
+
+
+def named(table):
+    return table.join(films["title"], on="item").join(votes, on="item").set_index("title").round(2)
+
+
+lists = {"as lectured": lectured, "the default": model}
+pd.concat({name: named(each.recommend_for({}, 4)) for name, each in lists.items()})
+
+# %% [markdown]
+# A film with a single rating of 5 has a mean of 5. The default makes three changes.
+#
+# 1. **It shrinks the means.** Each film gets a few imaginary average votes, which outweigh one
+#    real vote and vanish beside a hundred. Each user's $b$ is steadied in the same way.
+# 2. **It chooses $\lambda$ on held-out ratings.** It sets a tenth of the training rows aside, and
+#    lowers $\lambda$ until they stop improving. Then it finishes on all the rows.
+# 3. **It adds one known feature,** how often the film is rated. Some people favour hits, and others
+#    rarities.
+
+# %%
+figure, (shrunk, search) = plt.subplots(1, 2, figsize=(9.5, 3.6))
+count = votes[model.items_] * np.random.default_rng(0).uniform(0.9, 1.1, len(model.items_))
+shrunk.scatter(count, lectured.item_means_, s=3, color=COLORS[1], label="plain")
+shrunk.scatter(count, model.item_means_, s=3, color=COLORS[0], label="shrunk")
+shrunk.set(xscale="log", xlabel="the film's votes", ylabel="its mean (stars)", title="The means")
+shrunk.legend(markerscale=3, loc="lower right")
+trials = model.lambda_trials_
+search.plot(trials["lambda"], np.sqrt(2 * trials["loss"]), "o-")
+search.axvline(model.best_lambda_, color="grey", linestyle="--", label="chosen")
+search.set(xlabel="λ", ylabel="held-out RMSE (stars)", title="The search for λ, right to left")
+search.legend()
+plt.show()
+
+# %% [markdown]
+# ## Related items
+#
+# Nobody told the model what its features mean, and no single one need mean anything. But films
+# that the same people like end up close together, so $\lVert x^{(k)} - x^{(i)} \rVert^2$ measures
+# how alike they are.
+
+# %%
+[toy_story] = by_title({"Toy Story": 5})
+named(model.similar_items(toy_story, 5))
+
+# %% [markdown]
+# ## Your own list
+#
+# A new person needs no retraining. The films' features are known now, so this is the first problem
+# of the chapter again. **Change the titles and the stars, and run the cell.** If a title is not
+# found, the error suggests the nearest ones. The more you rate, high and low, the more the list
+# moves away from everybody's favourites. `min_votes` keeps it to films that you may have heard of.
+
+# %%
+mine = {
+    "Toy Story": 5,
+    "The Lion King": 5,
+    "Finding Nemo": 5,
+    "Aladdin (1992)": 5,
+    "Shrek": 4.5,
+    "The Sound of Music": 4.5,
+    "Pulp Fiction": 1,
+    "Fight Club": 1.5,
+    "A Clockwork Orange": 1,
+    "Fargo": 2,
+}
+named(model.recommend_for(by_title(mine), 8, min_votes=30))
+
+# %% [markdown]
+# Ten ratings are little evidence, so the model is cautious, and the classics stay high. What it has
+# learned about you shows best in the films that you would rate *above other people*.
+
+# %%
+for_me, for_anyone = (
+    model.recommend_for(given, 1000, min_votes=30).set_index("item")["score"]
+    for given in (by_title(mine), {})
+)
+named((for_me - for_anyone).nlargest(5).rename("stars above the crowd").reset_index())
+
+# %% [markdown]
+# [Retrieval and ranking](08_retrieval_ranking.ipynb) makes bolder lists from as few ratings.
+#
+# ## On your own data
+#
+# You need a table with a user id, an item id and a rating in each row. The ids can be text or whole
+# numbers, and the ratings on any scale. `model.save(path)` and `tfml.load(path)` keep the result.
+
+# %%
+table = train.head(5000)  # Yours: pd.read_csv("ratings.csv")
+yours = CollaborativeFilter(random_state=0).fit(table[["user", "item"]], table["rating"])
+yours.recommend(15, n=3).round(2)
+
+# %% [markdown]
+# Now try the [exercises](exercises/05_collaborative_filtering.ipynb), or go on to
+# [binary labels](06_binary_labels.ipynb).
