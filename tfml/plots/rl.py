@@ -29,10 +29,10 @@ def plot_rover(rover: "MarsRover", Q: np.ndarray, title: str = "") -> Figure:
         fill = "0.9" if rover.terminal[s] else "white"
         ax.add_patch(Rectangle((s + 0.5, 0), 1, 1, facecolor=fill, edgecolor="black"))
         for x, q, other in (s + 0.77, left, right), (s + 1.23, right, left):
-            weight = "bold" if q > other else "normal"
+            weight = "bold" if q > other and not rover.terminal[s] else "normal"
             ax.text(x, 0.8, f"{round(q, 2):g}", ha="center", va="center", weight=weight, size=9)
         if not rover.terminal[s]:
-            arrow = "↔" if left == right else "←" if left > right else "→"
+            arrow = "↔" if np.isclose(left, right, atol=0) else "←" if left > right else "→"
             color = COLORS[3] if arrow == "→" else COLORS[0]
             ax.text(s + 1, 0.48, arrow, ha="center", va="center", size=22, color=color)
         ax.text(s + 1, 0.15, f"R = {rover.R[s]:g}", ha="center", va="center")
@@ -79,8 +79,8 @@ def flight_gif(
                 # Drawing also ages the exhaust, so every step is drawn.
                 picture = env.render()
                 if t % every == 0:
-                    frames.append(_captioned(picture, f"{name}: {score:.0f}"))
-            films.append([*frames, _captioned(picture, f"{name}: {score:.0f}")])
+                    frames.append(_captioned(picture, f"{name}: {round(score)}"))
+            films.append([*frames, _captioned(picture, f"{name}: {round(score)}")])
     rows = [
         Image.fromarray(np.hstack([film[min(t, len(film) - 1)] for film in films]))
         for t in range(max(map(len, films)))

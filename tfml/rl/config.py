@@ -17,9 +17,10 @@ _COUNTS = (
     "max_steps",
     "validate_every",
     "validation_episodes",
+    "average_over",
 )
 _FRACTIONS = ("gamma", "epsilon_start", "epsilon_end", "epsilon_decay")
-_SWITCHES = ("double_q", "standardize", "stop_when_solved")
+_SWITCHES = ("double_q", "standardize", "overlap", "stop_when_solved")
 
 # The algorithm as it is taught, with none of the default's additions.
 _AS_TAUGHT: dict[str, Any] = {
@@ -30,8 +31,10 @@ _AS_TAUGHT: dict[str, Any] = {
     "standardize": False,
     "max_gradient_norm": None,
     "average_over": 1,
+    "overlap": False,
     "epsilon_start": 1.0,
     "epsilon_decay": 0.995,
+    "max_steps": 400_000,
 }
 
 
@@ -45,7 +48,7 @@ class DQNConfig(Storable):
     """``"all_actions"``: s in, every Q out. ``"state_action"``: (s, a) in, one Q out."""
     gamma: float = 0.995
     """The discount factor."""
-    learning_rate: float = 1e-3
+    learning_rate: float = 1.5e-3
     """Adam's step size."""
     tau: float = 0.01
     """The soft update's rate. At 1 the target network is a copy of the Q-network."""
@@ -68,7 +71,7 @@ class DQNConfig(Storable):
     epsilon_end: float = 0.1
     """...until it is down to this."""
 
-    n_steps: int = 3
+    n_steps: int = 5
     """How many real rewards a target adds up before it trusts Q̂. The notes use 1."""
     double_q: bool = True
     """Whether the Q-network picks the next action that the target network values."""
@@ -78,8 +81,10 @@ class DQNConfig(Storable):
     """A longer gradient is shortened to this, so that one crash cannot undo much learning."""
     average_over: int = 30
     """The policy that is validated is a running mean of the weights of about this many rounds."""
+    overlap: bool = True
+    """Whether a round's updates run on a second core while the next round's steps are taken."""
 
-    max_steps: int = 400_000
+    max_steps: int = 300_000
     """The most steps that one call of ``train`` takes, validation aside."""
     validate_every: int = 5_000
     """The steps between two trials of the greedy policy."""
@@ -95,7 +100,7 @@ class DQNConfig(Storable):
             raise ValueError(f"hidden must list widths, such as (64, 64); got {self.hidden!r}.")
         widths = tuple(check_integer("Each width in hidden", width) for width in self.hidden)
         checked: dict[str, Any] = {"hidden": widths}
-        for name in (*_COUNTS, "average_over"):
+        for name in _COUNTS:
             checked[name] = check_integer(name, getattr(self, name))
         for name in _FRACTIONS:
             checked[name] = check_number(name, getattr(self, name), high=1)

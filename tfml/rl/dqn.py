@@ -88,11 +88,11 @@ class DQN(Saveable):
     @property
     def q_network(self) -> Any:
         """The Keras model that is being trained. ``policy_`` may hold older, better weights."""
-        return self._networks().q_network
+        return self._networks_at_rest().q_network
 
     @property
     def target_q_network(self) -> Any:
-        return self._networks().target_q_network
+        return self._networks_at_rest().target_q_network
 
     def act(self, state: Any) -> int:
         """The greedy action in ``state``."""
@@ -154,6 +154,7 @@ class DQN(Saveable):
                         self._validate(referee, last=self.steps_ == stop)
                 if episode:
                     yield episode
+            self._networks_at_rest()
 
     def _play_and_learn(self, env: gym.Env, stop: int, loss: "Loss | None") -> Episode | None:
         """One ε-greedy episode, with a round of learning every few steps. None if cut short."""
@@ -246,13 +247,18 @@ class DQN(Saveable):
             self._learner, self._saved_variables = learner, []
         return self._learner
 
+    def _networks_at_rest(self) -> "Learner":
+        learner = self._networks()
+        learner.finish()
+        return learner
+
     def _check_started(self) -> None:
         if not hasattr(self, "policy_"):
             raise ValueError("This DQN has not met an environment yet: call train first.")
 
     def _state(self) -> dict[str, Any]:
         state = {name.strip("_"): getattr(self, name) for name in _SAVED if hasattr(self, name)}
-        live = self._learner and [variable.numpy() for variable in self._learner.variables]
+        live = self._learner and [v.numpy() for v in self._networks_at_rest().variables]
         return state | {
             "variables": live or self._saved_variables,
             "episodes": np.rec.fromrecords(self._episodes) if self._episodes else [],

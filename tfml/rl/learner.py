@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from tfml.rl.replay import Experience
 from tfml.rl.spaces import Spaces
 
 Loss = Callable[..., Any]
+Outcome = tuple[float, list[np.ndarray]]  # A round's mean loss, and the Q-network's new weights.
 
 
 def build_network(
@@ -43,26 +45,43 @@ class Learner:
             config.learning_rate, global_clipnorm=config.max_gradient_norm
         )
         self.optimizer.build(self.q_network.trainable_variables)
+        self._mean_loss = tf.Variable(0.0, trainable=False)
         self._loss: Loss = compute_loss
         self._round: Callable[..., Any] | None = None
+        self._worker = ThreadPoolExecutor(max_workers=1)
+        self._running: Future[Outcome] | None = None
 
     @property
-    def variables(self) -> list[keras.Variable]:
+    def variables(self) -> list[Any]:
         """What a saved agent needs in order to go on learning."""
-        return [*self.q_network.weights, *self.target_q_network.weights, *self.optimizer.variables]
+        networks = *self.q_network.weights, *self.target_q_network.weights
+        return [*networks, *self.optimizer.variables, self._mean_loss]
 
-    def learn(
-        self, batches: Experience, k: np.ndarray, loss: Loss | None = None
-    ) -> tuple[float, list[np.ndarray]]:
-        """Update once for each mini-batch. Return the mean loss and the Q-network's new weights."""
+    def learn(self, batches: Experience, k: np.ndarray, loss: Loss | None = None) -> Outcome:
+        """Update once for each mini-batch.
+
+        With ``overlap``, this round runs on a second thread and the outcome is the last round's.
+        The lag is always one round, so a run never depends on which thread is faster.
+        """
+        previous = self.finish() if self.config.overlap else None
         # The loss discounts Q̂ once. An experience that spans k steps owes k - 1 discounts more.
         arrays = (*batches, (self.config.gamma ** (k - 1)).astype(np.float32))
         loss = loss or compute_loss
         if self._round is None or loss is not self._loss:
             self._round, self._loss = None, loss
             self._round = self._compile(arrays)
-        mean_loss, weights = self._round(*map(tf.constant, arrays))
-        return float(mean_loss), [w.numpy() for w in weights]
+        if previous is None:
+            return _run(self._round, arrays)
+        self._running = self._worker.submit(_run, self._round, arrays)
+        return previous
+
+    def finish(self) -> Outcome:
+        """The latest round's outcome, once it is over."""
+        if self._running is None:
+            return float(self._mean_loss), self.q_network.get_weights()
+        wait([self._running])
+        done, self._running = self._running, None
+        return done.result()
 
     def _update(self, experiences: Experience, extra_discount: tf.Tensor) -> tf.Tensor:
         """One step of gradient descent, then one soft update."""
@@ -93,7 +112,8 @@ class Learner:
             return i + 1, total + self._update(Experience(*fields), extra_discount)
 
         _, total = tf.while_loop(lambda i, _: i < count, body, (0, 0.0))
-        return total / count, [tf.convert_to_tensor(w) for w in self.q_network.weights]
+        weights = [tf.convert_to_tensor(w) for w in self.q_network.weights]
+        return self._mean_loss.assign(total / count), weights
 
     def _compile(self, arrays: tuple[np.ndarray, ...]) -> Callable[..., Any]:
         try:
@@ -108,3 +128,8 @@ class Learner:
                 stacklevel=2,
             )
             return self._updates
+
+
+def _run(updates: Callable[..., Any], arrays: tuple[np.ndarray, ...]) -> Outcome:
+    mean_loss, weights = updates(*map(tf.constant, arrays))
+    return float(mean_loss), [w.numpy() for w in weights]
