@@ -1,5 +1,6 @@
 """The agent, on environments so small that their Q is known."""
 
+import io
 import random
 import signal
 import subprocess
@@ -11,10 +12,11 @@ import gymnasium as gym
 import numpy as np
 import pytest
 from gymnasium.spaces import Box, Discrete
+from tqdm import tqdm
 
 import tfml
 from tfml.backend import tf
-from tfml.rl import DQN, DQNConfig, MarsRover, evaluate, value_iteration
+from tfml.rl import DQN, DQNConfig, MarsRover, dqn, evaluate, value_iteration
 
 SMALL = DQNConfig(
     hidden=(32,),
@@ -266,3 +268,10 @@ def test_tables_and_a_trained_agent_need_no_tensorflow():
         "rl.load_lander().act([0] * 8); print('tensorflow' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_the_progress_bar_shows_the_running_score(monkeypatch):
+    screen = io.StringIO()
+    monkeypatch.setattr(dqn, "progress_bar", lambda **_: tqdm(file=screen, mininterval=0))
+    DQN(SMALL).train(Treadmill, max_steps=6)
+    assert "score 3, ε 0.98" in screen.getvalue()

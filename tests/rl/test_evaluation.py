@@ -65,6 +65,7 @@ def test_with_no_target_the_discounted_return_decides():
     assert judge.validate(lambda _: MarsRover.RIGHT, step=1).score == 20
     assert judge.validate(lambda _: MarsRover.LEFT, step=2).score == 6.25
     assert judge.best(4) == MarsRover.RIGHT
+    assert judge.validate(lambda _: MarsRover.RIGHT, step=3).episodes == 3
 
 
 def test_without_box2d_the_lander_says_how_to_get_it(monkeypatch):

@@ -37,6 +37,7 @@ class MDP(gym.Env):
         self.max_steps = check_integer("max_steps", max_steps)
         self.observation_space = gym.spaces.Discrete(self.P.shape[0])
         self.action_space = gym.spaces.Discrete(self.P.shape[1])
+        self._state: int | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -51,7 +52,8 @@ class MDP(gym.Env):
             raise ValueError(
                 f"An action is a number from 0 to {self.P.shape[1] - 1}; got {action}."
             )
-        s = self._state
+        if (s := self._state) is None:
+            raise gym.error.ResetNeeded("Call reset before the first step.")
         self._state = int(self.next_states(s, action, self.np_random))
         self._steps += 1
         timed_out = self._steps >= self.max_steps

@@ -19,13 +19,16 @@ def value_iteration_steps(mdp: MDP, gamma: float, *, tol: float = 1e-12) -> Iter
             "For other environments, train a DQN."
         )
     gamma, tol = check_number("gamma", gamma, high=1), check_number("tol", tol)
-    Q = np.zeros(mdp.P.shape[:2])
+    Q, last_change = np.zeros(mdp.P.shape[:2]), np.inf
     while True:
         previous, Q = Q, bellman_backup(Q, mdp.P, mdp.R, gamma, mdp.terminal)
         yield Q
         # Entry by entry: far from any reward Q is tiny, and it still decides the way.
-        if (np.abs(Q - previous) <= tol * np.abs(Q)).all():
+        change, allowed = np.abs(Q - previous), tol * np.abs(Q)
+        only_rounding = last_change <= change.max() <= allowed.max()
+        if (change <= allowed).all() or only_rounding:
             return
+        last_change = change.max()
 
 
 def value_iteration(

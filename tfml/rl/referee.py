@@ -41,6 +41,8 @@ class Referee:
             self.target = STRICTER_TARGETS.get(spec.id, spec.reward_threshold)
         # With no score to reach, the best policy is the one with the largest discounted return.
         self.gamma = config.gamma if self.target is None else 1.0
+        if self.target is None:
+            self.episodes = min(self.episodes, PLAYOFF_EPISODES)
         self._ranking: list[tuple[Validation, GreedyPolicy]] = []
 
     @property
@@ -50,7 +52,8 @@ class Referee:
     def validate(self, policy: GreedyPolicy, step: int) -> Validation:
         """Play a full trial, unless the policy shows early that it will fall short."""
         leader = self._ranking[0][0].score if self._ranking else math.inf
-        bar = leader if self.target is None else self.target
+        # A policy that only ties, such as one stuck in the same loop, is not worth a full trial.
+        bar = leader + 1e-9 * (1 + abs(leader)) if self.target is None else self.target
         scores: list[float] = []
         while len(scores) < self.episodes:
             scores.append(score(policy, self.env, draw_seed(self.rng), self.gamma))
