@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from sklearn import linear_model
 from sklearn.utils.estimator_checks import check_estimator
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from tfml import regression as rg
+from tfml._base.threads import one_blas_thread
 from tfml.regression import BayesianLinearRegression, Lasso, LinearRegression, Ridge
 
 seeds = st.integers(0, 10**6)
@@ -100,6 +101,13 @@ def test_every_point_of_a_lasso_path_is_a_minimum(seed, kind):
     assert_lasso_minimum(X, y, rg.lasso_fit(X, y, lambdas[0]), lambdas[0])
 
 
+@pytest.mark.parametrize("share", [0.3, 0.01])
+def test_a_lasso_with_many_columns_under_strong_and_weak_penalties(share):
+    X, y = problem(0, 300, 160)
+    lambda_ = share * 2 * np.abs(X.T @ y).max() / 300
+    assert_lasso_minimum(X, y, rg.lasso_fit(X, y, lambda_), lambda_)
+
+
 def test_paths_run_from_least_squares_to_zero():
     X, y = problem(1, 30, 4)
     largest = 2 * np.abs(X.T @ y).max() / 30
@@ -115,6 +123,13 @@ def test_a_tenth_degree_polynomial_against_exact_arithmetic(low, high):
     assert_allclose(rg.least_squares(X, y), exact, rtol=1e-5)
     assert_allclose(LinearRegression().fit(X, y).predict(X), X @ exact, atol=1e-5)
     assert_allclose(rg.ridge_fit(X, y, 1e-9), exact_ridge(X, y, 40e-9), rtol=1e-5)
+
+
+@pytest.mark.parametrize("high", [1, 1000])
+def test_a_faint_lasso_on_a_twelfth_degree_polynomial_fits_as_well_as_least_squares(high):
+    x = np.linspace(0, high, 30)
+    X, y = rg.polynomial_features(x, 12), np.random.default_rng(0).normal(size=30)
+    assert_allclose(X @ rg.lasso_fit(X, y, 1e-20), X @ exact_ridge(X, y), atol=1e-3)
 
 
 @pytest.mark.parametrize("scale", [1e-170, 1e-20, 1e20, 1e170])
@@ -147,6 +162,16 @@ def test_many_rows_are_taken_in_blocks_and_thread_limits_are_restored(collinear)
     before = threadpool_info()
     assert_allclose(rg.least_squares(X, y), np.linalg.lstsq(X, y)[0], atol=1e-9)
     assert threadpool_info() == before
+
+
+def test_overlapping_fits_restore_the_thread_limit():
+    with threadpool_limits(2):
+        before, first, second = threadpool_info(), one_blas_thread(), one_blas_thread()
+        first.__enter__()
+        second.__enter__()
+        first.__exit__(None, None, None)
+        second.__exit__(None, None, None)
+        assert threadpool_info() == before
 
 
 def test_wide_ridge_with_repeated_rows_and_a_tiny_penalty():

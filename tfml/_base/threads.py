@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
+from threading import Lock
 from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -20,8 +21,30 @@ def _blas() -> Any:
     return ThreadpoolController().select(user_api="blas")
 
 
-def one_blas_thread(when: bool = True) -> AbstractContextManager[Any]:
-    return _blas().limit(limits=1) if when else nullcontext()
+class _SharedLimit:
+    """The limit holds for the whole process, so the first caller sets it and the last lifts it."""
+
+    def __init__(self) -> None:
+        self._lock, self._holders = Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._holders:
+                self._limit = _blas().limit(limits=1)
+            self._holders += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._holders -= 1
+            if not self._holders:
+                self._limit.restore_original_limits()
+
+
+_ONE_THREAD = _SharedLimit()
+
+
+def one_blas_thread(when: bool = True) -> AbstractContextManager[None]:
+    return _ONE_THREAD if when else nullcontext()
 
 
 def map_blocks(work: Callable[[slice], Result], blocks: Sequence[slice]) -> Iterator[Result]:

@@ -115,7 +115,7 @@ def _climb(
         return (baseline - log_p) / len(y), -gradient() * steps / len(y)
 
     with progress_bar(description="Fitting the kernel") as bar:
-        options = {"maxcor": 30, "maxfun": 500, "gtol": 1e-7}
+        options = {"maxcor": 30, "maxfun": 500, "gtol": 1e-7, "ftol": 1e-10}
         optimize.minimize(
             cost, 0 * start, jac=True, bounds=bounds, method="L-BFGS-B", options=options
         )

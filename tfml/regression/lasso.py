@@ -7,7 +7,7 @@ system is solved for the active ones, and any that reach zero on the way drop ou
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import lapack
+from scipy.linalg import lapack, solve_triangular
 
 from tfml._base.threads import one_blas_thread
 from tfml._base.validation import check_number
@@ -36,7 +36,8 @@ def lasso_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> np.ndarray:
 def lasso_weights(error: SquaredError, lambdas: np.ndarray) -> np.ndarray:
     levels, order = np.unique(lambdas, return_inverse=True)
     path = np.zeros((len(levels), error.D))
-    search = _SignSearch(error)
+    with error.suitable_threads():
+        search = _SignSearch(error, by_columns=error.wide or _few_will_enter(error, levels[0]))
     for i in reversed(range(len(levels))):
         if levels[i] == 0:
             path[i] = error.minimize(penalty=0)
@@ -52,12 +53,23 @@ def lasso_weights(error: SquaredError, lambdas: np.ndarray) -> np.ndarray:
     return path[order]
 
 
-class _SignSearch:
-    """Minimises ½ uᵀGu - b·u + Σ t|u|, the same problem with columns of length 1."""
+def _few_will_enter(error: SquaredError, lambda_: float) -> bool:
+    """Under a strong penalty, most of a large XᵀX would never be read."""
+    if error.D < 150:
+        return False
+    all_zero_from = 2 * np.abs((error.y - error.y_mean) @ error.X).max() / error.N
+    return bool(lambda_ > all_zero_from / 10)
 
-    def __init__(self, error: SquaredError) -> None:
-        self.N, self.wide = error.N, error.wide
-        if self.wide:
+
+class _SignSearch:
+    """Minimises ½ uᵀGu - b·u + Σ t|u|, the same problem with columns of length 1.
+
+    G is XᵀX. With ``by_columns`` it is never formed, and its parts come from X as they are needed.
+    """
+
+    def __init__(self, error: SquaredError, by_columns: bool) -> None:
+        self.error, self.N, self.by_columns = error, error.N, by_columns
+        if by_columns:
             X, y = error.centered
             squares, Xty, yty = np.einsum("nd,nd->d", X, X), y @ X, y @ y
         else:
@@ -65,10 +77,8 @@ class _SignSearch:
             squares, Xty, yty = products.diagonal()[:-1], products[-1, :-1], products[-1, -1]
         constant = squares <= 1e-26 * self.N * error.x_mean**2
         self.lengths = np.where(constant, 1.0, np.sqrt(squares))
-        scale = ~constant / self.lengths
-        if self.wide:
-            self.columns = np.multiply(X.T, scale[:, None], order="C")
-        else:
+        self.scale = scale = ~constant / self.lengths
+        if not by_columns:
             self.G = products[:-1, :-1] * scale * scale[:, None]
         self.b, self.y_length = Xty * scale, np.sqrt(yty)
 
@@ -83,6 +93,9 @@ class _SignSearch:
             rounding = 1e-13 * self.y_length + 1e-15 * (signs @ u)
             unsettled = np.abs(slope) > rounding
             if not unsettled.any():
+                # Weights this large nearly cancel, so their columns are too alike for G's digits.
+                if signs @ u > 1e4 * self.y_length:
+                    self._finish_by_qr(u, t)
                 return u / self.lengths
             active = signs.nonzero()[0]
             if may_grow or not unsettled[active].any():
@@ -128,17 +141,44 @@ class _SignSearch:
         u[active] += moves[((slope - moves @ G / 2) * moves).sum(axis=1).argmax()]
         return False
 
+    def _finish_by_qr(self, u: np.ndarray, t: np.ndarray) -> None:
+        """Go on one sign at a time, from the columns themselves: slower, with twice the digits."""
+        columns, z, _ = self.error.triangle
+        columns, signs = columns * self.scale, np.sign(u)
+        for _ in range(20 * len(u)):
+            active = signs.nonzero()[0]
+            now, damping = u[active], 1e-15 * np.eye(len(active))
+            Q, R = np.linalg.qr(np.vstack([columns[:, active], damping]))
+            fitted = np.append(z, damping @ now) @ Q
+            fitted -= solve_triangular(R, (t * signs)[active], trans="T")
+            step = solve_triangular(R, fitted) - now
+            crossing = ((now + step) * signs[active] < 0).nonzero()[0]
+            if len(crossing):
+                reach = -now[crossing] / step[crossing]
+                if reach.min() <= 0:  # The newcomer's pull was only rounding.
+                    return
+                u[active] += reach.min() * step
+                first = active[crossing[reach.argmin()]]
+                u[first] = signs[first] = 0
+                continue
+            u[active] += step
+            slope = soft_threshold((z - Q[: len(z)] @ fitted) @ columns, t) * (signs == 0)
+            entering = np.abs(slope).argmax()
+            if abs(slope[entering]) <= 1e-15 * self.y_length:
+                return
+            signs[entering] = np.sign(slope[entering])
+
     def _times_G(self, u: np.ndarray) -> np.ndarray:
-        if not self.wide:
+        if not self.by_columns:
             return self.G @ u
-        active = u.nonzero()[0]
-        return self.columns @ (u[active] @ self.columns[active])
+        X, active = self.error.centered[0], u.nonzero()[0]
+        return X.take(active, axis=1) @ (u * self.scale)[active] @ X * self.scale
 
     def _block_of_G(self, active: np.ndarray) -> np.ndarray:
-        if not self.wide:
+        if not self.by_columns:
             return self.G.take(active, axis=0).take(active, axis=1)
-        columns = self.columns[active]
-        return columns @ columns.T
+        columns = self.error.centered[0].take(active, axis=1) * self.scale[active]
+        return columns.T @ columns
 
 
 def _solve_damped(G: np.ndarray, slope: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """‖Xw - y‖², reduced to small matrices that every linear model here works on."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property, reduce
 
 import numpy as np
@@ -28,13 +29,19 @@ class SquaredError:
         self.wide = self.D > self.N
         self._blocks = list(blocks(self.N, self.D, at_least=max(1024, 4 * self.D)))
 
+    def suitable_threads(self) -> AbstractContextManager[None]:
+        """One BLAS thread for work of a few milliseconds, which is less than more would cost."""
+        side = min(self.N, self.D)
+        brief = side > 50 and self.N * self.D * side < 5e8
+        return one_blas_thread(when=brief and len(self._blocks) < 8)
+
     def intercept(self, w: np.ndarray) -> np.ndarray:
         return self.y_mean - w @ self.x_mean
 
     @cached_property
     def centered(self) -> tuple[np.ndarray, np.ndarray]:
-        """X and y whole, for wide data, where a (D, D) matrix would be the larger."""
-        return self.X - self.x_mean, self.y - self.y_mean
+        """X and y whole, for when a (D, D) matrix would cost more."""
+        return np.subtract(self.X, self.x_mean, order="C"), self.y - self.y_mean
 
     @cached_property
     def products(self) -> np.ndarray:
@@ -87,7 +94,7 @@ class SquaredError:
 
     def minimize(self, penalty: float) -> np.ndarray:
         """The w that minimises ‖Xw - y‖² + penalty ‖w‖². Of several, the shortest."""
-        with one_blas_thread(when=self.wide and 50 < self.N < 500):
+        with self.suitable_threads():
             with np.errstate(over="ignore", invalid="ignore"):
                 w = self._by_normal_equations(penalty)
             return self._by_factorization(penalty) if w is None else w
@@ -139,7 +146,8 @@ def _safe_factor(A: np.ndarray, penalty: float) -> np.ndarray | None:
     evened = A * scale * scale[:, None]
     evened.flat[:: len(A) + 1] = 1
     norm = lapack.dlange("1", evened.T)
-    factor, failed = lapack.dpotrf(evened.T, overwrite_a=True)
+    with one_blas_thread(when=50 < len(A) < 2000):
+        factor, failed = lapack.dpotrf(evened.T, overwrite_a=True)
     if failed or lapack.dpocon(factor, norm)[0] * WORST_CONDITION < 1:
         return None
     return factor / scale
