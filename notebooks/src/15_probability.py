@@ -186,8 +186,8 @@ plt.show()
 # prior, and takes the top of its posterior:
 #
 # $$\theta_{\text{MAP}} = \arg\max_\theta\ \underbrace{\log p(x_1, \dots, x_N \mid
-# \theta)}_{\text{fit}}
-# + \underbrace{\log p(\theta)}_{\text{regularisation}}$$
+# \theta)}_{\text{fit}} +
+# \underbrace{\log p(\theta)}_{\text{regularisation}}$$
 #
 # Here is Bayes' rule once more, over a grid of values of $\theta$. The prior says that an inbox's
 # share of spam is somewhere near a fifth.

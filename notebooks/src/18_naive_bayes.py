@@ -91,8 +91,8 @@ plt.show()
 # To predict, use Bayes' rule. A product of many small numbers would underflow, so add logarithms.
 # Absent words count too:
 #
-# $$\log p(y = k \mid x) = \log p(y = k) + \sum_d \big[x_d \log \phi_{kd}
-# + (1 - x_d) \log(1 - \phi_{kd})\big] - \log p(x)$$
+# $$\log p(y = k \mid x) = \log p(y = k) + \sum_d \big[x_d \log \phi_{kd} +
+# (1 - x_d) \log(1 - \phi_{kd})\big] - \log p(x)$$
 #
 # ## The unseen word
 #

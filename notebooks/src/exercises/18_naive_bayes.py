@@ -38,8 +38,8 @@ check(fit_naive_bayes)
 # %% [markdown]
 # ## 2. Predict
 #
-# $$\log p(y = k \mid x) = \log \text{prior}_k
-# + \sum_d \big[x_d \log \phi_{kd} + (1 - x_d) \log(1 - \phi_{kd})\big] - \log p(x)$$
+# $$\log p(y = k \mid x) = \log \text{prior}_k +
+# \sum_d \big[x_d \log \phi_{kd} + (1 - x_d) \log(1 - \phi_{kd})\big] - \log p(x)$$
 #
 # `X` is (N, D). Every entry of `prior` and `phi` lies strictly between 0 and 1. $p(x)$ makes each
 # row's probabilities sum to 1. There may be hundreds of words, so do not leave the logs.
