@@ -9,5 +9,4 @@ def fresh_learner(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     learner._hints_given.clear()
     yield
-    for name in set(catalogue._declared) - set(catalogue._bank_files()):
-        del catalogue._declared[name]
+    catalogue._own.clear()

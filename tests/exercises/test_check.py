@@ -250,7 +250,6 @@ def test_progress_works_in_a_folder_that_cannot_keep_it(capsys, monkeypatch):
         (lambda: check(None), "no brackets"),
         (lambda: progress(99), "The sheets are 01_kmeans"),
         (lambda: hint("distortion", 0), "step must be"),
-        (lambda: declare(named("distortion", lambda: 0), edge_cases=[()]), "rename yours"),
         (lambda: declare(named("nothing_tried", lambda: 0)), "any answer would pass"),
     ],
 )
@@ -261,6 +260,15 @@ def test_misuse_gets_a_clear_error(call, words):
 
 def span(x):
     return np.max(x) - np.min(x)
+
+
+def test_a_teacher_may_use_a_name_that_tfml_has():
+    def sq_dist(a):
+        return a * a
+
+    declare(sq_dist, edge_cases=[(3,)])
+    assert check(named("sq_dist", lambda a: a**2)).passed
+    assert catalogue.names().count("sq_dist") == 1
 
 
 def test_a_teacher_s_declaration_and_its_faults():

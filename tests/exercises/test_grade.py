@@ -51,6 +51,7 @@ def mark_here(name, *cells):
         [NUMPY, "def sq_dist(a, b):\n    return 0\n", "def sq_dist(a b):\n    pass\n", SQ_DIST],
         [NUMPY, SQ_DIST, "sq_dist = sq_dist(np.ones(2), np.ones(2))\n"],
         [NUMPY, SQ_DIST, "from tfml.recommend import sq_dist\n"],
+        [NUMPY, SQ_DIST, "ready = bool\nif ready(sq_dist):\n    np = None\n"],
         [NUMPY, "P = {}\nP['n'] = 1\nP.update(n=2)\n", SQ_DIST.replace("** 2", "** P['n']")],
         [NUMPY, "sq_dist = lambda a, b: np.dot(a - b, a - b)\n"],
         [NUMPY, SQ_DIST.replace("a, b", "a: Undefined, b")],

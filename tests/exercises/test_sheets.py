@@ -1,6 +1,7 @@
 """Every sheet, found by its file. tests/test_notebooks.py runs the untouched ones."""
 
 import ast
+import re
 from importlib.util import find_spec
 
 import nbformat
@@ -58,3 +59,5 @@ def test_with_the_solutions_filled_in_it_runs_through(sheet):
     assert "This cell waits for" not in text
     assert f"{len(names)} of {len(names)} done." in text
     assert_fit_to_read(notebook)
+    if sheet == "12_lunar_lander":
+        assert float(re.search(r"Score on new episodes: (\S+)", text)[1]) > 200

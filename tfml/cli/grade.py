@@ -100,9 +100,8 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
     marks, tally = tables.marks_table(marked, names), tables.tally_table(marked, names)
-    for path, table in zip(
-        outputs, [marks, tally, tables.feedback_table(marked, names)], strict=True
-    ):
+    feedback = tables.feedback_table(marked, names)
+    for path, table in zip(outputs, [marks, tally, feedback], strict=True):
         tables.write_csv(path, table)
     mean = sum(row[1] for row in marks[1:]) / len(marked)
     print(f"Submissions: {len(marked)}. Mean mark: {mean:.1f} out of {len(names)}.")

@@ -13,7 +13,8 @@ from typing import Any
 from tfml.exercises import bank
 from tfml.exercises.declaration import Exercise
 
-_declared: dict[str, Exercise] = {}
+_built_in: dict[str, Exercise] = {}
+_own: dict[str, Exercise] = {}  # These come first, so a teacher may use any name.
 
 
 def declare(solution: Callable[..., Any], **fields: Any) -> None:
@@ -23,11 +24,12 @@ def declare(solution: Callable[..., Any], **fields: Any) -> None:
     """
     exercise = Exercise(solution, **fields)
     path = _bank_files().get(exercise.name)
-    if path and solution.__module__ != _module_of(path):
-        raise ValueError(f"tfml already has an exercise called {exercise.name}: rename yours.")
-    for mistake in () if path else exercise.variants:
+    if path and solution.__module__ == _module_of(path):
+        _built_in[exercise.name] = exercise
+        return
+    for mistake in exercise.variants:
         exercise.making(mistake)  # A faulty edit should stop its author now, not a learner later.
-    _declared[exercise.name] = exercise
+    _own[exercise.name] = exercise
 
 
 def load_file(path: Path) -> list[Exercise]:
@@ -36,7 +38,7 @@ def load_file(path: Path) -> list[Exercise]:
     module.__file__ = str(path)
     sys.modules.setdefault(path.stem, module)
     exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    return [each for each in _declared.values() if each.solution.__globals__ is vars(module)]
+    return [each for each in _own.values() if each.solution.__globals__ is vars(module)]
 
 
 @cache
@@ -53,11 +55,11 @@ def sheets() -> dict[str, list[str]]:
     """Each sheet's exercises, in order. A teacher's file is a sheet under the file's name."""
     found: dict[str, list[str]] = {}
     for name, path in _bank_files().items():
-        found.setdefault(path.parent.name.removeprefix("s"), []).append(name)
-    for name, exercise in _declared.items():
-        if name not in _bank_files():
-            file = inspect.getmodulename(exercise.solution.__code__.co_filename)
-            found.setdefault(file or "own", []).append(name)
+        if name not in _own:
+            found.setdefault(path.parent.name.removeprefix("s"), []).append(name)
+    for name, exercise in _own.items():
+        file = inspect.getmodulename(exercise.solution.__code__.co_filename)
+        found.setdefault(file or "own", []).append(name)
     return found
 
 
@@ -81,12 +83,13 @@ def find(function_or_name: Any) -> Exercise:
             "Pass the function itself, with no brackets after it, as in check(distortion); "
             f"got {type(function_or_name).__name__}."
         )
-    if name not in _declared and name in _bank_files():
-        import_module(_module_of(_bank_files()[name]))
-    if name not in _declared:
+    if name in _own:
+        return _own[name]
+    if name not in _bank_files():
         close = difflib.get_close_matches(name, names(), n=1)
         advice = f"Did you mean {close[0]}?" if close else "progress() lists the exercises."
         raise ValueError(
             f"There is no exercise called {name!r}: keep the name that the sheet gives. {advice}"
         )
-    return _declared[name]
+    import_module(_module_of(_bank_files()[name]))
+    return _built_in[name]

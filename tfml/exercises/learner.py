@@ -72,4 +72,4 @@ def progress(sheet: str | int | None = None) -> None:
 def _sheet_summary(names: list[str], statuses: dict[str, str]) -> str:
     left = [name for name in names if statuses.get(name) != "passed"]
     count = f"{len(names) - len(left)} of {len(names)}"
-    return f"{count}  to do: {', '.join(left)}" if left else f"{count}  done"
+    return f"{count}  next: {left[0]}" if left else f"{count}  done"

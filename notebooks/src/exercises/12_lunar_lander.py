@@ -111,7 +111,8 @@ if ready(compute_loss):
             flight = np.array([step.state for step in play(agent, moon, seed)])
             sky.plot(flight[:, 0], flight[:, 1], color=COLORS[0], linewidth=1)
     sky.plot([-0.2, 0.2], [0, 0], color=COLORS[1], linewidth=5, label="landing pad", zorder=0)
-    sky.set(xlabel="x", ylabel="height y", xlim=(-1, 1), title="Eight flights after training")
+    sky.set(xlabel="x (the screen runs from -1 to 1)", ylabel="height y", xlim=(-0.7, 0.7))
+    sky.set_title("Eight flights after training")
     sky.legend()
     plt.show()
 

@@ -1,5 +1,6 @@
 """Reading a notebook or a script into statements, and saving all that can be saved of it."""
 
+import ast
 import contextlib
 import json
 import linecache
@@ -22,6 +23,14 @@ def functions_written(path: Path) -> set[str]:
         found = _WRITES_FUNCTION.findall(handle.read(_MOST_BYTES_SEARCHED))
         return {b"".join(names).decode() for names in found}
     return set()  # Marking it will say why it cannot be read.
+
+
+def _is_result_cell(node: ast.stmt) -> bool:
+    """``if ready(...):`` is slow, and its variables may share a name with a student's helper."""
+    match node:
+        case ast.If(test=ast.Call(func=ast.Name(id="ready"))):
+            return True
+    return False
 
 
 class Submission:
@@ -50,6 +59,7 @@ class Submission:
             self._salvage(lines, filename)
 
     def _accept(self, found: list[Statement]) -> None:
+        found = [statement for statement in found if not _is_result_cell(statement.node)]
         self.program += found
         for statement in found:
             for name in statement.binds:
