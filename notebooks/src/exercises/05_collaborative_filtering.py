@@ -174,7 +174,7 @@ if ready(cofi_cost_func, cofiCostFuncV, normalize_ratings, predict_ratings):
 # the formula keeps a prediction below 5 stars, but only their order matters here.
 
 # %%
-my_ratings = {"Toy Story": 5, "Aladdin": 5, "Lion King, The": 4.5, "Pulp Fiction": 1, "Fargo": 2}
+my_ratings = {"Toy Story": 5, "Aladdin": 5, "The Lion King": 4.5, "Pulp Fiction": 1, "Fargo": 2}
 
 if ready(cofi_cost_func, cofiCostFuncV, normalize_ratings, predict_ratings, fold_in_user):
     titles = load_films().loc[items, "title"]

@@ -111,7 +111,7 @@ if ready(build_tower, sq_dist, most_similar):
     V /= np.linalg.norm(V, axis=1, keepdims=True)
     titles = films.loc[x_m.index, "title"].tolist()
     figure, axes = plt.subplots(2, sharex=True)
-    for ax, title in zip(axes, ["Toy Story", "Terminator, The"], strict=True):
+    for ax, title in zip(axes, ["Toy Story", "The Terminator"], strict=True):
         i = titles.index(title)
         nearest = list(most_similar(V, i, 5))[::-1]
         distances = [sq_dist(V[i], V[j]) for j in nearest]
