@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 import surprise
 
+import tfml.backend  # noqa: F401 (loaded before any clock starts, as Surprise is)
 from benchmarks.harness import Row, cold, warm
 from benchmarks.rating_sets import PAIR, real_sets, split
-import tfml.backend  # noqa: F401 (loaded before any clock starts, as Surprise is)
 from tfml.recommend import CollaborativeFilter, rmse, synthetic_ratings
 
 PEER = "Surprise, tuned"
@@ -52,7 +52,9 @@ def run(data: Path | None) -> Iterator[Row]:
         yield from compare(name, ratings, in_depth=name == "shipped")
         if name != "shipped":
             sparse = ratings.sample(frac=0.15, random_state=0)
-            yield from compare(f"15% of {name}, 1 to 10", sparse.assign(rating=2 * sparse["rating"]))
+            yield from compare(
+                f"15% of {name}, 1 to 10", sparse.assign(rating=2 * sparse["rating"])
+            )
     made_up = synthetic_ratings(20_000, 10_000, 120_000, scale=(-10, 10), random_state=100)
     yield from compare("synthetic, 6 ratings a user, -10 to 10", made_up)
     made_up = synthetic_ratings(2000, 1000, 150_000, scale=(0, 100), noise=0.3, random_state=101)
