@@ -7,6 +7,13 @@ import pytest
 
 from scripts import build_notebooks as builder
 
+MOVE_EVERY_SLIDER = """
+import gc, ipywidgets
+for control in [each for each in gc.get_objects() if type(each) is ipywidgets.SelectionSlider]:
+    control.index = 0
+    control.index = len(control.options) - 1
+"""
+
 every_source = pytest.mark.parametrize(
     "source", builder.sources(), ids=lambda path: path.relative_to(builder.SOURCES).as_posix()
 )
@@ -54,6 +61,8 @@ def test_links_between_notebooks_lead_somewhere(source):
 @pytest.mark.slow
 @every_source
 def test_runs_cleanly(source):
-    notebook = builder.execute(builder.read(source))
+    notebook = builder.read(source)
+    notebook.cells.append(nbformat.v4.new_code_cell(MOVE_EVERY_SLIDER))
+    builder.execute(notebook)
     assert outputs(notebook)
     assert_fit_to_read(notebook)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable
+from types import FunctionType
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -17,6 +18,7 @@ def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -
     import ipywidgets
     from IPython.display import display
 
+    draw = _as_of_now(draw)
     sliders = {
         name: ipywidgets.SelectionSlider(
             options=[(f"{c:.4g}" if isinstance(c, float) else str(c), c) for c in choices],
@@ -43,3 +45,23 @@ def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -
     # One output in two forms: a live page shows the widget, and a saved one the picture.
     live = ipywidgets.VBox([*sliders.values(), image])._repr_mimebundle_()
     display(live | {"text/plain": "<Figure with sliders>", "image/png": still}, raw=True)
+
+
+def _as_of_now(draw: Callable[..., Figure]) -> Callable[..., Figure]:
+    """``draw``, and the notebook's other functions, reading the variables as they are now.
+
+    A slider is moved after "Run all", by when later cells may have reused a name such as ``x``.
+    """
+    if not isinstance(draw, FunctionType):
+        return draw
+    live, frozen = draw.__globals__, dict(draw.__globals__)
+
+    def rebound(old: FunctionType) -> FunctionType:
+        new = FunctionType(old.__code__, frozen, old.__name__, old.__defaults__, old.__closure__)
+        new.__kwdefaults__ = old.__kwdefaults__
+        return new
+
+    for name, value in live.items():
+        if isinstance(value, FunctionType) and value.__globals__ is live:
+            frozen[name] = rebound(value)
+    return rebound(draw)
