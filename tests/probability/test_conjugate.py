@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -133,3 +134,12 @@ def test_bad_input_is_named(call, message):
 def test_saving(check_saving):
     check_saving(Beta(2, 3).update([1]), lambda belief: belief.pdf([0.2, 0.7]))
     check_saving(Dirichlet([1, 2, 4]), lambda belief: belief.mean)
+
+
+def test_value_counts_are_read_by_label():
+    rolls = pd.Series([3, 3, 3, 0, 1, 1])
+    assert Dirichlet([1] * 4).update(counts=rolls.value_counts()).alpha.tolist() == [2, 3, 1, 4]
+    flips = pd.Series([True, True, False])
+    assert Dirichlet([1, 1]).update(counts=flips.value_counts()).alpha.tolist() == [2, 3]
+    with pytest.raises(ValueError, match="labelled 'b', 'a'"):
+        Dirichlet([1, 1]).update(counts=pd.Series(list("abb")).value_counts())

@@ -96,3 +96,10 @@ def test_samples_have_the_predicted_spread():
 def test_saving(check_saving):
     X, y, X_new, *_ = problem(6, N=10)
     check_saving(BayesianLinearRegression().fit(X, y), lambda model: model.predict(X_new, True))
+
+
+@pytest.mark.parametrize("Model", [BayesianLinearRegression, rg.GaussianProcess])
+def test_one_row_gives_no_noise_level(Model):
+    with pytest.raises(ValueError, match=r"1 sample.*noise_var"):
+        Model().fit([[1]], [2])
+    assert Model(noise_var=4).fit([[1]], [2]).predict([[3]], return_std=True)[1] >= 2

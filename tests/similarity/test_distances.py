@@ -74,7 +74,7 @@ def test_labelled_features_are_matched_by_name():
     assert euclidean(table.iloc[0], table.iloc[1][::-1]) == 5
     assert manhattan(table, table.iloc[0][::-1]).tolist() == [0, 7]
     assert pairwise_distances(table, table[["b", "a"]]).tolist() == [[0, 5], [5, 0]]
-    with pytest.raises(ValueError, match="differ in 'b', 'c'"):
+    with pytest.raises(ValueError, match="only one has 'b', 'c'"):
         euclidean(table, table.rename(columns={"b": "c"}))
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.labels import aligned, aligned_covariance
 from tfml._base.validation import as_matrix, as_vector
 
 
@@ -27,6 +28,7 @@ def log_density(X: ArrayLike, mu: ArrayLike, var: ArrayLike) -> np.ndarray:
     ``mu`` and ``var`` are (n,). If ``var`` is a covariance matrix Σ (n, n), this is
     −½ [log det(2π Σ) + (x − μ)ᵀ Σ⁻¹ (x − μ)]. The product p(x) itself would underflow.
     """
+    mu, var = aligned(mu, X, "mu", "X"), aligned_covariance(var, X, "var", "X")
     X = as_matrix(X)
     n = X.shape[1]
     mu = as_vector(mu, "mu", length=n)
@@ -45,6 +47,23 @@ def log_density(X: ArrayLike, mu: ArrayLike, var: ArrayLike) -> np.ndarray:
         z = z @ np.linalg.inv(root).T  # Now the features are independent, as in the first formula.
         log_determinant += 2 * np.log(np.diag(root)).sum()
     return -0.5 * (n * np.log(2 * np.pi) + log_determinant + np.einsum("ij,ij->i", z, z))
+
+
+def left_out_log_density(X: np.ndarray, mu: np.ndarray, var: np.ndarray) -> np.ndarray:
+    """log p of the m rows that gave ``mu`` and ``var``, each as far out as the others see it.
+
+    A row pulls the Gaussian towards itself, so it looks more normal than a new one would. Without
+    that pull, its squared distance d² becomes m d² / (m − 1 − d²).
+    """
+    m, peak = len(X), log_density(mu[None], mu, var)[0]
+    if var.ndim == 1:
+        squares = _standardised(X, mu, var) ** 2
+    else:
+        squares = 2 * (peak - log_density(X, mu, var))[:, None]
+    room = m - 1 - squares
+    # A row that alone varies in some direction would be infinitely far, and so might take ε to 0.
+    room[room < 1e-6 * m] = m
+    return peak - m / 2 * np.einsum("ij->i", squares / room)
 
 
 def z_scores(X: np.ndarray, mu: np.ndarray, var: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tfml._base.validation import as_vector, listed
+from tfml._base.validation import as_vector
 
 
 def as_table(table: Any, name: str, ndim: int | None = None) -> np.ndarray:
@@ -30,24 +30,6 @@ def as_distribution(
         what = name if axis is None else f"Each row of {name}"
         raise ValueError(f"{what} must sum to 1, not {worst:.7g}. Divide counts by their total.")
     return p / totals
-
-
-def in_order_of(table: Any, other: Any, names: str) -> Any:
-    """``other`` in the order of ``table``'s labels, if both are pandas objects.
-
-    Two results of ``value_counts`` list the same outcomes in different orders.
-    """
-    if not (hasattr(table, "iloc") and hasattr(other, "iloc")):
-        return other
-    for axis, (wanted, given) in enumerate(zip(table.axes, other.axes, strict=False)):
-        if not wanted.equals(given):
-            if unmatched := list(wanted.symmetric_difference(given, sort=False)):
-                raise ValueError(
-                    f"{names} must have the same labels, but only one has {listed(unmatched)}. "
-                    "Add the others with .reindex(labels, fill_value=0)."
-                )
-            other = other.reindex(wanted, axis=axis)
-    return other
 
 
 def check_same_shape(first: np.ndarray, second: np.ndarray, names: str) -> None:

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
+from tfml._base.labels import in_order_of
 from tfml._base.validation import as_vector, check_option
-from tfml.probability._tables import as_distribution, as_table, check_same_shape, in_order_of
+from tfml.probability._tables import as_distribution, as_table, check_same_shape
 
 
 def marginals(joint: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv, gammaln, xlogy
 
 from tfml._base.saving import Saveable
-from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml._base.validation import Seed, check_integer, check_number, generator, listed
 from tfml.probability._tables import as_distribution, as_outcomes, as_table, check_same_shape
 
 
@@ -46,7 +46,7 @@ class Dirichlet(Saveable):
             counts = np.bincount(as_outcomes(x, len(self.alpha)), minlength=len(self.alpha))
         elif x is not None or counts is None:
             raise ValueError("Give either x, the outcomes one by one, or counts=, their totals.")
-        counts = as_table(counts, "counts", ndim=1)
+        counts = as_table(_by_outcome(counts, len(self.alpha)), "counts", ndim=1)
         check_same_shape(self.alpha, counts, "alpha and counts")
         return type(self)(self.alpha + counts)
 
@@ -94,6 +94,18 @@ class Dirichlet(Saveable):
     def sample(self, n: int, random_state: Seed = None) -> np.ndarray:
         """An (n, K) array of draws."""
         return generator(random_state).dirichlet(self.alpha, check_integer("n", n))
+
+
+def _by_outcome(counts: Any, K: int) -> Any:
+    """A Series by its labels: ``value_counts`` sorts by size, and omits what it never saw."""
+    if not hasattr(counts, "axes"):
+        return counts
+    if odd := [label for label in counts.index if label not in range(K)]:
+        raise ValueError(
+            f"counts is labelled {listed(odd)}, but the outcomes are 0 to {K - 1}. Put it in the "
+            "order of alpha with counts.reindex(labels, fill_value=0).to_numpy()."
+        )
+    return counts.set_axis(counts.index.astype(int)).reindex(range(K), fill_value=0)
 
 
 class Beta(Saveable):

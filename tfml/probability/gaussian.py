@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lapack, solve_triangular
 
+from tfml._base.labels import aligned, aligned_covariance
 from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, generator
 
 # Shares of each variance that are added, in turn, until a singular covariance has a factor.
@@ -25,6 +26,7 @@ def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
 
     X is (N, D), mu is (D,), Sigma is (D, D) and the result is (N,).
     """
+    mu, Sigma = aligned(mu, X, "mu", "X"), aligned_covariance(Sigma, X, "Sigma", "X")
     X = as_matrix(X)
     mu = as_vector(mu, "mu", length=X.shape[1])
     Sigma = _as_symmetric(Sigma, "Sigma", len(mu))
@@ -48,7 +50,7 @@ def _log_density(squared_distance: Any, L: np.ndarray) -> Any:
 
 def mvn_sample(mu: ArrayLike, Sigma: ArrayLike, n: int, random_state: Seed = None) -> np.ndarray:
     """n rows x = μ + Lz, where LLᵀ = Σ and z is standard normal. Σ may be singular."""
-    mu = as_vector(mu, "mu")
+    mu, Sigma = as_vector(mu, "mu"), aligned_covariance(Sigma, mu, "Sigma", "mu")
     L = covariance_root(as_covariance(Sigma, "Sigma", len(mu)))
     return mu + generator(random_state).standard_normal((check_integer("n", n), len(mu))) @ L.T
 

@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import rel_entr, xlogy
 
+from tfml._base.labels import in_order_of
 from tfml._base.validation import check_number
-from tfml.probability._tables import as_distribution, check_same_shape, in_order_of
+from tfml.probability._tables import as_distribution, check_same_shape
 from tfml.probability.bayes import marginals
 
 

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.labels import aligned_covariance
 from tfml._base.saving import Saveable
 from tfml._base.validation import Seed, as_matrix, as_vector, column_names, listed
 from tfml.probability.gaussian import (
@@ -19,10 +20,16 @@ from tfml.probability.gaussian import (
 
 
 class MultivariateNormal(Saveable):
-    """N(mu, Sigma). A variable is chosen by its position or, if there are ``names``, its name."""
+    """N(mu, Sigma). A variable is chosen by its position or, if there are ``names``, its name.
+
+    If ``mu`` is a Series, its labels are the names.
+    """
 
     def __init__(self, mu: ArrayLike, Sigma: ArrayLike, names: Sequence[str] | None = None) -> None:
         self.mu = as_vector(mu, "mu").copy()
+        Sigma = aligned_covariance(Sigma, mu, "Sigma", "mu")
+        if names is None and hasattr(mu, "axes"):
+            names = mu.axes[0]
         self.Sigma = as_covariance(Sigma, "Sigma", len(self.mu)).copy()
         self.names = None if names is None else [str(name) for name in names]
         if self.names is not None and not len(self.names) == len(set(self.names)) == len(self.mu):
@@ -61,9 +68,9 @@ class MultivariateNormal(Saveable):
         """An (n, D) array of independent draws."""
         return mvn_sample(self.mu, self.Sigma, n, random_state)
 
-    def marginal(self, variables: Sequence[int | str]) -> Self:
+    def marginal(self, variables: Any) -> Self:
         """The distribution of these variables alone: their part of mu and their block of Sigma."""
-        kept = self._positions([variables] if isinstance(variables, int | str) else variables)
+        kept = self._positions([variables] if np.isscalar(variables) else variables)
         return self._part(kept, self.mu[kept], self.Sigma[np.ix_(kept, kept)])
 
     def condition(self, observed: Mapping[Any, float]) -> Self:
@@ -88,6 +95,12 @@ class MultivariateNormal(Saveable):
         if unknown := [variable for variable in variables if variable not in known]:
             choices = listed(self.names or range(len(self.mu)), most=20)
             raise ValueError(f"There is no variable {listed(unknown)}. Choose from {choices}.")
+        for variable in variables:
+            if known.get(str(variable), known[variable]) != known[variable]:
+                raise ValueError(
+                    f"{variable} is the position of one variable and the name of another. Give "
+                    f"the name as text, such as '{variable}'."
+                )
         positions = [known[variable] for variable in variables]
         if len(set(positions)) < len(positions):
             raise ValueError(f"A variable is given twice in {listed(list(variables), most=20)}.")

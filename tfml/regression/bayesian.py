@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize
 
+from tfml._base.labels import aligned, aligned_covariance
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
 from tfml.probability.gaussian import Observation, as_covariance, covariance_root
 from tfml.regression.estimators import LinearModel
-from tfml.regression.predictive import check_size
+from tfml.regression.predictive import check_noise_can_be_fitted, check_size
 from tfml.regression.squared_error import SquaredError
 
 # Noise-free data is given this share of y's variance as noise, which keeps every logarithm finite.
@@ -72,14 +73,14 @@ class BayesianLinearRegression(LinearModel):
         self._check_fitted()
         return self._root @ self._root.T
 
-    def _weights(self, error: SquaredError) -> np.ndarray:
+    def _weights(self, error: SquaredError, X: Any) -> np.ndarray:
         check_size(error.D, "X", "Use Ridge, or GaussianProcess(Linear()).", what="columns")
+        check_noise_can_be_fitted(error.N, self.noise_var)
         # All that the N values say about w is in D combinations of them: z = Rw + noise.
         R, z, remainder = error.triangle
-        m0 = as_vector(
-            np.full(error.D, self.m0) if np.ndim(self.m0) == 0 else self.m0, "m0", length=error.D
-        )
-        L = _standardizing_root(error) if self.S0 is None else _prior_root(self.S0, error.D)
+        m0, S0 = aligned(self.m0, X, "m0", "X"), aligned_covariance(self.S0, X, "S0", "X")
+        m0 = as_vector(np.full(error.D, m0) if np.ndim(m0) == 0 else m0, "m0", length=error.D)
+        L = _standardizing_root(error) if S0 is None else _prior_root(S0, error.D)
         # With w = m0 + Lu, the prior of u is spherical, and the SVD makes its parts independent.
         U, s, Vt = linalg.svd(R @ L, check_finite=False)
         surprise, L = (z - R @ m0) @ U, L @ Vt.T

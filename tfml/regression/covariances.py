@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
+from tfml._base.labels import aligned_points
 from tfml._base.validation import as_vector, check_number
 from tfml.regression.basis import as_points
 
@@ -68,7 +69,7 @@ def per_column(name: str, value: Any, D: int, *, positive: bool = True) -> np.nd
 
 
 def _two_sets(A: ArrayLike, B: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    A, B = as_points(A, "A"), as_points(B, "B")
+    A, B = as_points(A, "A"), as_points(aligned_points(B, A, "B", "A"), "B")
     if A.shape[1] != B.shape[1]:
         raise ValueError(f"A has {A.shape[1]} column(s), but B has {B.shape[1]}.")
     return A, B

@@ -31,7 +31,7 @@ class LinearModel(RegressorMixin, Estimator):
     def fit(self, X: Any, y: Any) -> Self:
         check_option("fit_intercept", self.fit_intercept, [True, False, np.True_, np.False_])
         error = SquaredError(*training_data(X, y), center=self.fit_intercept)
-        self.coef_ = self._weights(error)
+        self.coef_ = self._weights(error, X)
         self.intercept_ = float(error.intercept(self.coef_))
         self._note_columns(X, error.D)
         return self
@@ -39,7 +39,8 @@ class LinearModel(RegressorMixin, Estimator):
     def predict(self, X: Any) -> Any:
         return self._new_matrix(X) @ self.coef_ + self.intercept_
 
-    def _weights(self, error: SquaredError) -> np.ndarray:
+    def _weights(self, error: SquaredError, X: Any) -> np.ndarray:
+        """w. X is the user's own input, for the names of its columns."""
         raise NotImplementedError
 
 
@@ -49,7 +50,7 @@ class LinearRegression(LinearModel):
     def __init__(self, *, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
 
-    def _weights(self, error: SquaredError) -> np.ndarray:
+    def _weights(self, error: SquaredError, X: Any) -> np.ndarray:
         return ridge_weights(error, 0)
 
 
@@ -63,7 +64,7 @@ class Ridge(LinearModel):
         self.lambda_ = lambda_
         self.fit_intercept = fit_intercept
 
-    def _weights(self, error: SquaredError) -> np.ndarray:
+    def _weights(self, error: SquaredError, X: Any) -> np.ndarray:
         return ridge_weights(error, self.lambda_)
 
 
@@ -77,5 +78,5 @@ class Lasso(LinearModel):
         self.lambda_ = lambda_
         self.fit_intercept = fit_intercept
 
-    def _weights(self, error: SquaredError) -> np.ndarray:
+    def _weights(self, error: SquaredError, X: Any) -> np.ndarray:
         return lasso_weights(error, np.array([check_number("lambda_", self.lambda_)]))[0]

@@ -12,7 +12,7 @@ from tfml._base.validation import Seed, check_number
 from tfml.regression.estimators import training_data
 from tfml.regression.evidence import best_hyperparameters, observe, spread_of
 from tfml.regression.kernels import Kernel, SquaredExponential, draws
-from tfml.regression.predictive import check_size
+from tfml.regression.predictive import check_noise_can_be_fitted, check_size
 
 
 class GaussianProcess(RegressorMixin, Estimator):
@@ -49,6 +49,7 @@ class GaussianProcess(RegressorMixin, Estimator):
         check_size(
             len(y), "X", "Use a sample of them, or BayesianLinearRegression on basis functions."
         )
+        check_noise_can_be_fitted(len(y), self.noise_var)
         mean = float(y.mean()) if self.mean is None else check_number("mean", self.mean, -np.inf)
         if self.noise_var == 0:
             inputs, y = _without_repeats(inputs, y)

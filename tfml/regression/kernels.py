@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.encoding import Storable
+from tfml._base.labels import aligned_points
 from tfml._base.validation import Seed, check_integer, check_option, generator
 from tfml.probability.gaussian import covariance_root
 from tfml.regression.basis import as_points
@@ -29,7 +30,7 @@ class Kernel(Storable, ABC):
     """k(x, x') = Cov[f(x), f(x')]. ``kernel(A, B)`` is its matrix between two sets of points."""
 
     def __call__(self, A: ArrayLike, B: ArrayLike | None = None) -> np.ndarray:
-        A = as_points(A, "A")
+        A, B = as_points(A, "A"), aligned_points(B, A, "B", "A")
         return self.with_gradient(A, A if B is None else as_points(B, "B"))[0]
 
     def __add__(self, other: "Kernel") -> "Sum":

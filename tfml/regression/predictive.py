@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
+from tfml._base.labels import aligned, aligned_covariance, aligned_points, is_frame
 from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation, as_covariance
 from tfml.regression.basis import as_points
@@ -22,6 +23,8 @@ def bayes_predict(
     It conditions x = y* on y, with a = X* m0, b = X m0, A = X* S0 X*ᵀ + σ²I, B = X S0 Xᵀ + σ²I
     and C = X* S0 Xᵀ. X is (N, D), X_new is (P, D), m0 is (D,) and S0 is (D, D).
     """
+    if is_frame(X):
+        m0, S0 = aligned(m0, X, "m0", "X"), aligned_covariance(S0, X, "S0", "X")
     X, y, X_new = _checked(X, y, X_new)
     m0, S0 = as_vector(m0, "m0", length=X.shape[1]), as_covariance(S0, "S0", X.shape[1])
     mean, variance = gp_predict(lambda A, B: A @ S0 @ B.T, X, y - X @ m0, X_new, noise_var)
@@ -53,8 +56,7 @@ def gp_predict(
 
 
 def _checked(X: Any, y: Any, X_new: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    if hasattr(X, "columns") and set(X.columns) == set(getattr(X_new, "columns", [])):
-        X_new = X_new[list(X.columns)]
+    X_new = aligned_points(X_new, X, "X_new", "X")
     X, X_new = as_points(X, "X"), as_points(X_new, "X_new")
     check_size(len(X), "X", "Use a sample of them, or BayesianLinearRegression on basis functions.")
     if X_new.shape[1] != X.shape[1]:
@@ -67,4 +69,12 @@ def check_size(n_points: int, name: str, advice: str, what: str = "rows") -> Non
         raise ValueError(
             f"{name} has {n_points:,} {what} and the limit is {MAX_POINTS:,}: their covariance "
             f"matrix alone would take {8 * n_points**2 / 1e9:.1f} GB. {advice}"
+        )
+
+
+def check_noise_can_be_fitted(N: int, noise_var: float | None) -> None:
+    """One point is met exactly, and the model would claim to be certain everywhere."""
+    if N == 1 and noise_var is None:
+        raise ValueError(
+            "X has 1 sample, which cannot show how large the noise is. Give noise_var."
         )

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfml._base.validation import as_matrix, as_vector, check_number, listed
+from tfml._base.labels import aligned
+from tfml._base.validation import as_matrix, as_vector, check_number
 
 
 def euclidean(x: ArrayLike, y: ArrayLike) -> Any:
@@ -58,21 +59,6 @@ def _sum_of_powers(differences: np.ndarray, q: float) -> np.ndarray:
 def check_order(q: Any) -> float:
     """Below 1 a detour can be shorter than the direct way, so the formula is no distance."""
     return math.inf if isinstance(q, float) and q == math.inf else check_number("q", q, 1)
-
-
-def aligned(values: Any, model: Any, name: str, model_name: str) -> Any:
-    """``values`` with its features in ``model``'s order, where both are labelled."""
-    if not (hasattr(values, "axes") and hasattr(model, "axes")):
-        return values
-    given, wanted = values.axes[-1], model.axes[-1]
-    if given.equals(wanted):
-        return values
-    if len(odd := wanted.symmetric_difference(given, sort=False)) or given.has_duplicates:
-        raise ValueError(
-            f"{model_name} and {name} must have the same features, each once; they differ in "
-            f"{listed(odd if len(odd) else given[given.duplicated()])}."
-        )
-    return values.loc[wanted] if values.ndim == 1 else values[wanted]
 
 
 def _as_points(values: Any, name: str) -> np.ndarray:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.labels import aligned
 from tfml._base.validation import as_matrix, check_option
-from tfml.similarity.distances import aligned
 
 ShiftAndSpread = tuple[np.ndarray, np.ndarray]
 

@@ -10,9 +10,10 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
+from tfml._base.labels import aligned
 from tfml._base.threads import map_blocks
 from tfml._base.validation import as_matrix, check_integer
-from tfml.similarity.distances import aligned, check_order, norms
+from tfml.similarity.distances import check_order, norms
 
 MAX_TABLE_ROWS = 20_000  # A square table of this many rows takes 3.2 GB.
 TREE_FEATURES = 10  # With more features than this, a KD-tree ends up looking at most points.

@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 
 from tfml._base.estimator import Estimator
+from tfml._base.labels import aligned
 from tfml._base.validation import (
     Seed,
     as_matrix,
@@ -124,12 +125,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Es
         if isinstance(self.init, str):
             check_option("init", self.init, ("k-means++", "random"))
             return None
-        init = self.init
-        if hasattr(init, "columns") and hasattr(X, "columns"):
-            if set(init.columns) != set(X.columns):
-                raise ValueError(f"init must have the columns of X: {list(X.columns)}.")
-            init = init[list(X.columns)]
-        centroids = as_matrix(init, "init")
+        centroids = as_matrix(aligned(self.init, X, "init", "X"), "init")
         if centroids.shape != (K, n):
             raise ValueError(
                 f"init has shape {centroids.shape}, but n_clusters={K} centroids of {n} features "

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
+from tfml._base.labels import aligned
 from tfml._base.validation import as_matrix, as_vector, check_integer
 from tfml.cluster.kmeans.screen import Screen, middle
 
@@ -113,6 +114,7 @@ def squared_errors(X: np.ndarray, idx: np.ndarray, centroids: np.ndarray) -> np.
 
 
 def examples_and_centroids(X: ArrayLike, centroids: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    centroids = aligned(centroids, X, "centroids", "X")
     X, centroids = as_matrix(X), as_matrix(centroids, "centroids")
     if X.shape[1] != centroids.shape[1]:
         raise ValueError(

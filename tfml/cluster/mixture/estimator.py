@@ -9,6 +9,7 @@ from sklearn.base import DensityMixin
 from sklearn.exceptions import ConvergenceWarning
 
 from tfml._base.estimator import Estimator
+from tfml._base.labels import aligned
 from tfml._base.progress import progress_bar
 from tfml._base.validation import (
     Seed,
@@ -30,7 +31,6 @@ from tfml.cluster.mixture.em import (
     maximisation,
 )
 from tfml.probability.gaussian import mvn_sample
-from tfml.similarity.distances import aligned
 from tfml.similarity.scalings import mean_and_deviation
 
 
@@ -39,7 +39,7 @@ class GaussianMixture(DensityMixin, Estimator):
 
     EM starts from k-means, or from ``means_init``, and stops when the mean log-likelihood gains
     less than ``tol``. No variance falls below ``reg_covar`` times that feature's variance within
-    the starting clusters, so the units of X do not matter to it.
+    the starting clusters, so that floor follows the units of X. K-means does not: scale first.
 
     After ``fit``: ``weights_``, ``means_``, ``covariances_``, ``converged_``, ``n_iter_``, and
     ``log_likelihoods_``, the mean log-likelihood at the start and after each step.

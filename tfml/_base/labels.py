@@ -1,0 +1,53 @@
+"""Two pandas arguments are matched by label, never by position. Anything else is left as it is."""
+
+from typing import Any
+
+from tfml._base.validation import listed
+
+
+def aligned(values: Any, model: Any, name: str, model_name: str) -> Any:
+    """``values`` with its features (a frame's columns, a Series' index) in ``model``'s order."""
+    if not (hasattr(values, "axes") and hasattr(model, "axes")):
+        return values
+    rule = f"{model_name} and {name} must have the same features, each once"
+    return _reordered(values, values.ndim - 1, model.axes[-1], rule)
+
+
+def aligned_covariance(Sigma: Any, model: Any, name: str, model_name: str) -> Any:
+    """``aligned``, for a table that has the features on both sides."""
+    Sigma = aligned(Sigma, model, name, model_name)
+    return aligned(Sigma.T, Sigma, name, f"the columns of {name}").T if is_frame(Sigma) else Sigma
+
+
+def aligned_points(points: Any, model: Any, name: str, model_name: str) -> Any:
+    """``aligned``, where a Series holds many points of one variable, and so names no features."""
+    both = is_frame(points) and is_frame(model)
+    return aligned(points, model, name, model_name) if both else points
+
+
+def in_order_of(table: Any, other: Any, names: str) -> Any:
+    """``other`` with its rows and columns in the order of ``table``'s.
+
+    Two results of ``value_counts`` list the same outcomes in different orders.
+    """
+    if not (hasattr(table, "axes") and hasattr(other, "axes")):
+        return other
+    advice = " Add the others with .reindex(labels, fill_value=0)."
+    for axis, wanted in enumerate(table.axes[: other.ndim]):
+        other = _reordered(other, axis, wanted, f"{names} must have the same labels", advice)
+    return other
+
+
+def is_frame(values: Any) -> bool:
+    return len(getattr(values, "axes", ())) == 2
+
+
+def _reordered(values: Any, axis: int, wanted: Any, rule: str, advice: str = "") -> Any:
+    given = values.axes[axis]
+    if given.equals(wanted):
+        return values
+    if len(odd := wanted.symmetric_difference(given, sort=False)):
+        raise ValueError(f"{rule}, but only one has {listed(odd)}.{advice}")
+    if given.has_duplicates:
+        raise ValueError(f"{rule}, but {listed(given[given.duplicated()])} is repeated.")
+    return values.reindex(wanted, axis=axis)
