@@ -265,7 +265,7 @@ print(f"{winner}, on the test set: precision {precision:.2f}, recall {recall:.2f
 # ## On your own data
 #
 # Fit to a frame of examples that are all, or nearly all, normal. Without labels, $\varepsilon$ is
-# set so that 1% of the training examples fall below it; `false_alarm_rate` changes that. `predict`
+# set so that about 1% of normal examples fall below it; `false_alarm_rate` changes that. `predict`
 # gives 1 for an anomaly. `explain` says how many standard deviations out each feature is.
 
 # %%

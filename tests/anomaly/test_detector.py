@@ -39,14 +39,54 @@ def test_without_transforms_it_is_the_notes_algorithm():
 @both_covariances
 def test_the_default_threshold_flags_one_in_a_hundred(kind):
     model = Detector(covariance_type=kind).fit(machines(2001))
-    assert model.predict(machines(2001)).sum() == 20
+    assert model.fit_predict(machines(2001)).sum() == 20
     assert 0.005 < model.predict(machines(20_000, seed=1)).mean() < 0.02
 
 
-def test_one_outlier_in_a_small_training_set_is_flagged():
+@both_covariances
+def test_one_outlier_in_a_small_training_set_is_flagged(kind):
     X = machines(50)
     X.loc[7, "heat"] = 500
-    assert np.flatnonzero(Detector().fit_predict(X)).tolist() == [7]
+    assert np.flatnonzero(Detector(covariance_type=kind).fit_predict(X)).tolist() == [7]
+
+
+@both_covariances
+def test_the_threshold_equals_that_of_refitting_without_each_row(kind):
+    X, full = np.random.default_rng(0).normal(size=(21, 4)), kind == "full"
+    model = Detector(transforms=None, covariance_type=kind, false_alarm_rate=0.1).fit(X)
+    drops = []
+    for i, row in enumerate(X):
+        others = np.delete(X, i, axis=0)
+        Sigma = np.cov(others.T, bias=True) if full else np.diag(others.var(axis=0))
+        gap = row - others.mean(axis=0)
+        drops.append(gap @ np.linalg.solve(Sigma, gap) / 2)
+    peak = model.score_samples([model.mu_])[0]
+    assert model.log_epsilon_ == pytest.approx(peak - sorted(drops)[-3])
+    assert set(np.flatnonzero(model.fit_predict(X))) == set(np.argsort(drops)[-2:])
+
+
+@pytest.mark.parametrize(("kind", "n"), [("full", 30), ("diag", 400)])
+def test_false_alarms_on_new_data_after_a_small_training_set(kind, n):
+    rng = np.random.default_rng(0)
+    model = Detector(transforms=None, covariance_type=kind, false_alarm_rate=0.05)
+    rates = [
+        model.fit(rng.normal(size=(81, n))).predict(rng.normal(size=(200, n))).mean()
+        for _ in range(30)
+    ]
+    assert np.mean(rates) == pytest.approx(5 / 82, abs=0.02)  # The fifth lowest of 81.
+
+
+@both_covariances
+def test_rare_flags_do_not_silence_the_detector(kind):
+    X = np.column_stack([machines(100), np.eye(100, 5)])
+    model = Detector(covariance_type=kind).fit(X)
+    assert model.predict([[160, 1, 0, 0, 0, 0, 0, 0]]) == [1]
+
+
+@pytest.mark.parametrize("y", [[0, 0, 1, np.nan], pd.array([0, 0, 1, None], dtype="Int64")])
+def test_a_missing_label_does_not_turn_the_anomalies_normal(y):
+    with pytest.raises(ValueError, match=r"y holds a missing value.*row 3"):
+        Detector().fit([[1], [3], [100], [2]], y)
 
 
 def test_default_ranking_of_hypothyroid_patients():
@@ -144,7 +184,7 @@ def test_any_container_and_a_pipeline():
         ({}, machines().assign(hum=np.inf), "'hum'.*infinity"),
         ({}, machines().assign(hum="low"), "'hum'.*text"),
         ({}, machines() * [1, 1, 1e200], "'hum'.*too large"),
-        ({"covariance_type": "full"}, machines(3), "more than 3 examples"),
+        ({"covariance_type": "full"}, machines(4), "more than 4 examples"),
         ({"covariance_type": "tied"}, machines(), "covariance_type"),
         ({"false_alarm_rate": 5}, machines(), "false_alarm_rate"),
         ({"epsilon": -20}, machines(), "epsilon"),

@@ -10,7 +10,7 @@ from tfml._base.blocks import blocks
 from tfml._base.estimator import Estimator
 from tfml._base.validation import as_matrix, check_number, check_option, column_names, listed
 from tfml.anomaly.evaluation import Scores, as_labels, precision_recall_f1, select_threshold
-from tfml.anomaly.gaussian import estimate_gaussian, log_density, z_scores
+from tfml.anomaly.gaussian import estimate_gaussian, left_out_log_density, log_density, z_scores
 from tfml.anomaly.transforms import Log, Transform, choose_transform
 
 
@@ -25,7 +25,7 @@ class GaussianAnomalyDetector(Estimator):
     covariance_type : ``"diag"``, one Gaussian for each feature as in the notes, or ``"full"``,
         which also learns how the features vary together.
     false_alarm_rate : without labels, ε is set to flag this share of the training examples,
-        rounded up.
+        rounded up, when each is judged by the Gaussian of the others, as a new example would be.
     epsilon : a density to use as ε in its place.
 
     Attributes
@@ -54,13 +54,15 @@ class GaussianAnomalyDetector(Estimator):
         rate = check_number("false_alarm_rate", self.false_alarm_rate, high=1)
         if self.epsilon is not None:
             check_number("epsilon", self.epsilon, above_low=True)
-        values = _normal_rows(as_matrix(X, min_rows=2), y)
+        values = as_matrix(X, min_rows=2)
+        values = values[_normal_rows(y, len(values))]
         names = column_names(X) or range(values.shape[1])
         transforms = self._choose_transforms(values, names)
         features = _transformed(values, transforms)
         mu, var = _usable_gaussian(features, names, full=self.covariance_type == "full")
         if self.epsilon is None:
-            log_epsilon = np.quantile(log_density(features, mu, var), rate, method="higher")
+            log_p = left_out_log_density(features, mu, var)
+            log_epsilon = np.quantile(log_p, rate, method="higher")
             log_epsilon -= 1e-12 * (abs(log_epsilon) + len(mu))  # Rounding must not flag its ties.
         else:
             log_epsilon = np.log(self.epsilon)
@@ -83,8 +85,12 @@ class GaussianAnomalyDetector(Estimator):
         return (self.score_samples(X) < self.log_epsilon_).astype(int)
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
-        """Fit to X, and flag its own most unusual examples."""
-        return self.fit(X, y).predict(X)
+        """Fit to X, and flag its own most unusual examples, each judged by the others."""
+        values = self.fit(X, y)._new_matrix(X)
+        log_p, normal = self.score_samples(values), _normal_rows(y, len(values))
+        features = _transformed(values[normal], self.transforms_)
+        log_p[normal] = left_out_log_density(features, self.mu_, self.var_)
+        return (log_p < self.log_epsilon_).astype(int)
 
     def tune_threshold(self, X_val: Any, y_val: Any) -> Self:
         """Set ε to the cut with the best F1 on a validation set, in which 1 marks an anomaly."""
@@ -156,11 +162,14 @@ def _position(key: Any, names: Sequence[Any]) -> int:
     raise ValueError(f"transforms names {key!r}, but the columns are {listed(names, most=20)}.")
 
 
-def _normal_rows(X: np.ndarray, y: Any) -> np.ndarray:
+def _normal_rows(y: Any, m: int) -> np.ndarray | slice:
     # Other labels mean nothing here, and are ignored as by scikit-learn's unsupervised models.
-    if y is None or not np.isin(np.asarray(y), (0, 1)).all():
-        return X
-    normal = X[~as_labels(y, "y", len(X))]
+    # Labels of 0 and 1 with gaps are not ignored, or the known anomalies would be learnt as normal.
+    labels = np.asarray(y)
+    known = labels[~pd.isna(labels)]
+    if not known.size or not np.isin(known, (0, 1)).all():
+        return slice(None)
+    normal = np.flatnonzero(~as_labels(y, "y", m))
     if len(normal) < 2:
         raise ValueError(f"y marks {len(normal)} sample(s) as normal (0); at least 2 are needed.")
     return normal
@@ -179,10 +188,10 @@ def _usable_gaussian(
 ) -> tuple[np.ndarray, np.ndarray]:
     """``estimate_gaussian``, with a density even if features are constant or repeat each other."""
     m, n = X.shape
-    if full and m <= n:
+    if full and m < n + 2:
         raise ValueError(
-            f"The full covariance of {n} features needs more than {n} examples, and X has {m}. "
-            "Use covariance_type='diag'."
+            f"The full covariance of {n} features needs more than {n + 1} examples, and X has "
+            f"{m}. Use covariance_type='diag'."
         )
     with np.errstate(over="ignore", invalid="ignore"):
         mu, var = estimate_gaussian(X, full=full)
