@@ -235,42 +235,69 @@ print(f"+ noise of {np.sqrt(best.noise_var_):.2f} ppm")
 
 # %% [markdown]
 # The fitted lengths are in years. The season takes over a century to change its shape, and the
-# last two terms have settled on about a year and on a month or two. Now the ten held-out years:
+# last two terms have settled on about a year and on a month or two.
+#
+# ## Can the band be trusted?
+#
+# A band shows the uncertainty that remains **if the kernel is right**. A **backtest** checks that,
+# within the training years: stop at an earlier date, fit again, and forecast ten years. Then
+# measure each error in predicted deviations, $z = (y - \text{mean}) / \text{deviation}$. If the
+# band is right, $z$ has a root mean square of 1, and 95% of the months have $|z| < 2$.
+
+# %%
+z = []
+for stop in range(1970, 1983, 3):
+    before, after = past[past["year"] < stop], past[past["year"].between(stop, stop + 10)]
+    earlier = GaussianProcess(best.kernel).fit(before[["year"]], before["co2"])
+    mean, std = earlier.predict(after[["year"]], return_std=True)
+    z.extend((after["co2"] - mean) / std)
+
+widening = np.sqrt(np.mean(np.square(z)))
+print(f"{np.mean(np.abs(z) < 2):.0%} inside the band; z has a root mean square of {widening:.2f}")
+
+# %% [markdown]
+# The model is too sure of itself, so we widen its band by that factor. Only now do we look at the
+# ten held-out years:
 
 # %%
 years = np.linspace(1988, 2002, 500)[:, None]
 fig, (top, bottom) = plt.subplots(2, 1, figsize=(9, 5.5), sharex=True, height_ratios=[5, 2])
-draw_band(top, years, *best.predict(years, return_std=True))
+mean, std = best.predict(years, return_std=True)
+draw_band(top, years, mean, widening * std)
 top.plot(past["year"], past["co2"], ".", color="black", markersize=4, label="training")
 top.plot(future["year"], future["co2"], "x", color=COLORS[3], markersize=4, label="held out")
 top.set(ylabel="CO₂ (ppm)", xlim=(1988, 2002), ylim=(347, 379))
 top.legend(loc="upper left")
 
 mean, std = best.predict(future[["year"]], return_std=True)
-draw_band(bottom, future["year"], 0 * mean, std)
+draw_band(bottom, future["year"], 0 * mean, widening * std)
+bottom.plot(future["year"], 2 * std, ":", color=COLORS[0], label="before widening")
+bottom.plot(future["year"], -2 * std, ":", color=COLORS[0])
+bottom.legend(handles=bottom.lines[1:2], loc="upper left")
 bottom.plot(future["year"], future["co2"] - mean, "x", color=COLORS[3], markersize=4)
 bottom.set(xlabel="year", ylabel="actual - forecast (ppm)")
 plt.show()
 
 
-def judge(name, model, X, actual, unit):
+def judge(name, model, X, actual, unit, widening=1):
     mean, std = model.predict(X, return_std=True)
-    error, inside = np.sqrt(np.mean((mean - actual) ** 2)), np.mean(abs(mean - actual) < 2 * std)
+    error = np.sqrt(np.mean((mean - actual) ** 2))
+    inside = np.mean(abs(mean - actual) < 2 * widening * std)
     print(f"{name:>15}: error {error:.2f} {unit}, {inside:.0%} inside the band")
 
 
 line = rg.BayesianLinearRegression().fit(past[["year"]], past["co2"])
 for name, model in (models | {"a straight line": line}).items():
     judge(name, model, future[["year"]], future["co2"], "ppm")
+judge("four, widened", best, future[["year"]], future["co2"], "ppm", widening)
 
 # %% [markdown]
 # **Notice** that the forecast keeps the rise and the season for ten years, and that the model with
 # the better marginal likelihood also forecasts better.
 #
-# Notice too that a two-deviation band should hold about 95% of the months, and holds fewer. The
-# rise slowed in 1992 and 1993 by more than the model thought possible, and errors in neighbouring
-# months go together. A band shows the uncertainty that remains **if the kernel is right**. Always
-# test it on data that you held out.
+# Notice too that the model's own band is too narrow, as the backtest warned. The widened band comes
+# close to 95%. It still misses some months around 1993, when the rise slowed. Errors in
+# neighbouring months go together, so ten years are only a rough test of a band.
 #
 # ## On your own data
 #
