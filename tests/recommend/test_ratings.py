@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tfml.recommend import rating_matrix
+from tfml.recommend import rating_matrix, rmse
 from tfml.recommend.ids import locate
 from tfml.recommend.means import shrunk_means
-from tfml.recommend.ratings import read_ratings
+from tfml.recommend.ratings import id_columns, read_history, read_ratings
 
 FRAME = pd.DataFrame({"userId": [9, 9, 4], "movieId": [10**12, 5, 5]})
 
@@ -85,3 +85,28 @@ def test_shrinkage_is_found_from_the_data_on_any_scale():
     for scale in 1, 1e-6, 100:
         means = shrunk_means(read_ratings(pairs, scale * y)[0])
         assert (means.user_shrinkage, means.item_shrinkage) == pytest.approx((4, 9), rel=0.15)
+
+
+def test_rows_whose_labels_are_in_two_orders_are_refused():
+    y = pd.Series([3, 1, 2])
+    with pytest.raises(ValueError, match="X and y have the same row labels"):
+        read_ratings(FRAME, y.sort_values())
+    with pytest.raises(ValueError, match="X and times have the same row labels"):
+        read_ratings(FRAME, y, y.sort_values())
+    with pytest.raises(ValueError, match="y and predicted have the same row labels"):
+        rmse(y, y.sort_values())
+    # Other labels altogether leave only the positions to go by.
+    assert read_ratings(FRAME, y.set_axis([7, 5, 6]))[0].y.tolist() == [2, 1, 3]
+
+
+@pytest.mark.parametrize(
+    ("columns", "user"),
+    [(["facebook_id", "page"], 0), (["asin", "reviewerID"], 1), (["sku", "rawUserId"], 1)],
+)
+def test_a_hint_in_a_name_starts_a_word(columns, user):
+    assert id_columns(FRAME.set_axis(columns, axis=1))[0].name == columns[user]
+
+
+def test_an_item_repeated_in_a_history_counts_once_with_its_mean():
+    items, y = read_history(np.array([4, 7]), pd.Series([5, 1, 2, 4], [7, 4, 7, 99]))
+    assert (items.tolist(), y.tolist()) == ([1, 0, -1], [3.5, 1, 4])

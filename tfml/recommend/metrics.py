@@ -9,12 +9,14 @@ import pandas as pd
 
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_integer, check_number
+from tfml.recommend.base import Recommender
 from tfml.recommend.ids import locate
-from tfml.recommend.ratings import read_ratings
+from tfml.recommend.ratings import check_row_order, read_ratings
 
 
 def rmse(y: Any, predicted: Any) -> float:
     """The root of the mean of (predicted - y)², in the ratings' own units."""
+    check_row_order(y, predicted, "y", "predicted")
     y = as_vector(y)
     if len(y) == 0:
         raise ValueError("y is empty: there is no error to average.")
@@ -67,11 +69,15 @@ def evaluate_lists(
     """Mean ``precision``, ``recall`` and ``ndcg`` of each user's top k, and their ``coverage``.
 
     X and y are held-out rows. One is relevant if its rating is at least ``relevant_from``: by
-    default the mean of y, which is 1 for likes. Users with no relevant row are left out.
+    default the mean of y, or 1 for labels and likes. Users with no relevant row are left out.
     """
+    if isinstance(model, Recommender):
+        X = model._in_fitted_order(X)
     held_out, _ = read_ratings(X, y)
     locate(model.items_, held_out.items, "item")  # Ids of another type would all count as misses.
-    cut = liked_from(held_out.y) if relevant_from is None else relevant_from
+    # Rare labels can leave a fold with only 0s, and those all reach their own mean.
+    usual = liked_from(held_out.y) if held_out.y.any() else 1
+    cut = usual if relevant_from is None else relevant_from
     liked = held_out.rows(held_out.y >= check_number("relevant_from", cut, low=-np.inf))
     if len(liked) == 0:
         raise ValueError(f"No held-out rating reaches relevant_from={cut}.")

@@ -13,8 +13,9 @@ from tfml.recommend.ids import encode_ids, locate
 MAX_DENSE_CELLS = 200_000_000
 MAX_RATING = 1e30  # The learned vectors are float32.
 
-_USER_WORDS = re.compile("user|customer|viewer|member|reader|visitor", re.IGNORECASE)
-_ITEM_WORDS = re.compile("item|movie|film|product|book|song|article", re.IGNORECASE)
+_WORD_START = "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # There is no book in "facebook_id".
+_USER_WORDS = re.compile(_WORD_START + "(?i:user|customer|(re)?viewer|member|reader|visitor)")
+_ITEM_WORDS = re.compile(_WORD_START + "(?i:item|movie|film|product|book|song|article)")
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,19 @@ def id_columns(X: Any) -> tuple[Any, Any]:
     return (second, first) if hints and hints[0] < hints[1] else (first, second)
 
 
+def check_row_order(first: Any, second: Any, first_name: str, second_name: str) -> None:
+    """Refuse the same row labels in two orders: pairing by label and by position would differ."""
+    if not all(isinstance(each, pd.DataFrame | pd.Series) for each in (first, second)):
+        return
+    a, b = first.index, second.index
+    if len(a) == len(b) and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
+        raise ValueError(
+            f"{first_name} and {second_name} have the same row labels in different orders. To pair "
+            f"them by label, pass {second_name}.loc[{first_name}.index]; to pair them by position, "
+            f"{second_name}.to_numpy()."
+        )
+
+
 def read_ratings(X: Any, y: Any, times: Any = None) -> tuple[Ratings, str]:
     """The ratings, and their kind: "ratings", "binary" (0s and 1s) or "likes" (1s, or no y).
 
@@ -66,6 +80,8 @@ def read_ratings(X: Any, y: Any, times: Any = None) -> tuple[Ratings, str]:
     user_ids, item_ids = id_columns(X)
     if len(user_ids) == 0:
         raise ValueError("X has no rows: there is nothing to learn from.")
+    check_row_order(X, y, "X", "y")
+    check_row_order(X, times, "X", "times")
     user, users = encode_ids(user_ids, "user")
     item, items = encode_ids(item_ids, "item")
     values = np.ones(len(user)) if y is None else _rating_values(y, users, items, user, item)
@@ -108,10 +124,15 @@ def read_history(items: np.ndarray, ratings: Any) -> tuple[np.ndarray, np.ndarra
     """One person's ``{item: rating}`` as positions in ``items`` (-1 if new) and ratings."""
     if not hasattr(ratings, "items"):
         raise TypeError(f"Give the ratings as a dict, {{item: rating}}; got {ratings!r:.80}.")
-    given = dict(ratings.items())
-    if gaps := [item for item, rating in given.items() if pd.isna(rating)]:
+    given = list(ratings.items())
+    if gaps := [item for item, rating in given if pd.isna(rating)]:
         raise ValueError(f"The rating of item {listed(gaps)} is missing (NaN). Leave it out.")
-    return locate(items, given, "item"), as_vector(list(given.values()), "The list of ratings")
+    values = as_vector([rating for _, rating in given], "The list of ratings")
+    # A Series can repeat an item. As in training, it counts once, with its mean.
+    codes, distinct = pd.factorize(
+        np.fromiter((item for item, _ in given), object), use_na_sentinel=False
+    )
+    return locate(items, distinct, "item"), np.bincount(codes, values) / np.bincount(codes)
 
 
 def rating_matrix(X: Any, y: Any = None) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
