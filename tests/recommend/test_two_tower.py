@@ -1,3 +1,6 @@
+from datetime import date
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -155,3 +158,47 @@ def test_the_error_on_movielens(movielens):
     cold = test[~test["item"].isin(train["item"])]
     own_mean = cold["user"].map(train.groupby("user")["rating"].mean())
     assert rmse(cold["rating"], model.predict(cold[PAIR])) < rmse(cold["rating"], own_mean)
+
+
+@pytest.mark.parametrize(("label", "ids"), [("sku", [2, 0, 1]), ("movieId", [1, 2, 3])])
+def test_row_numbers_do_not_pass_for_ids(label, ids):
+    table, rated = pd.DataFrame({label: ids, "year": [1990, 1991, 1992]}), np.array([0, 1, 1])
+    with pytest.raises(ValueError, match=rf"set_index\('{label}'\)"):
+        tables.indexed_table(table, "item", rated)
+    for plain in table.rename_axis("item"), table[["year"]], table.assign(**{label: range(3)}):
+        assert tables.indexed_table(plain, "item", rated)["year"].tolist() == [1990, 1991, 1992]
+
+
+def test_columns_of_python_objects_are_read_for_what_they_hold():
+    table = pd.DataFrame(
+        {
+            "price": [Decimal(1), Decimal(3), None],
+            "size": [1, 3, pd.NA],
+            "tags": [["a", None], [np.nan], []],
+        }
+    )
+    encoded = tables.encode_table(table, tables.learn_encoding(table, "item"), "item")
+    assert encoded.to_dict("list") == {
+        "price": [-1, 1, 0],
+        "price is missing": [0, 0, 1],
+        "size": [-1, 1, 0],
+        "size is missing": [0, 0, 1],
+        "tags: a": [1, 0, 0],
+    }
+    with pytest.raises(ValueError, match=r"'opened' .* holds dates"):
+        tables.learn_encoding(pd.DataFrame({"opened": [date(2020, 1, 1), None]}), "item")
+
+
+def test_features_that_training_never_had_are_not_ignored(model):
+    with pytest.raises(ValueError, match=r"fitted without user_features.* 'age'"):
+        model.recommend_for({}, user_features={"age": 30})
+
+
+def test_a_large_batch_still_leaves_ratings_to_make_its_features_from(camps, films):
+    model = small(batch_size=len(camps)).fit(camps[PAIR], camps["rating"], item_features=films)
+    assert rmse(camps["rating"], model.predict(camps[PAIR])) < camps["rating"].std() / 2
+
+
+def test_one_width_is_not_a_list_of_layers(camps):
+    with pytest.raises(ValueError, match="hidden_layers must list"):
+        TwoTower(hidden_layers=64).fit(camps[PAIR], camps["rating"])

@@ -12,6 +12,10 @@ from tfml.recommend.ids import encode_ids, locate
 MOST_CATEGORIES = 100  # For each column; rarer ones count as none of these.
 FARTHEST = 5.0  # Standard deviations. Beyond them a network only extrapolates.
 
+# What pandas may find in a column of Python objects, as databases and Parquet files give them.
+NUMBERS = "integer", "floating", "mixed-integer-float", "decimal"
+DATES = "date", "datetime", "time", "period"
+
 # For each column, {"mean", "std", "gaps"} if it holds numbers, or else {"categories"}.
 Encoding = dict[str, dict[str, Any]]
 
@@ -30,6 +34,8 @@ def indexed_table(table: Any, role: str, id_column: Any = None) -> pd.DataFrame:
         if isinstance(label, str) and label in table.columns:
             table = table.set_index(label)
             break
+    else:
+        _refuse_row_numbers_as_ids(table, role, id_column)
     table = table.rename(columns=str)
     if table.columns.has_duplicates:
         raise ValueError(
@@ -42,6 +48,28 @@ def indexed_table(table: Any, role: str, id_column: Any = None) -> pd.DataFrame:
         repeated = ids[np.bincount(position) > 1]
         raise ValueError(f"{name} has more than one row for {role} {listed(repeated)}.")
     return table.iloc[np.argsort(position)].set_axis(pd.Index(ids, dtype=ids.dtype))
+
+
+def _refuse_row_numbers_as_ids(table: pd.DataFrame, role: str, id_column: Any) -> None:
+    """A table fresh from ``read_csv`` is indexed 0, 1, 2…, which can pass for whole-number ids."""
+    index = table.index
+    if id_column is None or index.name is not None or index.dtype.kind not in "iu":
+        return
+    if not index.isin(range(len(index))).all():
+        return
+    ids = encode_ids(id_column, role)[1]
+    for label, column in table.items():
+        contents = pd.api.types.infer_dtype(column)
+        if contents not in ("integer", "floating", "string", "categorical") or not column.is_unique:
+            continue
+        found = pd.Index(ids).isin(column)
+        holds_ids = found.any() and (found.all() or str(label).lower().endswith("id"))
+        if holds_ids and column.tolist() != index.tolist():
+            raise ValueError(
+                f"{role}_features is indexed by row number, and column {label!r} seems to hold the "
+                f"{role} ids. Use .set_index({label!r}), or .rename_axis({role!r}) if the row "
+                "numbers are the ids."
+            )
 
 
 def rows_for(table: pd.DataFrame, ids: np.ndarray, role: str) -> np.ndarray:
@@ -61,10 +89,13 @@ def read_tags(column: pd.Series, most: int | None = None) -> tuple[sparse.csr_ar
     A cell holds one category, several ("Comedy|Drama", or a list), or none (a gap).
     """
     cells = [
-        "|".join(map(_text, c)) if pd.api.types.is_list_like(c) else c for c in column.tolist()
+        "|".join(tag_name(tag) for tag in cell if pd.isna(tag) is not True)
+        if pd.api.types.is_list_like(cell)
+        else cell
+        for cell in column.tolist()
     ]
     codes, distinct = pd.factorize(np.array(cells, dtype=object))
-    tags = [{part.strip() for part in _text(cell).split("|")} - {""} for cell in distinct]
+    tags = [{part.strip() for part in tag_name(cell).split("|")} - {""} for cell in distinct]
     names = sorted(set().union(*tags))
     number = {name: k for k, name in enumerate(names)}
     columns = np.array([number[name] for each in tags for name in each], dtype=int)
@@ -75,7 +106,7 @@ def read_tags(column: pd.Series, most: int | None = None) -> tuple[sparse.csr_ar
     return matrix[:, commonest], [names[k] for k in commonest]
 
 
-def _text(value: Any) -> str:
+def tag_name(value: Any) -> str:
     # A gap turns a column of whole numbers into floats, and 3.0 is still category 3.
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
@@ -85,7 +116,10 @@ def learn_encoding(table: pd.DataFrame, role: str) -> Encoding:
     encoding: Encoding = {}
     for name in sorted(table.columns):
         column, place = table[name].infer_objects(), f"Column {name!r} of {role}_features"
-        if column.dtype.kind in "biufcmM":
+        contents = pd.api.types.infer_dtype(column.dropna())
+        if contents in DATES:
+            raise ValueError(f"{place} holds dates or times. Turn them into numbers, such as days.")
+        if column.dtype.kind in "biufcmM" or contents in NUMBERS:
             values, gaps = _numbers(column, place)
             known = values[~gaps] if not gaps.all() else np.zeros(1)
             std = float(known.std()) if np.ptp(known) else 1.0
@@ -125,6 +159,11 @@ def encode_table(table: pd.DataFrame, encoding: Encoding, role: str) -> pd.DataF
     """
     if missing := [name for name in encoding if name not in table.columns]:
         raise ValueError(f"{role}_features lacks column {listed(missing)}, which training had.")
+    if not encoding and len(table.columns):
+        raise ValueError(
+            f"This model was fitted without {role}_features, so it can make nothing of "
+            f"{listed(table.columns)}. Pass such a table to fit."
+        )
     columns = {}
     for name, rule in encoding.items():
         if "categories" in rule:

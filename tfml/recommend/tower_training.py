@@ -11,13 +11,13 @@ from tfml.recommend.costs import Loss
 
 # A batch is left out of its own features, so it must be a small part of the whole.
 FEWEST_BATCHES = 16
-LARGEST_BATCH = 2048
+USUAL_BATCH = 2048
 RATINGS_SEEN = 600_000  # By default, over all epochs.
 
 
 def plan(m: int, batch_size: int | None, epochs: int | None) -> tuple[int, int]:
-    """The batch size and the number of epochs for m ratings, where the user has set none."""
-    batch_size = batch_size or min(math.ceil(m / FEWEST_BATCHES), LARGEST_BATCH)
+    """The batch size and the number of epochs for m ratings, from what the user has set."""
+    batch_size = min(batch_size or USUAL_BATCH, math.ceil(m / FEWEST_BATCHES))
     return batch_size, epochs or int(np.clip(round(RATINGS_SEEN / m), 2, 8))
 
 

@@ -40,7 +40,8 @@ class TwoTower(RegressorMixin, Recommender):
 
     n_components: the length of the vectors.
     hidden_layers: the widths of each tower's ReLU layers.
-    epochs, batch_size: by default, chosen from the number of ratings.
+    epochs, batch_size: by default, chosen from the number of ratings. A batch is never more than
+        a sixteenth of them, because its features are made from the others.
 
     Fitted: ``model_`` (Keras), ``user_vectors_``, ``item_vectors_``, ``tower_columns_`` and
     ``cost_history_``.
@@ -124,6 +125,10 @@ class TwoTower(RegressorMixin, Recommender):
     def _check_parameters(self) -> None:
         check_integer("n_components", self.n_components, minimum=2)
         check_number("learning_rate", self.learning_rate, above_low=True)
+        if np.ndim(self.hidden_layers) != 1:
+            raise ValueError(
+                f"hidden_layers must list widths, such as (256, 128); got {self.hidden_layers!r}."
+            )
         for width in self.hidden_layers:
             check_integer("Each of hidden_layers", width)
         for name in "epochs", "batch_size":
