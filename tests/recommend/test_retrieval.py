@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import tfml
 from tfml.datasets import load_films
 from tfml.recommend import RetrieveAndRank, evaluate_lists, synthetic_ratings
 from tfml.recommend.choices import _main_axes, enthusiasm_scale
@@ -128,3 +129,33 @@ def test_retrieval_keeps_the_best_of_a_large_catalogue():
     model.set_params(n_candidates=None)
     best = [set(model.recommend(user)["item"]) for user in model.users_[:50]]
     assert np.mean([len(a & b) for a, b in zip(retrieved, best, strict=True)]) >= 9.5
+
+
+def test_a_newcomer_gets_the_list_of_their_region(camps, tmp_path):
+    regions = {f"user {n}": n % 2 for n in range(60)} | {"new 0": 0, "new 1": 1, "new 2": 2}
+    table = pd.Series(regions | {"nowhere": None}, name="region")
+    liked = camps[camps["rating"] > 3]
+    model = RetrieveAndRank(n_components=3, random_state=0).fit(liked[PAIR], user_features=table)
+    model.save(tmp_path / "model.npz")
+    model = tfml.load(tmp_path / "model.npz")
+    lists = {user: model.recommend(user, 5) for user in ("new 0", "new 1", "new 2", "nowhere")}
+    for region in 0, 1:
+        listed = lists[f"new {region}"]
+        assert (listed["item"] % 2 == region).all()
+        pd.testing.assert_frame_equal(model.recommend_for({}, 5, region=float(region)), listed)
+    for user in "new 2", "nowhere":  # A region with no ratings, and no region.
+        pd.testing.assert_frame_equal(lists[user], model.recommend("stranger", 5), rtol=1e-4)
+    rows = pd.concat(lists, names=["user"]).reset_index()
+    np.testing.assert_allclose(model.predict(rows[PAIR]), rows["score"], rtol=1e-5)
+
+
+def test_held_out_zeros_are_never_relevant(model, camps):
+    with pytest.raises(ValueError, match="No held-out rating reaches"):
+        evaluate_lists(model, camps[PAIR], np.zeros(len(camps)))
+
+
+def test_lists_are_judged_with_the_columns_of_training(camps):
+    X = camps[PAIR].set_axis(["who", "what"], axis=1)
+    model, held_out = RetrieveAndRank(n_components=3, random_state=0).fit(X[1::2]), X[::2]
+    expected = evaluate_lists(model, held_out)
+    pd.testing.assert_series_equal(evaluate_lists(model, held_out[["what", "who"]]), expected)

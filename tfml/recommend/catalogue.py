@@ -16,6 +16,8 @@ from tfml.recommend.ratings import Ratings
 # "More like this" looks among this many of the best-known items. The direction of a rarely
 # watched item's vector is mostly noise.
 WELL_KNOWN = 3000
+# Imaginary typical users in each region, so that a region with few ratings or none has a taste.
+REGION_SHRINKAGE = 1.0
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Catalogue(Storable):
     typical_user: np.ndarray
     best_in_genre: list[np.ndarray] = field(default_factory=list)
     popular_in_region: dict[str, np.ndarray] = field(default_factory=dict)
+    typical_in_region: dict[str, np.ndarray] = field(default_factory=dict)
 
     @classmethod
     def learn(
@@ -57,17 +60,25 @@ class Catalogue(Storable):
         for members in np.split(columns.indices, columns.indptr[1:])[:-1]:
             self.best_in_genre.append(members[np.lexsort((members, -likes[members]))])
 
-    def note_regions(self, tags: sparse.csr_array, names: list[str], ratings: Ratings) -> None:
-        """List what each region, (users, regions) in ``tags``, has watched, by how often."""
+    def note_regions(
+        self, tags: sparse.csr_array, names: list[str], ratings: Ratings, weights: np.ndarray
+    ) -> None:
+        """For each region, (users, regions) in ``tags``: its most watched, and its typical user."""
         shape = len(ratings.users), len(ratings.items)
         watched = sparse.csr_array(
             (np.ones(len(ratings)), ratings.item, ratings.user_starts()), shape
         )
+        said = (weights * self.say[ratings.item]).astype(np.float32)
+        chosen = sparse.csr_array((said, self._row_of_item[ratings.item], watched.indptr), shape)
+        totals = tags.T @ unit_rows(chosen @ self.vectors[:-1])
+        typical = unit_rows(totals + REGION_SHRINKAGE * self.typical_user)
+        self.typical_in_region = dict(zip(names, typical, strict=True))
         counts = (tags.T @ watched).tocsr()
         for name, start, end in zip(names, counts.indptr[:-1], counts.indptr[1:], strict=True):
             members = counts.indices[start:end]
             order = np.lexsort((members, -self.votes[members], -counts.data[start:end]))
-            self.popular_in_region[name] = members[order]
+            if len(members):
+                self.popular_in_region[name] = members[order]
 
     def _state(self) -> dict[str, Any]:
         return {}  # Beyond the fields there are only the caches below.
@@ -96,10 +107,10 @@ class Catalogue(Storable):
             return (self.vectors @ vector)[rows]
         return self.vectors.take(rows, axis=0) @ vector
 
-    def user_vector(self, items: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        """The unit vector of someone who chose these items; with none, the typical user's."""
+    def user_vector(self, items: np.ndarray, weights: np.ndarray, region: str | None) -> np.ndarray:
+        """The unit vector of someone who chose these items; with none, the region's typical one."""
         own = (weights * self.say[items]).astype(np.float32) @ self.vectors_of(items)
-        return unit_rows(own + 1e-4 * self.typical_user)
+        return unit_rows(own + 1e-4 * self.typical_in_region.get(region or "", self.typical_user))
 
     def best_matches(self, vector: np.ndarray, n: int) -> np.ndarray:
         return self.item_at_row[largest_dots(self.vectors[:-1], vector, n)]

@@ -42,7 +42,8 @@ class RetrieveAndRank(Recommender):
 
     _weights: np.ndarray
     _bias: float
-    _regions: np.ndarray | None  # For each user, a place in the catalogue's list of regions.
+    # The ids in user_features, rated or not, and each one's place in the catalogue's regions.
+    _regions: tuple[np.ndarray, np.ndarray] | None
 
     def __init__(
         self,
@@ -92,13 +93,16 @@ class RetrieveAndRank(Recommender):
         fitted._regions = None
         if genres is not None:
             likes = np.bincount(ratings.item, liked, len(ratings.items))
-            fitted._catalogue.note_genres(tables.read_tags(genres)[0], likes)
+            fitted._catalogue.note_genres(tables.read_tags(genres.loc[ratings.items])[0], likes)
         if regions is not None:
             tags, names = tables.read_tags(regions)
-            fitted._catalogue.note_regions(tags, names, ratings)
-            fitted._regions = np.full(len(ratings.users) + 1, -1)
+            raters = tags[regions.index.get_indexer(ratings.users)]
+            weights = np.interp(ratings.y, *fitted._enthusiasm)
+            fitted._catalogue.note_regions(raters, names, ratings, weights)
+            places = np.full(len(regions) + 1, -1)
             located, region = tags.nonzero()
-            fitted._regions[located] = region
+            places[located] = region
+            fitted._regions = regions.index.to_numpy(), places
         self._take_over(fitted)
         return self
 
@@ -162,7 +166,7 @@ class RetrieveAndRank(Recommender):
         items, y = self._history(ratings)
         taste = self.rating_model_._fold_in(items, y) if self.rating_model_ else None
         known = items >= 0
-        region = None if region is None else str(region)
+        region = None if region is None else tables.tag_name(region)
         visit = self._visit(items[known][::-1], y[known][::-1], None, region)
         return self._ranked(visit, taste, check_integer("n", n))
 
@@ -173,14 +177,16 @@ class RetrieveAndRank(Recommender):
     def predict(self, X: Any) -> np.ndarray:
         """The ranker's score, 0 to 1, for each (user, item) row, as ``recommend`` shows it."""
         users, items = self._pairs(X)
-        order, z = np.argsort(users, kind="stable"), np.empty(len(users))
-        for rows in np.split(order, np.flatnonzero(np.diff(users[order])) + 1) if len(z) else []:
-            z[rows] = self._z(*self._visit_of(users[rows[0]]), items[rows])
+        places = self._places(self._id_columns(X)[0])
+        visitors = np.where(users < 0, -2 - places, users)  # Newcomers differ only by region.
+        order, z = np.argsort(visitors, kind="stable"), np.empty(len(users))
+        for rows in np.split(order, np.flatnonzero(np.diff(visitors[order])) + 1) if len(z) else []:
+            z[rows] = self._z(*self._visit_of(users[rows[0]], None, places[rows[0]]), items[rows])
         return expit(z)
 
     def score(self, X: Any, y: Any = None) -> float:
         """nDCG@10 on held-out rows, for scikit-learn's searches. See ``evaluate_lists``."""
-        return float(evaluate_lists(self, self._in_fitted_order(X), y)["ndcg"])
+        return float(evaluate_lists(self, X, y)["ndcg"])
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """The n well-known items with the most similar audience: ``item`` and ``distance``."""
@@ -192,22 +198,27 @@ class RetrieveAndRank(Recommender):
         return self._neighbours(items[nearest], sq_dist(V[nearest], V[0]))
 
     def _visit(self, items: np.ndarray, y: np.ndarray, user: Any, region: str | None) -> Visit:
-        vector = self._catalogue.user_vector(items, np.interp(y, *self._enthusiasm))
+        vector = self._catalogue.user_vector(items, np.interp(y, *self._enthusiasm), region)
         return Visit(user, region, items, y, vector, self._catalogue)
 
-    def _visit_of(self, j: int, user: Any = None, region: str | None = None) -> tuple[Visit, Any]:
+    def _visit_of(self, j: int, user: Any = None, place: int = -1) -> tuple[Visit, Any]:
         """A known user's visit, and their (w, b) in the rating model."""
         rows, model = self._rows_of(j), self.rating_model_
+        region = None if place < 0 else list(self._catalogue.typical_in_region)[place]
         visit = self._visit(
             self._seen_items[rows].copy(), self._seen_ratings[rows].copy(), user, region
         )
         return visit, (model._W[j], model._b[j]) if model else None
 
     def _visit_by(self, user: Any) -> tuple[Visit, Any]:
-        j, region = self._user(user), None
-        if self._regions is not None and self._regions[j] >= 0:
-            region = list(self._catalogue.popular_in_region)[self._regions[j]]
-        return self._visit_of(j, user, region)
+        return self._visit_of(self._user(user), user, self._places([user])[0])
+
+    def _places(self, users: Any) -> np.ndarray:
+        """Each user's place among the catalogue's regions, or -1."""
+        if self._regions is None:
+            return np.full(len(users), -1)
+        ids, places = self._regions
+        return places[locate(ids, users, "user")]
 
     def _signals(self, visit: Visit, taste: Any, items: np.ndarray) -> list[np.ndarray]:
         stars, generosity = np.zeros(1), 0.0
@@ -263,7 +274,7 @@ class RetrieveAndRank(Recommender):
 
 
 def _column(table: Any, name: str, role: str, id_column: Any, ids: np.ndarray) -> pd.Series | None:
-    """One column of a feature table, with a row for each of ``ids``."""
+    """One column of a feature table, which must have a row for each of ``ids``."""
     if table is None:
         return None
     table = tables.indexed_table(table, role, id_column)
@@ -271,4 +282,5 @@ def _column(table: Any, name: str, role: str, id_column: Any, ids: np.ndarray) -
         raise ValueError(
             f"{role}_features needs a column {name!r}; it has {listed(table.columns)}."
         )
-    return table[name].iloc[tables.rows_for(table, ids, role)]
+    tables.rows_for(table, ids, role)
+    return table[name]
