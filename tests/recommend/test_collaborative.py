@@ -121,3 +121,12 @@ def test_cross_validation(camps):
 def test_bad_parameters_are_named(camps, parameters, message):
     with pytest.raises((ValueError, FloatingPointError), match=message):
         CollaborativeFilter(**parameters).fit(camps[PAIR], camps["rating"])
+
+
+def test_likes_are_scored_by_their_lists(camps):
+    likes = camps.loc[camps["rating"] > 3, ["user", "item"]]
+    model, held_out = (
+        CollaborativeFilter(3, random_state=0).fit(likes.drop(likes.index[::4])),
+        likes[::4],
+    )
+    assert model.score(held_out) == model.score(held_out, np.ones(len(held_out))) > 0.3

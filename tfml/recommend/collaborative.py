@@ -11,6 +11,7 @@ from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
 from tfml.recommend.base import Recommender, paired_dots, with_blank_row
 from tfml.recommend.matrices import solve_user
+from tfml.recommend.metrics import evaluate_lists
 from tfml.recommend.ranking import most_similar, sq_dist
 from tfml.recommend.ratings import Ratings, read_ratings
 
@@ -121,6 +122,13 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         A new user gets the item's mean. A new item counts as an average one with no votes.
         """
         return self._as_rating(self._z_pairs(*self._pairs(X)))
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """R², for scikit-learn's searches. Likes leave no variance to explain, so get nDCG@10."""
+        self._check_fitted()
+        if self.kind_ == "likes" and sample_weight is None:
+            return float(evaluate_lists(self, X, y)["ndcg"])
+        return float(super().score(X, y, sample_weight))
 
     def recommend(self, user: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
         """The n best items that ``user`` has not rated: ``item`` and ``score``, best first.
