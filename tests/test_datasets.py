@@ -43,6 +43,7 @@ def test_the_data_is_small_and_credited():
 def test_films_are_found_by_title():
     given = {"toy story": 5, "The Matrix": 4, "Sabrina (1995)": 3, "Seven": 2}
     assert datasets.by_title(given) == {1: 5, 2571: 4, 7: 3, 47: 2}
+    assert datasets.by_title({"Matrix, The (1999)": 4}) == {2571: 4}  # As MovieLens spells it.
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The small real data sets that ship with tfml. data/README.md has their credits and terms."""
 
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from importlib.resources import files
@@ -41,7 +42,7 @@ def by_title(ratings: Mapping[str, float]) -> dict[int, float]:
     names = pd.concat([films["title"], dated, short, short_dated]).str.casefold()
     found = {}
     for title, rating in ratings.items():
-        wanted = str(title).strip().casefold()
+        wanted = re.sub(r"^(.*), (the|an?)\b(?= \(|$)", r"\2 \1", str(title).strip().casefold())
         matches = names.index[(names == wanted).to_numpy(bool)].unique()
         if len(matches) != 1:
             near = names.str.contains(wanted, regex=False)

@@ -95,6 +95,8 @@ def test_the_order_of_rows_and_columns_changes_nothing(model, camps, tables):
     again = clone(model).fit(shuffled[PAIR[::-1]], shuffled["rating"], **reversed_tables)
     np.testing.assert_array_equal(again.predict(camps[PAIR]), model.predict(camps[PAIR[::-1]]))
     np.testing.assert_array_equal(np.random.get_state()[1], state)
+    with pytest.raises(ValueError, match="order of unnamed columns is unclear"):
+        again.predict(camps[PAIR].to_numpy())
 
 
 def test_the_rating_scale_changes_nothing(model, camps, tables):

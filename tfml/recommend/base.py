@@ -11,7 +11,7 @@ from tfml._base.estimator import Estimator
 from tfml._base.validation import check_integer, listed
 from tfml.recommend.ids import locate
 from tfml.recommend.ranking import top_k
-from tfml.recommend.ratings import Ratings, id_columns, read_history
+from tfml.recommend.ratings import Ratings, id_columns, item_comes_first, read_history
 
 
 def with_blank_row(values: np.ndarray, blank: Any = 0) -> np.ndarray:
@@ -49,7 +49,13 @@ class Recommender(Estimator):
         self.__dict__.update(learned)
 
     def _id_columns(self, X: Any) -> tuple[Any, Any]:
-        return id_columns(self._in_fitted_order(X))
+        X = self._in_fitted_order(X)
+        if item_comes_first(self._columns) and not hasattr(X, "columns"):
+            raise ValueError(
+                f"This model was fitted on columns {listed(self._columns or [])}, item first, so "
+                "the order of unnamed columns is unclear. Pass a DataFrame with those names."
+            )
+        return id_columns(X)
 
     def _pairs(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
         users, items = self._id_columns(X)

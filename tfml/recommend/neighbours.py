@@ -40,9 +40,14 @@ def largest_dots(V: np.ndarray, query: np.ndarray, k: int) -> np.ndarray:
     v · q ≤ ‖v‖ ‖q‖, so the scan stops at the first row too short to matter. In a catalogue with a
     long tail of little-watched items, that comes early.
     """
-    dots, length = V[: max(FIRST_SCAN, k)] @ query, np.linalg.norm(query)
+    scanned, length = min(max(FIRST_SCAN, k), len(V)), np.linalg.norm(query)
+    rows, dots = np.arange(scanned), V[:scanned] @ query
     while True:
-        best, scanned = top_k(dots, k), len(dots)
-        if scanned == len(V) or np.linalg.norm(V[scanned]) * length <= dots[best[-1]]:
-            return best
-        dots = np.concatenate([dots, V[scanned : 2 * scanned] @ query])
+        best = top_k(dots, k)
+        rows, dots = rows[best], dots[best]
+        if scanned == len(V) or np.linalg.norm(V[scanned]) * length <= dots[-1]:
+            return rows
+        further = V[scanned : 2 * scanned] @ query
+        better = np.flatnonzero(further > dots[-1])
+        rows, dots = np.append(rows, scanned + better), np.append(dots, further[better])
+        scanned += len(further)

@@ -55,8 +55,12 @@ def id_columns(X: Any) -> tuple[Any, Any]:
             f"{f' ({listed(names)})' if names else ''}. The ratings go in y."
         )
     first, second = (X.iloc[:, 0], X.iloc[:, 1]) if isinstance(X, pd.DataFrame) else X.T
-    hints = [bool(_USER_WORDS.search(name)) - bool(_ITEM_WORDS.search(name)) for name in names]
-    return (second, first) if hints and hints[0] < hints[1] else (first, second)
+    return (second, first) if item_comes_first(names) else (first, second)
+
+
+def item_comes_first(names: list[str] | None) -> bool:
+    hints = [bool(_USER_WORDS.search(n)) - bool(_ITEM_WORDS.search(n)) for n in names or []]
+    return bool(hints) and hints[0] < hints[1]
 
 
 def check_row_order(first: Any, second: Any, first_name: str, second_name: str) -> None:
