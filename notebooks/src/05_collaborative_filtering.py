@@ -305,14 +305,16 @@ named(model.recommend_for(by_title(mine), 8, min_votes=30))
 
 # %% [markdown]
 # Ten ratings are little evidence, so the model is cautious, and the classics stay high. What it has
-# learned about you shows best in the films that you would rate *above other people*.
+# learned about you shows best in the films that gain most from your ratings, once we allow for how
+# harsh or kind you are overall.
 
 # %%
 for_me, for_anyone = (
     model.recommend_for(given, 1000, min_votes=30).set_index("item")["score"]
     for given in (by_title(mine), {})
 )
-named((for_me - for_anyone).nlargest(5).rename("stars above the crowd").reset_index())
+gain = for_me - for_anyone
+named((gain - gain.mean()).nlargest(5).rename("extra stars").reset_index())
 
 # %% [markdown]
 # [Retrieval and ranking](08_retrieval_ranking.ipynb) makes bolder lists from as few ratings.
