@@ -31,7 +31,7 @@ def referee(target):
 def test_the_mean_and_its_error_by_hand():
     result = evaluate(scoring(1, 3), Payout, episodes=2)
     assert (result.scores.tolist(), result.mean) == ([1, 3], 2)
-    assert repr(result) == "2.0 ± 1.0 over 2 episodes"
+    assert repr(result) == "2 ± 1 over 2 episodes"
 
 
 def test_an_agent_or_a_function_can_play():

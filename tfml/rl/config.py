@@ -84,7 +84,7 @@ class DQNConfig(Storable):
     overlap: bool = True
     """Whether a round's updates run on a second core while the next round's steps are taken."""
 
-    max_steps: int = 300_000
+    max_steps: int = 450_000
     """The most steps that one call of ``train`` takes, validation aside."""
     validate_every: int = 5_000
     """The steps between two trials of the greedy policy."""

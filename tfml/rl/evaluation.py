@@ -42,7 +42,8 @@ class Evaluation:
         return self.mean
 
     def __repr__(self) -> str:
-        return f"{self.mean:.1f} ± {self.standard_error:.1f} over {len(self.scores)} episodes"
+        form = ".1f" if abs(self.mean) >= 10 else ".3g"
+        return f"{self.mean:{form}} ± {self.standard_error:{form}} over {len(self.scores)} episodes"
 
 
 def play(policy: Any, env: gym.Env, seed: int = 0) -> Iterator[Step]:

@@ -1,0 +1,241 @@
+# %% [markdown]
+# # The lunar lander
+#
+# A lander is falling towards the moon. It has three engines, and no idea what they do.
+# **Can it teach itself to land, from rewards alone?**
+#
+# By the end you can train a deep Q-network on it in under a minute, read its learning curve, look
+# at what it expects during a landing, and see where it fails.
+
+# %%
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import Image, display
+
+from tfml import rl
+from tfml.plots import COLORS, use_style
+from tfml.plots.rl import LANDER_ACTIONS, flight_gif, plot_training
+
+use_style()
+
+# %% [markdown]
+# ## State, actions and rewards
+#
+# The state is $s = (x, y, \dot{x}, \dot{y}, \theta, \dot{\theta}, l, r)$: position, velocity, tilt,
+# spin, and whether each leg is on the ground. The pad is at $(0, 0)$.
+
+# %%
+env = rl.make_env("LunarLander-v3")
+state, _ = env.reset(seed=0)
+names = ["x", "y", "x speed", "y speed", "tilt", "spin", "left leg", "right leg"]
+for name, value in zip(names, state, strict=True):
+    print(f"{name:>9}: {value:6.2f}")
+
+# %% [markdown]
+# There are four actions. Let us hold each one for ten steps, and see how the speed changes.
+
+# %%
+for action, name in enumerate(LANDER_ACTIONS):
+    steps = list(rl.play(lambda _, action=action: action, env, seed=0))
+    change = steps[10].state - steps[0].state
+    print(f"{action} {name:>11}: x speed {change[2]:+.2f}, y speed {change[3]:+.2f}")
+
+# %% [markdown]
+# Action 1 pushes left and action 3 pushes right. The notes list them the other way round.
+#
+# The reward says *what* we want, and nothing about *how*:
+#
+# | Event | Reward |
+# | --- | --- |
+# | Getting nearer the pad, slower, or more level | 100 to 140 over a whole descent |
+# | Getting further, faster, or more tilted | as much again, taken away |
+# | Coming to rest | +100 |
+# | Crashing, or leaving the picture | −100 |
+# | A leg on the ground | +10 |
+# | Main engine | −0.3 a step |
+# | Side engine | −0.03 a step |
+#
+# An episode's **score** is the plain sum of its rewards. A mean of 200 is the usual pass mark.
+
+# %%
+rng = np.random.default_rng(0)
+
+
+def at_random(state):
+    return rng.integers(4)
+
+
+print("random actions:", rl.evaluate(at_random, env))
+
+# %% [markdown]
+# ## Training
+#
+# `rl.DQN().train("LunarLander-v3")` is all that it takes. Here we use `training`, which hands back
+# each episode as it ends, so that the curve is drawn live. You can interrupt the cell: the agent
+# keeps what it has learned, and `agent.train(env)` goes on from there.
+
+# %%
+agent = rl.DQN(random_state=0)
+figure, ax = plt.subplots()
+plt.close(figure)
+picture = display(figure, display_id=True)
+
+
+def redraw():
+    ax.clear()
+    plot_training(agent, ax)
+    picture.update(figure)
+
+
+for number, _ in enumerate(agent.training(env)):
+    if number % 25 == 0:
+        redraw()
+redraw()
+print(f"{agent.stopped_by_} after {agent.steps_:,} steps and {len(agent.history_)} episodes")
+
+# %% [markdown]
+# The squares are **trials**: now and then the agent flies some episodes with no random actions.
+# Training keeps the best policy, and stops when a trial is safely above 255.
+#
+# The length of the episodes tells the story better than the score does.
+
+# %%
+history = agent.history_
+figure, (top, bottom) = plt.subplots(2, sharex=True, height_ratios=(2, 1))
+top.plot(history["step"], history["length"], ".", markersize=4)
+top.set(ylabel="episode length (steps)")
+bottom.plot(history["step"], history["epsilon"], color=COLORS[1])
+bottom.set(xlabel="steps of training", ylabel="ε", ylim=(0, 1.05))
+plt.show()
+
+# %% [markdown]
+# First come short episodes: it crashes. Then it learns that crashing is bad, and stays up until the
+# time runs out at 1,000 steps. Only later does it find that landing pays, and then that a brisk
+# landing saves fuel.
+#
+# ## How good is it?
+#
+# Training scores are too low, because some actions are random. Trial scores tend to be too high,
+# because we stop at a good one. The fair measure is the greedy policy on episodes that played no
+# part in either, and `evaluate` uses such seeds.
+
+# %%
+calm = rl.evaluate(agent, env)
+print("last 100 training episodes:", round(history["score"].tail(100).mean(), 1))
+print("the last trial:            ", round(agent.validations_["score"].iloc[-1], 1))
+print("new episodes:              ", calm)
+
+# %%
+Image(flight_gif({"before": at_random, "after": agent}, seed=1))
+
+# %% [markdown]
+# ## What the agent expects
+#
+# $\max_a Q(s, a)$ is the agent's forecast of the return from here on. After the flight we can work
+# out the true return from each step, and compare.
+
+# %%
+flight = list(rl.play(agent, env, seed=1))
+states, actions, rewards = map(np.array, zip(*flight, strict=True))
+Q = agent.q_values(states)
+returns = [rl.discounted_return(rewards[t:], agent.config.gamma) for t in range(len(flight))]
+touchdown = states[:, 6:].any(axis=1).argmax()
+
+figure, axes = plt.subplots(3, sharex=True, figsize=(7.5, 6.5), height_ratios=(3, 3, 2))
+axes[0].plot(Q.max(axis=1), label="forecast: max Q(s, a)")
+axes[0].plot(returns, "--", label="the return that followed")
+axes[0].set(ylabel="return")
+for a, name in enumerate(LANDER_ACTIONS):
+    axes[1].plot(Q[:, a] - Q.max(axis=1), color=COLORS[a], linewidth=1, label=name)
+    axes[2].plot(np.flatnonzero(actions == a), actions[actions == a], "|", color=COLORS[a])
+axes[1].set(ylabel="Q(s, a) − max Q")
+axes[2].set(xlabel="step (dotted line: touchdown)", ylim=(-0.5, 3.5))
+axes[2].set_yticks(range(4), LANDER_ACTIONS)
+for ax in axes:
+    ax.axvline(touchdown, color="0.4", linestyle=":")
+for ax in axes[:2]:
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+plt.show()
+
+# %% [markdown]
+# The forecast has the shape of the truth, but lies below it. The agent learned it while one action
+# in ten was random, and this flight has no such slips.
+#
+# The middle panel shows how much worse each action is than the best. Mostly the gap is a point or
+# two, in a Q of about a hundred, which is why this task is hard to learn. High up, the main engine
+# is a waste of fuel. After touchdown the best thing is to do nothing, and wait for the 100.
+#
+# ## The lecture's settings, and the default's
+#
+# One loop runs all three of these. Try `rl.DQN(rl.DQNConfig.course_lab()).train(env)`; the
+# [reference page](../docs/rl.md) has each one's results.
+
+# %%
+configs = {"notes": rl.DQNConfig.notes(), "lab": rl.DQNConfig.course_lab(), "default": agent.config}
+print(f"{'':18}", *(f"{name:>11}" for name in configs))
+for setting in vars(agent.config):
+    values = [str(getattr(config, setting)) for config in configs.values()]
+    if len(set(values)) > 1:
+        print(f"{setting:18}", *(f"{value:>11}" for value in values))
+
+# %% [markdown]
+# The default adds six things, and each can be switched off.
+#
+# - **n-step returns** (`n_steps`). The target adds up several real rewards before it trusts
+#   $\hat{Q}$, so the news of a landing travels back several steps at a time.
+# - **Double Q-learning** (`double_q`). The largest of four noisy guesses tends to be too high. So
+#   the Q-network picks the next action, and the target network says what it is worth.
+# - **Standardised states** (`standardize`). This is feature scaling, as for any network.
+# - **Gradient clipping** (`max_gradient_norm`). One surprising crash cannot undo much learning.
+# - **Weight averaging** (`average_over`). The weights jitter from round to round. Their running
+#   mean is a steadier pilot, and it is the one that we test and keep.
+# - **Overlap** (`overlap`). One core flies the next round while another learns from the last.
+#
+# ## The limits: add some wind
+#
+# The agent has only ever flown in still air. Real machines never match their simulator, so let us
+# change ours a little.
+
+# %%
+winds = [0, 5, 10, 15, 20]
+results = [calm]
+for power in winds[1:]:
+    weather = {"enable_wind": True, "wind_power": power, "turbulence_power": power / 10}
+    results.append(rl.evaluate(agent, rl.make_env("LunarLander-v3", **weather), episodes=50))
+for power, result in zip(winds, results, strict=True):
+    print(f"wind {power:2}: {result}, {np.mean(result.scores < 200):.0%} of them under 200")
+    plt.plot(power + rng.uniform(-0.7, 0.7, 50), result.scores[:50], ".", color="0.6")
+plt.plot(winds, [result.mean for result in results], "o-", label="mean")
+plt.xticks(winds)
+plt.xlabel("wind power (the simulator's units)")
+plt.ylabel("score of an episode")
+plt.legend()
+plt.show()
+
+# %%
+worst = int(results[-1].scores.argmin())
+Image(flight_gif({"its worst flight in wind": agent}, seed=worst, **weather))
+
+# %% [markdown]
+# Nothing warns the agent that the world has changed: the wind is not even part of its state. In a
+# simulator we can simply train again, and crash a hundred more landers. With a real one we cannot.
+# This is why reinforcement learning is much easier in simulation than on a robot, and one reason
+# why it has far fewer uses than supervised and unsupervised learning.
+#
+# ## On your own data
+#
+# Give `train` any Gymnasium environment with discrete actions and a vector or numbered state. A
+# saved agent holds its buffer and its optimiser too, so it can go on learning, in the wind for
+# example:
+#
+# ```python
+# import tfml
+#
+# agent.save("my_lander.npz")
+# agent = tfml.load("my_lander.npz")
+# agent.train(lambda: rl.make_env("LunarLander-v3", enable_wind=True), max_steps=100_000)
+# ```
+#
+# `rl.load_lander()` gives an agent that is already trained. In the
+# [exercises](exercises/12_lunar_lander.ipynb) you write the loss yourself, and
+# `agent.train(env, compute_loss=yours)` learns by it.
