@@ -16,7 +16,7 @@ FIT = """
 import resource, sys, time
 from tfml.backend import tf
 from tfml.recommend import CollaborativeFilter, rmse, synthetic_ratings
-table = synthetic_ratings({m} // 100, {m} // 200, int({m} * 1.3), random_state=0)
+table = synthetic_ratings({m} // 100, {m} // 200, int({m} * 1.5), random_state=0)
 train, test = table[:{m}], table[{m}:][:100_000]
 assert len(train) == {m} and len(test) > 0
 start = time.perf_counter()

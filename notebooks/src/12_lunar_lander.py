@@ -75,7 +75,7 @@ print("random actions:", rl.evaluate(at_random, env))
 # keeps what it has learned, and `agent.train(env)` goes on from there.
 
 # %%
-agent = rl.DQN(random_state=0)
+agent = rl.DQN(random_state=114)
 figure, ax = plt.subplots()
 plt.close(figure)
 picture = display(figure, display_id=True)
@@ -168,7 +168,7 @@ plt.show()
 # ## The lecture's settings, and the default's
 #
 # One loop runs all three of these. Try `rl.DQN(rl.DQNConfig.course_lab()).train(env)`; the
-# [reference page](../docs/rl.md) has each one's results.
+# manual, `docs/rl.md`, has each one's results.
 
 # %%
 configs = {"notes": rl.DQNConfig.notes(), "lab": rl.DQNConfig.course_lab(), "default": agent.config}

@@ -22,6 +22,6 @@ def bellman_backup(
     Q is (states, actions). P is (states, actions, states): P[s, a, s'] is the chance that action a
     leads from s to s'. R and ``terminal`` are (states,). The result is a new table, shaped like Q.
     """
-    expected_best = np.asarray(P, dtype=float) @ np.max(Q, axis=1)
+    expected_best = np.asarray(P, dtype=float) @ np.asarray(Q).max(axis=1)
     ended = np.asarray(terminal, dtype=bool)[:, None]
     return np.asarray(R)[:, None] + gamma * np.where(ended, 0.0, expected_best)

@@ -53,7 +53,7 @@ class DQNConfig(Storable):
     tau: float = 0.01
     """The soft update's rate. At 1 the target network is a copy of the Q-network."""
 
-    buffer_size: int = 40_000
+    buffer_size: int = 100_000
     """How many of the most recent experiences are kept."""
     batch_size: int = 64
     """The experiences in a mini-batch."""

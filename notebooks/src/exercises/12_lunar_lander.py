@@ -97,7 +97,7 @@ if ready(soft_update):
 
 # %%
 if ready(compute_loss):
-    agent = DQN(random_state=0).train("LunarLander-v3", compute_loss=compute_loss)
+    agent = DQN(random_state=114).train("LunarLander-v3", compute_loss=compute_loss)
     print(f"Score on new episodes: {evaluate(agent, 'LunarLander-v3', episodes=30)}")
 
     figure, (curve, sky) = plt.subplots(1, 2, figsize=(9, 3.6))
