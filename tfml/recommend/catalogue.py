@@ -64,12 +64,11 @@ class Catalogue(Storable):
         self, tags: sparse.csr_array, names: list[str], ratings: Ratings, weights: np.ndarray
     ) -> None:
         """For each region, (users, regions) in ``tags``: its most watched, and its typical user."""
-        shape = len(ratings.users), len(ratings.items)
-        watched = sparse.csr_array(
-            (np.ones(len(ratings)), ratings.item, ratings.user_starts()), shape
-        )
+        watched = ratings.by_user(np.ones(len(ratings)))
         said = (weights * self.say[ratings.item]).astype(np.float32)
-        chosen = sparse.csr_array((said, self._row_of_item[ratings.item], watched.indptr), shape)
+        chosen = sparse.csr_array(
+            (said, self._row_of_item[ratings.item], watched.indptr), watched.shape
+        )
         totals = tags.T @ unit_rows(chosen @ self.vectors[:-1])
         typical = unit_rows(totals + REGION_SHRINKAGE * self.typical_user)
         self.typical_in_region = dict(zip(names, typical, strict=True))

@@ -33,7 +33,7 @@ def choice_vectors(
     busy = np.sqrt(np.bincount(ratings.user, weights, shape[0]) + 1)
     popular = (np.bincount(ratings.item, weights, shape[1]) + 1) ** 0.25
     damped = (weights / busy[ratings.user] / popular[ratings.item]).astype(np.float32)
-    A = sparse.csr_array((damped, ratings.item, ratings.user_starts()), shape)
+    A = ratings.by_user(damped)
 
     # With every axis kept, the matrix would be rebuilt exactly and suggest nothing new.
     k = min(n_components, max(min(shape) // 3, min(2, min(shape) - 1), 1))

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from tfml._base.validation import as_vector, listed
 from tfml.recommend.ids import encode_ids, locate
@@ -42,6 +43,11 @@ class Ratings:
     def user_starts(self) -> np.ndarray:
         """User j's rows are ``starts[j]:starts[j + 1]``."""
         return np.searchsorted(self.user, np.arange(len(self.users) + 1, dtype=self.user.dtype))
+
+    def by_user(self, values: np.ndarray) -> sparse.csr_array:
+        """One value for each row, as a sparse (users, items) matrix."""
+        shape = len(self.users), len(self.items)
+        return sparse.csr_array((values, self.item, self.user_starts()), shape)
 
 
 def id_columns(X: Any) -> tuple[Any, Any]:

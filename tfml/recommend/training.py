@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse, special
+from scipy import special
 
 from tfml.autodiff import descend, finite_cost
 from tfml.backend import keras, tf
@@ -164,10 +164,7 @@ class Trainer:
         ratings, means = self.ratings, self.means
         z = means.item[ratings.item] + means.user[ratings.user]
         errors = (z if self.kind == "ratings" else special.expit(z)) - ratings.y
-        E = sparse.csr_array(
-            (errors * self.weights.numpy(), ratings.item, ratings.user_starts()),
-            shape=(len(ratings.users), len(ratings.items)),
-        )
+        E = ratings.by_user(errors * self.weights.numpy())
         # For likes, the background cancels the part that only says "popular" and "busy".
         busy, popular = np.zeros(E.shape[0]), np.zeros(E.shape[1])
         if self.background:

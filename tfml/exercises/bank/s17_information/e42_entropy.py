@@ -5,6 +5,7 @@ import numpy as np
 from tfml import probability
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.distributions import distribution
+from tfml.exercises.bank.logarithms import OTHER_BASE
 
 
 def entropy(p: np.ndarray) -> float:
@@ -31,11 +32,7 @@ declare(
             "Your entropy is negative; logs of probabilities are, so the sum needs a minus.",
             {"-np.sum": "np.sum"},
         ),
-        Mistake(
-            "base",
-            "You used another base; these exercises want nats, from the natural log.",
-            [{"np.log": "np.log2"}, {"np.log": "np.log10"}],
-        ),
+        OTHER_BASE,
         Mistake(
             "0 log 0",
             "A probability of 0 gave 0 * log(0), which is NaN; such a term counts as 0.",

@@ -5,6 +5,7 @@ import numpy as np
 from tfml import probability
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.distributions import distribution
+from tfml.exercises.bank.logarithms import OTHER_BASE
 
 
 def kl_divergence(p: np.ndarray, q: np.ndarray) -> float:
@@ -57,11 +58,7 @@ declare(
             "Your KL is negative; the ratio inside the log is p / q.",
             {"(p / q)": "(q / p)"},
         ),
-        Mistake(
-            "base",
-            "You used another base; these exercises want nats, from the natural log.",
-            [{"np.log": "np.log2"}, {"np.log": "np.log10"}],
-        ),
+        OTHER_BASE,
         Mistake(
             "0 log 0",
             "A probability of 0 gave 0 * log(0), which is NaN; such a term counts as 0.",

@@ -5,6 +5,7 @@ import numpy as np
 from tfml import probability
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.distributions import distribution
+from tfml.exercises.bank.logarithms import OTHER_BASE
 
 
 def mutual_information(joint: np.ndarray) -> float:
@@ -40,11 +41,7 @@ declare(
             {"p_x, p_y =": "p_y, p_x ="},
             error="IndexError|could not be broadcast",
         ),
-        Mistake(
-            "base",
-            "You used another base; these exercises want nats, from the natural log.",
-            [{"np.log": "np.log2"}, {"np.log": "np.log10"}],
-        ),
+        OTHER_BASE,
         Mistake(
             "0 log 0",
             "A probability of 0 gave 0 * log(0), which is NaN; such a term counts as 0.",
