@@ -29,13 +29,24 @@ class Row:
     def __str__(self) -> str:
         theirs = ["", ""]
         if self.peer_seconds is not None:
-            theirs = [_duration(self.peer_seconds), f"{self.peer_seconds / self.seconds:.1f}x"]
-        ours = [self.task, _duration(self.seconds)]
+            theirs = [duration(self.peer_seconds), f"{self.peer_seconds / self.seconds:.1f}x"]
+        ours = [self.task, duration(self.seconds)]
         return f"| {' | '.join([*ours, self.peer, *theirs, self.quality, self.peer_quality])} |"
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
+    if seconds < 1e-4:
+        return f"{seconds * 1e6:.3g} µs"
     return f"{seconds * 1000:.3g} ms" if seconds < 0.1 else f"{seconds:.3g} s"
+
+
+def _wait_for_idle_threads() -> None:
+    """After a call, BLAS and OpenMP threads spin for a while, and would slow the next library."""
+    for _ in range(50):
+        before = time.process_time()
+        time.sleep(0.01)
+        if time.process_time() - before < 0.002:
+            return
 
 
 def warm(call: Callable[[], Any], repeats: int = 5, budget: float = 4.0) -> tuple[float, Any]:
@@ -43,6 +54,7 @@ def warm(call: Callable[[], Any], repeats: int = 5, budget: float = 4.0) -> tupl
 
     The first call only warms up, unless it alone uses up ``budget`` seconds, where repeats stop.
     """
+    _wait_for_idle_threads()
     times: list[float] = []
     while len(times) <= repeats and sum(times) < budget:
         start = time.perf_counter()
