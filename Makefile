@@ -37,7 +37,7 @@ data: .venv/data.done ## Rebuild the tables in data/ from the packages that carr
 	$(BIN)/python -m scripts.build_data
 
 lock: .venv/dev.done ## Bring requirements/ into line with pyproject.toml (newer: ARGS=--upgrade)
-	$(LOCK) --extra notebooks --group dev -o requirements/dev.txt $(ARGS)
+	$(LOCK) --all-extras --group dev -o requirements/dev.txt $(ARGS)
 	$(LOCK) --group bench -c requirements/dev.txt -o requirements/bench.txt $(ARGS)
 	$(LOCK) --group data -c requirements/dev.txt -o requirements/data.txt $(ARGS)
 

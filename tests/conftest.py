@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import tfml
+from tests.workers import local_cluster
 
 matplotlib.use("Agg")
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
@@ -21,6 +22,12 @@ def pytest_addoption(parser):
         action="store_true",
         help="write any fixture that tests/saved_models lacks (none is ever overwritten)",
     )
+
+
+@pytest.fixture(scope="module")
+def dask_client():
+    with local_cluster() as client:
+        yield client
 
 
 @pytest.fixture
