@@ -1,9 +1,10 @@
 # Every target sets up .venv by itself. Choose the interpreter with: make demo PYTHON=python3.12
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# TensorFlow's wheels ask for different h5py releases on different Pythons, so pip chooses that one.
 LOCK := $(BIN)/python -m uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
-	--no-header --no-annotate
+	--no-header --no-annotate --no-emit-package h5py
 
 .PHONY: help demo lab test test-slow lint notebooks bench data lock
 
@@ -48,6 +49,9 @@ lock: .venv/dev.done ## Bring requirements/ into line with pyproject.toml (newer
 	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
 		echo "tfml needs Python 3.11 or later, and '$(PYTHON)' is older."; \
 		echo "Name a newer one: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info >= (3, 15))' || { \
+		echo "The TensorFlow that tfml pins runs on Python 3.11 to 3.14, and '$(PYTHON)' is newer."; \
+		echo "Name an older one: make $(MAKECMDGOALS) PYTHON=python3.13"; exit 1; } >&2
 	@"$(PYTHON)" -c 'import ensurepip, venv' 2>/dev/null || { \
 		echo "'$(PYTHON)' lacks its venv module."; \
 		echo "On Debian or Ubuntu: sudo apt install python3-venv"; exit 1; } >&2
@@ -57,10 +61,10 @@ lock: .venv/dev.done ## Bring requirements/ into line with pyproject.toml (newer
 .venv/dev.done: requirements/dev.txt pyproject.toml .venv/made
 	@echo "Installing into .venv. The first time, this downloads TensorFlow and takes a few minutes."
 	@$(INSTALL) -r $<
-	@$(INSTALL) --no-build-isolation --editable .
+	@$(INSTALL) --no-deps --no-build-isolation --editable .
 	@touch $@
 
 .venv/bench.done .venv/data.done: .venv/%.done: requirements/%.txt .venv/dev.done
 	@echo "Installing the $* group into .venv."
-	@$(INSTALL) -r $<
+	@$(INSTALL) --no-deps -r $<
 	@touch $@

@@ -33,6 +33,7 @@ def test_the_locks_are_pins_and_nothing_else():
     [
         (None, "was not found"),
         ("exit 1", "is older"),
+        ('case "$2" in *">="*) exit 1;; esac', "is newer"),
         ('case "$2" in *ensurepip*) exit 1;; esac', "lacks its venv module"),
     ],
 )
