@@ -1,5 +1,8 @@
 import IPython.display
 import ipywidgets
+import pytest
+
+from tfml.plots import slider
 
 CELLS = """
 import matplotlib.pyplot as plt
@@ -28,3 +31,8 @@ def test_a_slider_has_a_still_and_redraws_with_the_variables_of_its_own_cell(mon
     control.value = 20
     assert names["drawn"] == [11, 21]
     assert shown[0]["image/png"].startswith(b"\x89PNG")
+
+
+def test_a_start_that_is_not_a_choice_is_named():
+    with pytest.raises(ValueError, match=r"slider gamma starts at 0\.4"):
+        slider(print, gamma=([0.3, 0.5], 0.4))

@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from tfml.anomaly import estimate_gaussian, log_density
-from tfml.plots.style import COLORS
+from tfml.plots.style import COLORS, GREY
 
 
 def draw_bell(ax: Axes, x: ArrayLike) -> None:
@@ -22,17 +22,18 @@ def draw_bell(ax: Axes, x: ArrayLike) -> None:
 
 def draw_examples(ax: Axes, X: ArrayLike, y: ArrayLike, flagged: ArrayLike | None = None) -> None:
     """Normal examples as dots, anomalies as crosses, and a ring around each one that is flagged."""
-    (x1, x2), odd = np.asarray(X).T, np.asarray(y) == 1
+    (x1, x2), odd = np.asarray(X, dtype=float).T[:2], np.asarray(y) == 1
     ax.scatter(x1[~odd], x2[~odd], s=8, color=COLORS[0], alpha=0.5, linewidths=0, label="normal")
     if odd.any():
         ax.scatter(x1[odd], x2[odd], s=22, color=COLORS[3], marker="x", label="anomaly")
     if flagged is not None:
-        x1, x2 = np.asarray(X)[np.asarray(flagged) == 1].T
+        rings = np.asarray(flagged) == 1
+        x1, x2 = x1[rings], x2[rings]
         ax.scatter(x1, x2, s=80, color="none", edgecolors="black", linewidths=0.7, label="flagged")
 
 
 def draw_contours(
-    ax: Axes, mu: np.ndarray, var: np.ndarray, densities: ArrayLike, color: str = "gray"
+    ax: Axes, mu: np.ndarray, var: np.ndarray, densities: ArrayLike, color: str = GREY
 ) -> None:
     """The curves on which p(x) equals each of ``densities``, across the axes' present limits."""
     x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), 200), np.linspace(*ax.get_ylim(), 200))

@@ -6,26 +6,18 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.patches import Ellipse
 from numpy.typing import ArrayLike
 
 from tfml.cluster import OPTICS, cut_tree
-from tfml.plots.style import COLORS, MARKERS
-
-GREY = "0.6"
-
-
-def _color(label: int) -> str:
-    return GREY if label < 0 else COLORS[label % len(COLORS)]
+from tfml.plots._marks import add_ellipse, group_color, scatter_group
+from tfml.plots.style import LIGHT_GREY
 
 
 def draw_labels(ax: Axes, X: ArrayLike, labels: ArrayLike, size: float = 12) -> None:
     """Points (m, 2), with a colour and a shape for each cluster, and grey crosses for noise."""
-    X, labels = np.asarray(X), np.asarray(labels).astype(int)
+    X, labels = np.asarray(X, dtype=float), np.asarray(labels).astype(int)
     for k in np.unique(labels):
-        marker = "x" if k < 0 else MARKERS[(k + k // len(COLORS)) % len(MARKERS)]
-        style: dict[str, Any] = {"color": _color(k), "linewidths": 0.8 if k < 0 else 0}
-        ax.scatter(X[labels == k, 0], X[labels == k, 1], s=size, marker=marker, **style)
+        scatter_group(ax, X[labels == k], k, s=size)
 
 
 def draw_dendrogram(
@@ -49,7 +41,8 @@ def draw_dendrogram(
         links.append([(x[a], height[a]), (x[a], top), (x[b], top), (x[b], height[b])])
         x.append((x[a] + x[b]) / 2)
         labels.append(labels[a] if step < m - n_clusters else -1)
-    ax.add_collection(LineCollection(links, colors=[_color(k) for k in labels[m:]], linewidths=1.2))
+    colors = [group_color(k) for k in labels[m:]]
+    ax.add_collection(LineCollection(links, colors=colors, linewidths=1.2))
     if n_clusters > 1:
         level = (height[-n_clusters] + height[-n_clusters + 1]) / 2
         ax.axhline(level, color="black", linestyle="--", linewidth=1)
@@ -66,7 +59,7 @@ def draw_dendrogram(
 def draw_reachability(ax: Axes, model: OPTICS, eps: float | None = None) -> None:
     """The reachability plot, coloured by the model's labels or by a cut at ``eps``.
 
-    Infinite bars, where a walk starts, reach the top of the picture.
+    Noise is hatched. Infinite bars, where a walk starts, reach the top of the picture.
     """
     labels = (model.labels_ if eps is None else model.cut(eps))[model.ordering_]
     bars = model.reachability_[model.ordering_]
@@ -74,8 +67,9 @@ def draw_reachability(ax: Axes, model: OPTICS, eps: float | None = None) -> None
     edges = np.arange(len(bars) + 1) - 0.5
     for k in np.unique(labels):
         own = np.where(labels == k, bars.clip(max=top), 0)
+        fill, hatch = (LIGHT_GREY, "xxx") if k < 0 else (group_color(k), None)
         # The outline keeps a bar visible when it is narrower than a pixel.
-        ax.stairs(own, edges, fill=True, color=_color(k), linewidth=0.6)
+        ax.stairs(own, edges, fill=True, fc=fill, ec=group_color(k), hatch=hatch, linewidth=0.6)
     if eps is not None:
         ax.axhline(eps, color="black", linestyle="--", linewidth=1)
     ax.set(xlabel="points, in the order of the walk", ylabel="reachability", ylim=(0, top))
@@ -84,7 +78,4 @@ def draw_reachability(ax: Axes, model: OPTICS, eps: float | None = None) -> None
 def draw_gaussians(ax: Axes, means: ArrayLike, covs: ArrayLike) -> None:
     """An ellipse at two standard deviations for each 2-D Gaussian, full or diagonal."""
     for k, (mean, cov) in enumerate(zip(np.asarray(means), np.asarray(covs), strict=True)):
-        variances, axes = np.linalg.eigh(np.diag(cov) if cov.ndim == 1 else cov)
-        width, height = 4 * np.sqrt(variances)
-        angle = np.degrees(np.arctan2(axes[1, 0], axes[0, 0]))
-        ax.add_patch(Ellipse(mean, width, height, angle=angle, fill=False, color=_color(k), lw=2))
+        add_ellipse(ax, mean, cov, 2, group_color(k))

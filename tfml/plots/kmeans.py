@@ -7,18 +7,17 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from tfml.cluster import HalfStep
-from tfml.plots.style import COLORS, MARKERS
+from tfml.plots._marks import scatter_group
 
 
-def draw_clusters(ax: Axes, X: ArrayLike, idx: np.ndarray, centroids: np.ndarray) -> None:
+def draw_clusters(ax: Axes, X: ArrayLike, idx: ArrayLike, centroids: ArrayLike) -> None:
     """Each cluster in its own colour and shape, with a large marker at its centroid."""
-    X = np.asarray(X)
-    for k, (mu1, mu2) in enumerate(centroids):
-        # The shift gives a ninth cluster a pairing of colour and shape that is new.
-        color, marker = COLORS[k % len(COLORS)], MARKERS[(k + k // len(COLORS)) % len(MARKERS)]
-        x1, x2 = X[idx == k].T
-        ax.scatter(x1, x2, s=14, color=color, marker=marker, alpha=0.6, linewidths=0)
-        ax.scatter(mu1, mu2, s=80, color=color, marker=marker, edgecolors="black", zorder=3)
+    X, idx = np.asarray(X, dtype=float), np.asarray(idx)
+    for k, centroid in enumerate(np.asarray(centroids)):
+        scatter_group(ax, X[idx == k], k, s=16, alpha=0.75)
+        # The white rim keeps a dark centroid apart from its own dark points.
+        scatter_group(ax, centroid[None], k, s=90, edgecolors="white", linewidths=4, zorder=3)
+        scatter_group(ax, centroid[None], k, s=90, edgecolors="black", linewidths=1, zorder=3)
 
 
 def draw_trails(ax: Axes, X: ArrayLike, steps: Sequence[HalfStep]) -> None:

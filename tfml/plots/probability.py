@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle, FancyArrowPatch, Rectangle
 
-from tfml.plots.style import COLORS
+from tfml.plots._marks import add_ellipse
+from tfml.plots.style import COLORS, GREY, LIGHT_GREY
 from tfml.probability import Dirichlet, MultivariateNormal
-from tfml.probability.gaussian import covariance_root
 
 
 def draw_table(ax: Axes, table: Any, rows: Sequence[str], columns: Sequence[str]) -> None:
@@ -18,17 +18,15 @@ def draw_table(ax: Axes, table: Any, rows: Sequence[str], columns: Sequence[str]
     ax.imshow(table, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     for (i, j), p in np.ndenumerate(table):
         ax.text(j, i, f"{p:.3f}", ha="center", va="center", color="white" if p > 0.55 else "black")
-    ax.set_xticks(range(len(columns)), columns)
-    ax.set_yticks(range(len(rows)), rows)
+    ax.set_xticks(range(len(columns)), columns, parse_math=False)
+    ax.set_yticks(range(len(rows)), rows, parse_math=False)
     ax.spines[:].set_visible(False)
 
 
 def draw_ellipses(ax: Axes, gaussian: MultivariateNormal, color: str = COLORS[3]) -> None:
     """The contours of a 2-D Gaussian at one and two standard deviations."""
-    angles = np.linspace(0, 2 * np.pi, 200)
-    outline = covariance_root(gaussian.Sigma) @ np.array([np.cos(angles), np.sin(angles)])
-    for radius in 1, 2:
-        ax.plot(*(gaussian.mu[:, None] + radius * outline), color=color)
+    for deviations in 1, 2:
+        add_ellipse(ax, gaussian.mu, gaussian.Sigma, deviations, color)
 
 
 def draw_simplex(ax: Axes, belief: Dirichlet, names: Sequence[str]) -> None:
@@ -40,9 +38,9 @@ def draw_simplex(ax: Axes, belief: Dirichlet, names: Sequence[str]) -> None:
     levels = np.linspace(0, 1.001 * density.max(), 11)
     across, up = (theta @ corners).T
     ax.tricontourf(across, up, density, levels=levels, cmap="Blues")
-    ax.fill(*corners.T, fill=False, edgecolor="grey")
+    ax.fill(*corners.T, fill=False, edgecolor=GREY)
     for (x, y), name in zip(corners, names, strict=True):
-        ax.text(x, y + (0.05 if y else -0.07), name, ha="center", va="center")
+        ax.text(x, y + (0.05 if y else -0.07), name, ha="center", va="center", parse_math=False)
     ax.set(aspect="equal", xlim=(-0.1, 1.1), ylim=(-0.15, 1))
     ax.axis("off")
 
@@ -59,7 +57,7 @@ def draw_graphical_model(
     """
     shapes = {}
     for label, (x, y, kind) in nodes.items():
-        fill = "lightgrey" if kind == "observed" else "none"
+        fill = LIGHT_GREY if kind == "observed" else "none"
         edge = "none" if kind == "parameter" else "black"
         shapes[label] = ax.add_patch(Circle((x, y), 0.3, facecolor=fill, edgecolor=edge))
         ax.text(x, y, label, ha="center", va="center", fontsize=12)

@@ -12,9 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from PIL import Image, ImageDraw
 
-from tfml.plots.style import COLORS
-from tfml.rl.environments import make_env
-from tfml.rl.evaluation import play
+from tfml.plots.style import COLORS, GREY, LIGHT_GREY
+from tfml.rl import make_env, play
 
 if TYPE_CHECKING:
     from tfml.rl import DQN, MarsRover
@@ -26,7 +25,7 @@ def plot_rover(rover: "MarsRover", Q: np.ndarray, title: str = "") -> Figure:
     """A box for each state, numbered from 1: Q(s, left), Q(s, right), the best action and R(s)."""
     figure, ax = plt.subplots(figsize=(8, 1.9))
     for s, (left, right) in enumerate(Q):
-        fill = "0.9" if rover.terminal[s] else "white"
+        fill = LIGHT_GREY if rover.terminal[s] else "white"
         ax.add_patch(Rectangle((s + 0.5, 0), 1, 1, facecolor=fill, edgecolor="black"))
         for x, q, other in (s + 0.77, left, right), (s + 1.23, right, left):
             weight = "bold" if q > other and not rover.terminal[s] else "normal"
@@ -47,7 +46,7 @@ def plot_training(agent: "DQN", ax: Axes | None = None) -> Axes:
     ax = ax or plt.subplots()[1]
     history, trials = agent.history_, agent.validations_
     running = history["score"].rolling(20, min_periods=1).mean()
-    ax.plot(history["step"], history["score"], ".", color="0.7", ms=3, label="episode (ε-greedy)")
+    ax.plot(history["step"], history["score"], ".", color=GREY, ms=3, label="episode (ε-greedy)")
     ax.plot(history["step"], running, color=COLORS[0], label="mean of the last 20")
     ax.plot(trials["step"], trials["score"], "s", color=COLORS[3], ms=4, label="trial (greedy)")
     ax.set(xlabel="steps of training", ylabel="score (sum of rewards)")
@@ -94,6 +93,6 @@ def flight_gif(
 def _captioned(picture: Any, caption: str) -> np.ndarray:
     frame = Image.fromarray(picture).reduce(2)
     pen = ImageDraw.Draw(frame)
-    pen.rectangle((0, 0, frame.width - 1, frame.height - 1), outline="gray")
+    pen.rectangle((0, 0, frame.width - 1, frame.height - 1), outline=GREY)
     pen.text((6, 4), caption, fill="white", stroke_width=1, stroke_fill="black", font_size=13)
     return np.asarray(frame)

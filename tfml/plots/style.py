@@ -1,11 +1,19 @@
-"""One look for every picture."""
+"""One look for every picture, in which colour alone never tells two series apart."""
+
+from itertools import cycle
 
 import matplotlib as mpl
 from cycler import cycler
+from matplotlib.axes import Axes
+from matplotlib.container import BarContainer
 
-# Okabe and Ito's palette stays distinct under the common kinds of colour blindness.
-COLORS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#F0E442")
+# The blue and the orange are Okabe and Ito's. Without red or green cones, their green and pink
+# look like the grey of noise and of reference lines, so the rest here differ in lightness too.
+COLORS = ("#0072B2", "#E69F00", "#0B4F3F", "#CC3311", "#490092", "#77BBFF", "#000000", "#B2DF8A")
+GREY, LIGHT_GREY = "#8C8C8C", "#D9D9D9"
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+LINES = ("-", "--", "-.", ":")
+HATCHES = ("", "///", "...", "xxx", "\\\\\\", "---", "ooo", "+++")
 
 
 def use_style() -> None:
@@ -25,3 +33,11 @@ def use_style() -> None:
             "legend.frameon": False,
         }
     )
+
+
+def hatch_bars(ax: Axes) -> None:
+    """Give each series of bars its own pattern. Call it before ``ax.legend()``."""
+    series = [bars for bars in ax.containers if isinstance(bars, BarContainer)]
+    for bars, hatch in zip(series, cycle(HATCHES)):
+        for bar in bars:
+            bar.set(hatch=hatch, edgecolor="white", linewidth=0)

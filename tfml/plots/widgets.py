@@ -19,6 +19,12 @@ def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -
     from IPython.display import display
 
     draw = _as_of_now(draw)
+    controls = {name: (list(choices), start) for name, (choices, start) in controls.items()}
+    for name, (choices, start) in controls.items():
+        if start not in choices:
+            raise ValueError(
+                f"The slider {name} starts at {start!r}, which is not among its choices."
+            )
     sliders = {
         name: ipywidgets.SelectionSlider(
             options=[(f"{c:.4g}" if isinstance(c, float) else str(c), c) for c in choices],
