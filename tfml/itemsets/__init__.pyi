@@ -10,4 +10,7 @@ from .measures import interest as interest
 from .measures import lift as lift
 from .measures import rule_metrics as rule_metrics
 from .measures import support as support
+from .parallel import pfp as pfp
 from .rules import association_rules as association_rules
+from .shards import group_items as group_items
+from .shards import project_baskets as project_baskets

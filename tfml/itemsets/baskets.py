@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from dataclasses import dataclass
 from itertools import chain, count
+from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,14 @@ class Baskets:
     def __len__(self) -> int:
         return len(self.lengths)
 
+    def __sizeof__(self) -> int:
+        """Dask asks this, to know when to move data from a worker's memory to its disk."""
+        return self.codes.nbytes + self.lengths.nbytes + 64 * len(self.names)
+
+    @property
+    def longest(self) -> int:
+        return int(self.lengths.max(initial=0))
+
     def owners(self) -> np.ndarray:
         """The basket of each entry of ``codes``."""
         return np.repeat(np.arange(len(self)), self.lengths)
@@ -50,8 +59,15 @@ class Baskets:
 
 def read_baskets(data: Any, basket: Hashable = None, item: Hashable = None) -> Baskets:
     """Read lists of items, a long table or a one-hot table. The items are numbered by name."""
+    if hasattr(data, "__dask_graph__"):
+        raise TypeError(
+            f"This would load a whole Dask {type(data).__name__} into one process. Mine a bag of "
+            "baskets where it is with pfp(bag, ...), or if the data fits, pass data.compute()."
+        )
     if isinstance(data, pd.DataFrame):
         found = _from_frame(data, basket, item)
+    elif hasattr(data, "columns"):  # Looping over another library's table gives its columns.
+        raise TypeError(f"Turn this {type(data).__name__} into a pandas table first (to_pandas).")
     elif basket is not None or item is not None:
         raise TypeError(f"basket= and item= name columns of a DataFrame; got {_kind(data)}.")
     elif hasattr(data, "tocoo"):
@@ -61,15 +77,17 @@ def read_baskets(data: Any, basket: Hashable = None, item: Hashable = None) -> B
     elif isinstance(data, np.ndarray) and data.ndim == 2 and _holds_flags(data):
         found = _from_one_hot(pd.DataFrame(data))
     else:
-        found = read_lists(data.values() if isinstance(data, Mapping) else data)
-        _refuse_rows_of_flags(found, data)
-    if not len(found):
-        raise ValueError("There are no baskets: the input is empty.")
+        _refuse_padding(data)
+        rows = data.values() if isinstance(data, Mapping) else data
+        rows = list(rows) if _is_collection(type(rows)) else rows
+        found = read_lists(rows)
+        refuse_rows_of_flags(found.names, len(found), map(length_hint, rows))
+    refuse_no_baskets(len(found))
     return found
 
 
-def read_lists(lists: Any, what: str = "basket") -> Baskets:
-    """Read a collection of collections of items. ``what`` is their name in an error."""
+def read_lists(lists: Any, what: str = "basket", where: str = "") -> Baskets:
+    """Read a collection of collections of items. An error speaks of "``what`` 3``where``"."""
     if not _is_collection(type(lists)):
         raise TypeError(f"Expected a list of {what}s, each a list of items; got {_kind(lists)}.")
     lists = list(lists)
@@ -77,17 +95,17 @@ def read_lists(lists: Any, what: str = "basket") -> Baskets:
     if not all(map(_is_collection, kinds)):
         row = next(i for i, each in enumerate(lists) if not _is_collection(type(each)))
         raise TypeError(
-            f"Each {what} must be a list, tuple or set of items, but {what} {row} is "
+            f"Each {what} must be a list, tuple or set of items, but {what} {row}{where} is "
             f"{_kind(lists[row])}. Write ['milk'] for one item, and split text into items first."
         )
     if not all(issubclass(kind, Sized) for kind in kinds):
         lists = [list(each) for each in lists]
     lengths = np.fromiter(map(len, lists), np.intp, len(lists))
     owners = np.repeat(np.arange(len(lists)), lengths)
-    codes, names = _number_items(chain.from_iterable(lists))
+    codes, names = number_items(chain.from_iterable(lists))
     if (codes < 0).any():
         raise ValueError(
-            f"There is a missing item (None or NaN) in {what} {owners[codes.argmin()]}. "
+            f"There is a missing item (None or NaN) in {what} {owners[codes.argmin()]}{where}. "
             "Leave missing items out."
         )
     return _assemble(names, owners, codes, len(lists))
@@ -117,24 +135,33 @@ def _holds_flags(values: np.ndarray) -> bool:
     return values.dtype.kind in "biuf" and bool(((values == 0) | (values == 1)).all())
 
 
-def _refuse_rows_of_flags(found: Baskets, rows: Any) -> None:
-    """A table of flags or counts would pass for baskets of the items 0, 1 and 2."""
-    numeric_table = isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in "iuf"
-    if numeric_table and (np.count_nonzero(rows == 0, axis=1) > 1).any():
-        raise ValueError(
-            "The rows of this array repeat 0, so they look like counts or padded baskets. For "
-            "counts pass array > 0; for baskets pass a list of lists, with no padding."
-        )
-    if found.names.tolist() == [0, 1] and len(found) > 1 and isinstance(rows, list | tuple):
-        widths = {len(row) if isinstance(row, Sized) else 0 for row in rows}
-        if isinstance(found.names[0], bool) or (len(widths) == 1 and widths.pop() > 2):
+def refuse_no_baskets(n_baskets: int) -> None:
+    if not n_baskets:
+        raise ValueError("There are no baskets: the input is empty.")
+
+
+def refuse_rows_of_flags(names: np.ndarray, n_baskets: int, widths: Iterable[int]) -> None:
+    """The rows of a one-hot table would pass for baskets of the items 0 and 1."""
+    if len(names) == 2 and names.tolist() == [0, 1] and n_baskets > 1:
+        widths = set(widths)
+        if isinstance(names[0], bool) or (len(widths) == 1 and widths.pop() > 2):
             raise ValueError(
                 "These lists hold only 0 and 1, like the rows of a one-hot table. If they are, "
                 "pass pandas.DataFrame(rows, columns=item_names); if they are baskets, pass sets."
             )
 
 
-def _number_items(values: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
+def _refuse_padding(rows: Any) -> None:
+    """An array of counts would pass for baskets of the items 0, 1 and 2."""
+    numeric_table = isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in "iuf"
+    if numeric_table and (np.count_nonzero(rows == 0, axis=1) > 1).any():
+        raise ValueError(
+            "The rows of this array repeat 0, so they look like counts or padded baskets. For "
+            "counts pass array > 0; for baskets pass a list of lists, with no padding."
+        )
+
+
+def number_items(values: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     """Each value's position among the sorted distinct names (-1 if missing), and the names."""
     seen: dict[Any, int] = defaultdict(count().__next__)
     try:
@@ -204,7 +231,7 @@ def _from_long_table(basket_column: pd.Series, item_column: pd.Series) -> Basket
             f"Column {item_column.name!r} holds collections of items. If each is a basket, pass "
             "that column alone."
         )
-    codes, names = _number_items(item_column)
+    codes, names = number_items(item_column)
     for column, numbers in (basket_column, owners), (item_column, codes):
         if (numbers < 0).any():
             raise ValueError(
@@ -238,7 +265,7 @@ def _from_flags(
         raise ValueError("A one-hot table may hold only 0 and 1. Pass table > 0.")
     if not values.all():
         rows, columns = rows[values != 0], columns[values != 0]
-    codes, names = _number_items(labels)
+    codes, names = number_items(labels)
     if (codes < 0).any():
         raise ValueError(f"Column {codes.argmin()} of the one-hot table has no name. Drop it.")
     return _assemble(names, rows, codes[columns], n_baskets)

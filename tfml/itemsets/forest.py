@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,8 +32,7 @@ class Headers:
         return np.arange(len(self)) - starts_of(np.bincount(self.tree))[self.tree]
 
 
-@dataclass(frozen=True)
-class Paths:
+class Paths(NamedTuple):
     """Weighted baskets. ``entries`` lists each one's header entries in turn, from the root down."""
 
     entries: np.ndarray

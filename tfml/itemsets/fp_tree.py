@@ -80,9 +80,13 @@ def build_fp_tree(
 
 def first_pass(baskets: Baskets, min_count: int) -> tuple[Headers, Paths]:
     """Count the items, drop the rare ones, and sort each basket by descending count."""
-    counts = baskets.item_counts()
-    items = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
-    ordered = baskets.keeping(items)
+    headers = header_table(baskets.item_counts(), min_count)
+    ordered = baskets.keeping(headers.item)
     # np.bincount adds its weights as floats, which count exactly up to 2**53.
-    paths = Paths(ordered.codes, ordered.lengths, np.ones(len(baskets)))
-    return Headers(np.zeros_like(items), items, counts[items]), paths
+    return headers, Paths(ordered.codes, ordered.lengths, np.ones(len(baskets)))
+
+
+def header_table(counts: np.ndarray, min_count: int) -> Headers:
+    """The frequent items by descending count, and by name where counts are equal."""
+    items = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
+    return Headers(np.zeros_like(items), items, counts[items])

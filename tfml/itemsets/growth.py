@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from tfml._base.progress import progress_bar
-from tfml.itemsets.baskets import Baskets, read_baskets
+from tfml.itemsets.baskets import read_baskets
 from tfml.itemsets.forest import Forest, Headers, Paths, plant
 from tfml.itemsets.fp_tree import first_pass
 from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
@@ -33,9 +33,10 @@ def fp_growth(
 ) -> pd.DataFrame:
     """The frequent itemsets, mined from an FP-tree. Arguments and result are ``apriori``'s."""
     data = read_baskets(baskets, basket, item)
-    search = plan_search(data, min_support, min_count, max_len, max_itemsets)
-    found = list(progress_bar(mine(data, search), description="FP-Growth", unit="batch"))
-    return itemset_frame(_spell_out(found, search.max_len), data.names, len(data))
+    search = plan_search(len(data), data.longest, min_support, min_count, max_len, max_itemsets)
+    steps = mine(*first_pass(data, search.min_count), search)
+    found = list(progress_bar(steps, description="FP-Growth", unit="batch"))
+    return itemset_frame(spell_out(found, search.max_len), data.names, len(data))
 
 
 @dataclass(frozen=True)
@@ -72,22 +73,27 @@ class Patterns:
         return Patterns(self.itemsets, self.counts, free[:, free.max(axis=0) >= 0])
 
 
-def mine(baskets: Baskets, search: Search) -> Iterator[Patterns]:
-    """Build the tree and mine it. The results are counted, but not yet written out."""
+def mine(headers: Headers, baskets: Paths, search: Search, first: int = 0) -> Iterator[Patterns]:
+    """Build the tree, and mine the itemsets whose rarest item is header entry ``first`` or later.
+
+    The results are counted, but not yet written out.
+    """
     nothing = np.empty((1, 0), np.int32)
-    everything = Patterns(nothing, np.array([len(baskets)]), nothing)
-    return _grow(*first_pass(baskets, search.min_count), everything, search)
+    everything = Patterns(nothing, np.array([search.n_baskets]), nothing)
+    return _grow(headers, baskets, everything, search, first)
 
 
-def _grow(headers: Headers, bases: Paths, suffixes: Patterns, search: Search) -> Iterator[Patterns]:
+def _grow(
+    headers: Headers, bases: Paths, suffixes: Patterns, search: Search, first: int = 0
+) -> Iterator[Patterns]:
     """Build the conditional trees of ``suffixes`` and mine them, a batch of entries at a time."""
     if suffixes.itemsets.shape[1] + 1 == search.max_len:
-        search.add(len(headers))
-        yield suffixes.extended(headers)
+        search.add(len(headers) - first)
+        yield suffixes.extended(headers.select(slice(first, None)))
         return
     forest = plant(headers, bases)
     costs = np.bincount(forest.entry, forest.depth, len(headers)) + 16
-    for chosen, nodes in _with_nodes(forest, list(batches(costs, _ENTRIES_AT_ONCE))):
+    for chosen, nodes in _with_nodes(forest, list(batches(costs, _ENTRIES_AT_ONCE, first))):
         patterns = suffixes.extended(headers.select(chosen))
         above, paths = forest.pattern_bases(nodes, chosen)
         frequent = np.flatnonzero(above.count >= search.min_count)
@@ -101,13 +107,15 @@ def _grow(headers: Headers, bases: Paths, suffixes: Patterns, search: Search) ->
 
 def _with_nodes(forest: Forest, runs: list[slice]) -> Iterator[tuple[slice, np.ndarray]]:
     """Each run of header entries, with its nodes in ascending order."""
-    numbers = np.arange(len(runs), dtype=np.min_scalar_type(len(runs)))
-    run_of_node = np.repeat(numbers, [run.stop - run.start for run in runs])[forest.entry]
+    run_of_entry = np.full(len(forest.headers), len(runs), np.min_scalar_type(len(runs)))
+    for number, run in enumerate(runs):
+        run_of_entry[run] = number
+    run_of_node = run_of_entry[forest.entry]
     ends = np.cumsum(np.bincount(run_of_node, minlength=len(runs)))
-    return zip(runs, np.split(run_of_node.argsort(kind="stable"), ends[:-1]), strict=False)
+    return zip(runs, np.split(run_of_node.argsort(kind="stable"), ends), strict=False)
 
 
-def _spell_out(found: list[Patterns], max_len: int) -> list[Counted]:
+def spell_out(found: list[Patterns], max_len: int) -> list[Counted]:
     """Add every choice of free items, and sort the itemsets of each size."""
     alike = defaultdict(list)
     for patterns in found:

@@ -10,6 +10,7 @@ import pandas as pd
 from tfml._base.progress import progress_bar
 from tfml.itemsets.baskets import Baskets, read_baskets, read_lists
 from tfml.itemsets.counting import Scanner
+from tfml.itemsets.fp_tree import first_pass
 from tfml.itemsets.growth import mine
 from tfml.itemsets.level import Level
 from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
@@ -38,7 +39,7 @@ def apriori(
     sorted by size and then by name.
     """
     data = read_baskets(baskets, basket, item)
-    search = plan_search(data, min_support, min_count, max_len, max_itemsets)
+    search = plan_search(len(data), data.longest, min_support, min_count, max_len, max_itemsets)
     return itemset_frame(list(_Passes(data, search, search.min_count)), data.names, len(data))
 
 
@@ -57,7 +58,7 @@ def apriori_passes(
     Here ``max_itemsets`` limits the candidates, since all of them are kept.
     """
     data = read_baskets(baskets, basket, item)
-    search = plan_search(data, min_support, min_count, max_len, max_itemsets)
+    search = plan_search(len(data), data.longest, min_support, min_count, max_len, max_itemsets)
     frames = (itemset_frame([each], data.names, len(data)) for each in _Passes(data, search, 0))
     return (each.assign(frequent=each["count"] >= search.min_count) for each in frames if len(each))
 
@@ -129,5 +130,6 @@ class _Passes:
         """
         before, self.work = self.work, self.work + work
         if before < _LONG_SEARCH <= self.work:
-            for _ in mine(self.baskets, replace(self.search, found=0)):
+            tree = first_pass(self.baskets, self.search.min_count)
+            for _ in mine(*tree, replace(self.search, found=0)):
                 pass

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from tfml._base.validation import check_integer, check_number
-from tfml.itemsets.baskets import Baskets
 
 MAX_RESULTS = 5_000_000  # About a gigabyte as a frame.
 
@@ -46,7 +45,7 @@ class Search:
 
 
 def plan_search(
-    baskets: Baskets, min_support: Any, min_count: Any, max_len: Any, max_itemsets: Any
+    n_baskets: int, longest: int, min_support: Any, min_count: Any, max_len: Any, max_itemsets: Any
 ) -> Search:
     """Check a miner's arguments, and turn a share of the baskets into a count."""
     if (min_support is None) == (min_count is None):
@@ -58,11 +57,11 @@ def plan_search(
         if isinstance(min_support, int | np.integer) and min_support > 1:
             raise ValueError(f"min_support is a share, at most 1. Pass min_count={min_support}.")
         share = as_fraction("min_support", min_support, above_zero=True)
-        min_count = max(1, math.ceil(share * len(baskets)))
-    longest = max(1, int(baskets.lengths.max()))
+        min_count = max(1, math.ceil(share * n_baskets))
+    longest = max(1, longest)
     return Search(
         check_integer("min_count", min_count),
         longest if max_len is None else min(longest, check_integer("max_len", max_len)),
         check_integer("max_itemsets", max_itemsets),
-        len(baskets),
+        n_baskets,
     )

@@ -12,7 +12,7 @@ def support(baskets: Any, itemset: Any) -> int:
 
     Divide by the number of baskets for s(X), the ``support`` column of the miners' results.
     """
-    return _count(read_baskets(baskets), _as_set(itemset))
+    return _count(read_baskets(baskets), set(as_items(itemset)))
 
 
 def confidence(baskets: Any, A: Any, B: Any) -> float:
@@ -41,7 +41,7 @@ def rule_metrics(baskets: Any, A: Any, B: Any) -> tuple[float, float]:
 
 
 def _rule_counts(data: Any, A: Any, B: Any) -> tuple[int, int, int, int]:
-    baskets, left, right = read_baskets(data), _as_set(A), _as_set(B)
+    baskets, left, right = read_baskets(data), set(as_items(A)), set(as_items(B))
     if left & right:
         raise ValueError(f"The two sides of a rule must share no item; both hold {left & right}.")
     if not (with_a := _count(baskets, left)):
@@ -49,10 +49,10 @@ def _rule_counts(data: Any, A: Any, B: Any) -> tuple[int, int, int, int]:
     return _count(baskets, left | right), with_a, _count(baskets, right), len(baskets)
 
 
-def _as_set(itemset: Any) -> set[Any]:
+def as_items(itemset: Any) -> list[Any]:
     if isinstance(itemset, str | bytes) or not np.iterable(itemset):
         raise TypeError(f"An itemset is a list, tuple or set of items: write [{itemset!r}].")
-    return set(itemset)
+    return list(itemset)
 
 
 def _count(baskets: Baskets, itemset: set[Any]) -> int:

@@ -22,9 +22,9 @@ def kept_lengths(keep: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return kept
 
 
-def batches(costs: np.ndarray, budget: int) -> Iterator[slice]:
-    """Runs of rows that cost at most ``budget`` together. A dearer row goes alone."""
-    spent, start = np.cumsum(costs), 0
+def batches(costs: np.ndarray, budget: int, start: int = 0) -> Iterator[slice]:
+    """Runs of rows from ``start`` on that cost at most ``budget``. A dearer row goes alone."""
+    spent = np.cumsum(costs)
     while start < len(costs):
         allowed = spent[start] - costs[start] + budget
         stop = max(start + 1, int(np.searchsorted(spent, allowed, side="right")))

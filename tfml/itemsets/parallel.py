@@ -1,0 +1,150 @@
+"""PFP: FP-Growth over a Dask bag. Dask runs the tasks, moves the shards and replaces lost work."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from operator import length_hint
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tfml._base.validation import check_integer
+from tfml.itemsets.baskets import (
+    Baskets,
+    number_items,
+    read_lists,
+    refuse_no_baskets,
+    refuse_rows_of_flags,
+)
+from tfml.itemsets.forest import Headers, Paths
+from tfml.itemsets.fp_tree import header_table
+from tfml.itemsets.growth import Patterns, mine, spell_out
+from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
+from tfml.itemsets.results import itemset_frame
+from tfml.itemsets.shards import even_groups, item_loads, project, ranked
+
+_MIN_GROUPS = 4
+_LOAD_OF_A_GROUP = 2**23  # Items in a shard's baskets: about 200 MB while it is mined.
+
+
+def pfp(
+    bag: Any,
+    min_support: float | None = None,
+    *,
+    min_count: int | None = None,
+    max_len: int | None = None,
+    max_itemsets: int = MAX_RESULTS,
+    n_groups: int | None = None,
+) -> pd.DataFrame:
+    """The result of ``fp_growth`` for a Dask bag of baskets, which stay on the workers.
+
+    It counts the items, cuts them into ``n_groups`` groups, sends each group its projected baskets,
+    and mines each such shard by FP-Growth. By default there are four groups, or as many more as
+    keep a shard to about 200 MB. It runs on the current ``Client``, or else on local threads.
+    """
+    if not hasattr(bag, "foldby"):
+        raise TypeError(
+            f"pfp takes a Dask bag of baskets; got a {type(bag).__name__}. Make one with "
+            "dask.bag.read_text or a Dask Series' to_bag (Dask is in tfml's 'distributed' extra). "
+            "For baskets in memory, use fp_growth."
+        )
+    from dask import delayed, persist
+
+    terms = min_support, min_count, max_len, max_itemsets
+    plan_search(1, 1, *terms)  # A bad argument is refused before any data is read.
+    if n_groups is not None:
+        check_integer("n_groups", n_groups)
+
+    # 1. Count. The bag is read once, and its baskets stay on the workers as arrays of numbers.
+    parts = persist(*(delayed(_read)(part, i) for i, part in enumerate(bag.to_delayed())))
+    census = _merged(_add_up, [delayed(_census)(part) for part in parts])
+    names, counts = census.item_counts()
+    search = plan_search(census.n_baskets, census.longest, *terms)
+    headers = header_table(counts, search.min_count)
+
+    # 2. Group the items.
+    rank = delayed({name: i for i, name in enumerate(names[headers.item])}, traverse=False)
+    parts = persist(*(delayed(_ranked)(part, rank) for part in parts))
+    loads = _merged(sum, [delayed(item_loads)(part, len(headers)) for part in parts])
+    n_groups = n_groups or max(_MIN_GROUPS, math.ceil(loads.sum() / _LOAD_OF_A_GROUP))
+
+    # 3. Send each group its shard, and 4. mine it.
+    table = delayed(headers, traverse=False)
+    mined = [
+        delayed(_mine_shard)(
+            [delayed(project)(part, group) for part in parts], table, group, search
+        )
+        for group in even_groups(loads, n_groups)
+    ]
+    found = _merged(partial(_within_limit, search), mined)
+    return itemset_frame(spell_out(found, search.max_len), names, census.n_baskets)
+
+
+def _merged(merge: Callable[[list], Any], tasks: list) -> Any:
+    """Compute the tasks, and merge their results on the workers, eight at a time and in order."""
+    from dask import delayed
+
+    while len(tasks) > 8:
+        tasks = [delayed(merge)(tasks[i : i + 8]) for i in range(0, len(tasks), 8)]
+    return delayed(merge)(tasks).compute()
+
+
+@dataclass
+class _Census:
+    """What the client learns of the baskets. ``widths`` are their lengths as they were listed."""
+
+    counts: Counter = field(default_factory=Counter)
+    n_baskets: int = 0
+    longest: int = 0
+    widths: set[int] = field(default_factory=set)
+
+    def item_counts(self) -> tuple[np.ndarray, np.ndarray]:
+        """The sorted names and their counts, after the checks that no one partition can make."""
+        refuse_no_baskets(self.n_baskets)
+        codes, names = number_items(self.counts)
+        refuse_rows_of_flags(names, self.n_baskets, self.widths)
+        return names, np.fromiter(self.counts.values(), np.int64)[codes.argsort()]
+
+
+def _read(partition: Iterable[Any], number: int) -> tuple[Baskets, set[int]]:
+    rows = list(partition)
+    return read_lists(rows, where=f" of partition {number}"), set(map(length_hint, rows))
+
+
+def _census(part: tuple[Baskets, set[int]]) -> _Census:
+    baskets, widths = part
+    counts = Counter(dict(zip(baskets.names, baskets.item_counts().tolist(), strict=True)))
+    return _Census(counts, len(baskets), baskets.longest, widths)
+
+
+def _add_up(parts: list[_Census]) -> _Census:
+    total = _Census()
+    for part in parts:
+        total.counts.update(part.counts)
+        total.n_baskets += part.n_baskets
+        total.longest = max(total.longest, part.longest)
+        total.widths |= part.widths
+    return total
+
+
+def _ranked(part: tuple[Baskets, set[int]], rank: dict[Any, int]) -> Paths:
+    return ranked(part[0], rank)
+
+
+def _mine_shard(
+    pieces: list[Paths], headers: Headers, group: slice, search: Search
+) -> list[Patterns]:
+    entries, lengths, weights = map(np.concatenate, zip(*pieces, strict=True))
+    shard = Paths(entries, lengths, weights.astype(float))
+    # Threads share their arguments, so each shard counts its results in a search of its own.
+    return list(mine(headers.select(slice(group.stop)), shard, replace(search), group.start))
+
+
+def _within_limit(search: Search, groups: list[list[Patterns]]) -> list[Patterns]:
+    """The groups' results together, unless they are too many between them."""
+    found = [patterns for group in groups for patterns in group]
+    replace(search).add(sum(patterns.total(search.max_len) for patterns in found))
+    return found

@@ -1,0 +1,87 @@
+"""PFP's division of the work: groups of items, and for each group a shard of the baskets.
+
+A group mines the itemsets whose rarest item is one of its own. So it needs only the baskets that
+hold one of its items, and of each only the items up to the last of those.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import chain, pairwise
+from typing import Any
+
+import numpy as np
+
+from tfml._base.validation import check_integer
+from tfml.itemsets.baskets import Baskets, read_baskets, refuse_lookalikes
+from tfml.itemsets.forest import Paths
+from tfml.itemsets.fp_tree import first_pass
+from tfml.itemsets.measures import as_items
+from tfml.itemsets.ragged import ranges, starts_of
+
+
+def group_items(
+    baskets: Any, min_count: int, n_groups: int, *, basket: Hashable = None, item: Hashable = None
+) -> list[tuple]:
+    """The frequent items, most frequent first, cut into groups that have about equal work.
+
+    No group is empty, so there may be fewer than ``n_groups``.
+    """
+    data, n_groups = read_baskets(baskets, basket, item), check_integer("n_groups", n_groups)
+    headers, paths = first_pass(data, check_integer("min_count", min_count))
+    groups = even_groups(item_loads(paths, len(headers)), n_groups)
+    return [tuple(data.names[headers.item[group]]) for group in groups]
+
+
+def project_baskets(
+    baskets: Any, groups: Iterable[Any], *, basket: Hashable = None, item: Hashable = None
+) -> list[list[tuple]]:
+    """One shard for each group: the baskets that hold one of its items, cut after the last such.
+
+    Each basket's items are put in the order of ``groups``, and those in no group are dropped.
+    """
+    data, groups = read_baskets(baskets, basket, item), [as_items(group) for group in groups]
+    names = np.fromiter(chain.from_iterable(groups), object)
+    refuse_lookalikes([*data.names, *names])
+    rank = {name: i for i, name in enumerate(names)}
+    if len(rank) < len(names):
+        twice = next(name for i, name in enumerate(names) if rank[name] != i)
+        raise ValueError(f"The item {twice!r} is listed twice. Put each item in one group.")
+
+    paths, shards = ranked(data, rank), []
+    for start, stop in pairwise(np.cumsum([0, *map(len, groups)])):
+        shard = project(paths, slice(start, stop))
+        items, ends = names[shard.entries].tolist(), np.cumsum(shard.lengths).tolist()
+        shards.append([tuple(items[a:b]) for a, b in pairwise([0, *ends])])
+    return shards
+
+
+def ranked(baskets: Baskets, rank: Mapping[Any, int]) -> Paths:
+    """Each basket as the ascending ranks of its items. Items that have no rank are dropped."""
+    ranks = np.array([rank.get(name, -1) for name in baskets.names], np.intp)
+    items = ranks.argsort()[np.count_nonzero(ranks < 0) :]
+    kept = baskets.keeping(items)
+    # These numbers cross the network, so they take no more bytes than they need.
+    narrow = np.min_scalar_type(len(rank))
+    return Paths(ranks[items].astype(narrow)[kept.codes], kept.lengths, np.ones(len(kept), bool))
+
+
+def item_loads(paths: Paths, n_items: int) -> np.ndarray:
+    """The size of the shard that each item would need, were it a group by itself."""
+    return np.bincount(paths.entries, ranges(np.ones_like(paths.lengths), paths.lengths), n_items)
+
+
+def even_groups(loads: np.ndarray, n_groups: int) -> list[slice]:
+    """Runs of ranks with about equal loads. An item goes where the middle of its load falls."""
+    group = (np.cumsum(loads) - loads / 2) * n_groups // loads.sum()
+    starts = np.flatnonzero(np.diff(group, prepend=-1)).tolist()
+    return [slice(*ends) for ends in pairwise([*starts, len(loads)])]
+
+
+def project(paths: Paths, group: slice) -> Paths:
+    """The paths that hold a rank of ``group``, each cut after the last such rank."""
+    starts = starts_of(paths.lengths)
+    hits = np.flatnonzero((paths.entries >= group.start) & (paths.entries < group.stop))
+    owners = np.searchsorted(starts, hits, side="right") - 1
+    last = np.flatnonzero(np.diff(owners, append=-1))
+    starts = starts[owners[last]]
+    lengths = hits[last] + 1 - starts
+    return Paths(paths.entries[ranges(starts, lengths)], lengths, paths.weights[owners[last]])
