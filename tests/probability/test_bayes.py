@@ -117,3 +117,15 @@ def test_labelled_tables_are_matched_by_label():
 def test_bad_tables_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_labelled_joint_may_be_in_any_order_and_of_any_type():
+    joint = pd.DataFrame(JOINT, ["u", "v"], [*"abc"])
+    other = joint.loc[["v", "u"], [*"cab"]].astype("Float64")
+    assert pr.kl_divergence(joint, other) == 0
+    x, y = pd.Series({"v": 1, "u": 0}), pd.Series({"c": 4, "b": 1, "a": 0}, dtype="Int64")
+    assert_allclose(pr.joint_covariance(x, y, joint), pr.joint_covariance([0, 1], [0, 1, 4], JOINT))
+    rows = other.div(other.sum(axis=1), axis=0)[[*"abc"]]
+    assert_allclose(pr.product_rule(joint.sum(axis=1), rows), JOINT)
+    with pytest.raises(ValueError, match=r"Column 'b' of joint holds a missing value"):
+        pr.marginals(joint.where(joint > 0))

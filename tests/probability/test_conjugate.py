@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import integrate, special, stats
 
+import tfml
 from tfml import probability as pr
 from tfml.probability import Beta, ConjugatePrior, Dirichlet
 
@@ -143,3 +144,39 @@ def test_value_counts_are_read_by_label():
     assert Dirichlet([1, 1]).update(counts=flips.value_counts()).alpha.tolist() == [2, 3]
     with pytest.raises(ValueError, match="labelled 'b', 'a'"):
         Dirichlet([1, 1]).update(counts=pd.Series(list("abb")).value_counts())
+
+
+def test_pseudocounts_and_probabilities_are_read_by_label_too():
+    alpha, theta = pd.Series({2: 5.0, 0: 2, 1: 3}), pd.Series({1: 0.3, 2: 0.6, 0: 0.1})
+    belief = Dirichlet(alpha)
+    assert belief.update([0]).alpha.tolist() == [3, 3, 5]
+    expected = stats.dirichlet([2, 3, 5]).logpdf([0.1, 0.3, 0.6])
+    assert_allclose(belief.logpdf(theta), expected)
+    assert_allclose(Dirichlet([2, 3, 5]).logpdf(theta.to_frame().T), [expected])
+    assert_allclose(pr.CategoricalFamily(3).natural(theta), np.log([3, 6]))
+
+
+@pytest.mark.parametrize("dtype", ["string", "category", object])
+def test_a_series_of_pseudocounts_names_the_outcomes(dtype, tmp_path):
+    prior, x = Dirichlet(pd.Series({"red": 1, "green": 2, "blue": 3})), ["blue", "blue", "red"]
+    x = pd.Series(x, dtype=dtype)
+    for posterior in (
+        prior.update(x),
+        prior.update(counts=x.value_counts()),
+        prior.update([2, 2, 0]),
+    ):
+        assert posterior.alpha.tolist() == [2, 2, 5]
+    posterior.save(tmp_path / "belief")
+    assert tfml.load(tmp_path / "belief").update("green").alpha.tolist() == [2, 3, 5]
+    theta = pd.Series({"blue": 0.5, "red": 0.2, "green": 0.3})
+    assert posterior.logpdf(theta) == posterior.logpdf([0.2, 0.3, 0.5])
+    with pytest.raises(ValueError, match="'pink', but the outcomes are 'red'"):
+        prior.update(["red", "pink"])
+
+
+@pytest.mark.parametrize("dtype", ["boolean", "Int64", "Float64", "category"])
+def test_flips_in_a_nullable_column(dtype):
+    flips = pd.Series([1, 1, 0, None]).astype(dtype)
+    assert Beta(1, 1).update(flips[:3]).mean == pytest.approx(0.6)
+    with pytest.raises(ValueError, match=r"missing value .* row 3"):
+        Beta(1, 1).update(flips)

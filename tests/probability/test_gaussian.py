@@ -101,3 +101,45 @@ def test_bad_input_is_named(call, message):
 def test_saving(check_saving):
     model = MultivariateNormal([1, 2], [[2, 1], [1, 3]], names=["a", "b"])
     check_saving(model, lambda m: m.condition({"b": 0}).logpdf([[0], [1]]))
+
+
+def labelled_gaussian():
+    mu, Sigma, X = random_gaussian(2)
+    names = [*"abcd"]
+    return pd.Series(mu, names), pd.DataFrame(Sigma, names, names), pd.DataFrame(X, columns=names)
+
+
+def test_a_covariance_in_another_order_is_matched_whatever_x_is():
+    mu, Sigma, X = labelled_gaussian()
+    expected, mixed = (
+        stats.multivariate_normal(mu, Sigma).logpdf(X),
+        Sigma.loc[[*"dbca"], [*"cadb"]],
+    )
+    assert_allclose(mvn_logpdf(X.to_numpy(), mu, mixed), expected)
+    assert_allclose(mvn_logpdf(X[[*"badc"]].astype("Float64"), mu, mixed), expected)
+    assert_allclose(MultivariateNormal(mu.to_numpy(), Sigma).logpdf(X[[*"badc"]]), expected)
+    assert_allclose(MultivariateNormal(mu, Sigma, names=[*"dcba"]).logpdf(X), expected)
+
+
+def test_conditioning_matches_labels():
+    mu, Sigma, X = labelled_gaussian()
+    x, y = ["a", "b"], ["c", "d"]
+    parts = [mu[x], mu[y], Sigma.loc[x, x], Sigma.loc[y, y], Sigma.loc[x, y], X.loc[0, y]]
+    expected = condition_gaussian(*(part.to_numpy() for part in parts))
+    turned = [part.iloc[::-1].T.iloc[::-1].T if part.ndim == 2 else part[::-1] for part in parts]
+    for got, wanted in zip(condition_gaussian(*parts[:2], *turned[2:]), expected, strict=True):
+        assert_allclose(got, wanted)
+
+
+def test_errors_name_the_variable():
+    X = labelled_gaussian()[2]
+    model = MultivariateNormal.fit(X)
+    for call, message in [
+        (lambda: model.logpdf(X.assign(id="x")), "no variable 'id'"),
+        (lambda: model.logpdf(X.drop(columns="b")), "lacks 'b'"),
+        (lambda: model.logpdf(X.assign(c=np.nan).iloc[0]), "Column 'c'"),
+        (lambda: model.condition({"a": 1, "b": pd.NA}), "value of 'b'"),
+        (lambda: MultivariateNormal.fit(X.assign(b=1)).logpdf(X), "variable 'b'"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call()

@@ -1,13 +1,18 @@
+from copy import deepcopy
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from scipy import sparse
+from scipy import sparse, stats
+from sklearn.datasets import load_iris, load_wine
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
+import tfml
+from tests.conftest import SAVED_MODELS
 from tfml.probability import Beta, NaiveBayes, fit_naive_bayes, nb_log_posterior
 
 X4, Y4 = [[1, 0], [1, 1], [0, 1], [0, 0]], [0, 0, 1, 1]
@@ -20,8 +25,8 @@ def words(N=90, D=12, K=3):
     return rng.poisson(rng.gamma(1, 1, (K, D))[y]), y
 
 
-@both_kinds
-@pytest.mark.filterwarnings("ignore:X has no zeros", "ignore::sklearn.exceptions.SkipTestWarning")
+@pytest.mark.parametrize("features", ["auto", "binary", "counts", "gaussian"])
+@pytest.mark.filterwarnings("ignore:.* is seldom 0", "ignore::sklearn.exceptions.SkipTestWarning")
 def test_estimator_checks(features):
     check_estimator(NaiveBayes(features=features))
 
@@ -93,12 +98,25 @@ def test_online_updates_equal_one_fit_even_when_classes_come_late(features):
 
 
 @pytest.mark.parametrize(
-    "labels", [[True, False], ["b", "a"], np.array([7, 3], object), pd.Categorical(["b", "a"])]
+    "labels",
+    [
+        [True, False],
+        ["b", "a"],
+        np.array([7, 3], object),
+        pd.Categorical(["b", "a"], ["z", "b", "a"], ordered=True),
+        pd.Series([7, 3], dtype="category"),
+        pd.Series([2**60 + 1, 2**60], dtype="Int64"),
+        pd.Series([7, 3], dtype="Float64"),
+        pd.Series([True, False], dtype="boolean"),
+        pd.Series(["b", "a"], dtype="string"),
+        pd.Series(pd.to_datetime(["2020-02-01", "2020-01-01"]).as_unit("ns")),
+        pd.cut(pd.Series([9, 1]), [0, 5, 10]),
+    ],
 )
 def test_labels_come_back_as_they_were_given(labels):
     model = NaiveBayes().fit(np.eye(2), labels)
-    assert model.predict(np.eye(2)).tolist() == list(labels)
-    assert model.score(np.eye(2), list(labels)) == 1
+    assert pd.Series(model.predict(np.eye(2))).tolist() == list(labels)
+    assert model.score(np.eye(2), labels) == model.score(np.eye(2), list(labels)) == 1
 
 
 def test_text_in_a_pipeline_and_its_telling_words():
@@ -121,9 +139,82 @@ def test_columns_go_by_name():
     assert model.most_telling(1)["feature"][0] == "cash"
 
 
-def test_measurements_are_not_taken_for_words_in_silence():
-    with pytest.warns(UserWarning, match="no zeros"):
-        NaiveBayes().fit([[5.1, 3.5], [6.2, 2.9]], [0, 1])
+def test_the_lecture_functions_match_labelled_tables():
+    X, y = words(D=3)
+    X, y = pd.DataFrame(X > 0, columns=[*"abc"]), pd.Series(y)
+    phi, prior = X.groupby(y).mean(), y.value_counts(normalize=True)
+    assert prior.index.tolist() != [0, 1, 2]
+    expected = nb_log_posterior(X, *fit_naive_bayes(X, y, 0))
+    assert_allclose(nb_log_posterior(X[[*"cab"]], prior, phi[::-1]), expected, atol=1e-10)
+
+
+def test_score_is_the_accuracy_even_with_new_labels():
+    model = NaiveBayes().fit(np.eye(2), ["b", "d"])
+    assert model.score(np.eye(2)[[0, 1, 1, 0]], ["b", "d", "a", "d"]) == 0.5
+    assert model.score(np.eye(2), ["b", "c"], sample_weight=[3, 1]) == 0.75
+    with pytest.raises(ValueError, match="mix text and numbers"):
+        model.score(np.eye(2), [0, 1])
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda X: X - X.min(axis=0),
+        lambda X: (X - X.mean(axis=0)) / X.std(axis=0),
+        lambda X: np.round(10 * X).astype(np.uint8),
+        lambda X: np.round(5 * X / X.max(axis=0)),
+        lambda X: X + 1.7e9,
+        sparse.csr_array,
+    ],
+)
+def test_measurements_are_not_taken_for_words(form):
+    X, y = load_iris(return_X_y=True)
+    assert NaiveBayes().fit(form(X)[::2], y[::2]).score(form(X)[1::2], y[1::2]) > 0.85
+
+
+def test_asking_for_binary_measurements_gets_a_warning():
+    with pytest.warns(UserWarning, match="'length'.* seldom 0"):
+        NaiveBayes(features="binary").fit(pd.DataFrame({"length": [0, 5.1, 6.2]}), [0, 1, 1])
+
+
+def test_gaussians_agree_with_scikit_learn():
+    X, y = load_wine(return_X_y=True)
+    ours, theirs = NaiveBayes(0, features="gaussian"), GaussianNB(var_smoothing=0).fit(X, y)
+    assert_allclose(ours.fit(X, y).predict_log_proba(X), theirs.predict_log_proba(X), atol=1e-9)
+    assert_allclose([ours.means_, ours.variances_], [theirs.theta_, theirs.var_], rtol=1e-10)
+
+
+def test_a_measurement_beside_a_word_by_hand():
+    frame = pd.DataFrame({"member": [1, 1, 0], "age": [20, 30, 55], "rate": 0.1})
+    model = NaiveBayes().fit(frame, ["a", "a", "b"])
+    assert model.measured_.tolist() == [1, 2]
+    variances = [(50 + 650 / 3) / 3, 650 / 3 / 2]  # The whole column's variance is 650 / 3.
+    joint = np.multiply(
+        [3 / 5 * 3 / 4, 2 / 5 / 3], stats.norm.pdf(40, [25, 55], np.sqrt(variances))
+    )
+    assert_allclose(model.predict_proba([[1, 40, 7]]), [joint / joint.sum()], rtol=1e-10)
+    assert model.most_telling()["feature"].tolist() == ["member"]
+
+
+def test_measurements_are_learned_online_too():
+    X, y = load_iris(return_X_y=True)
+    X, online = np.column_stack([y == 1, X]), NaiveBayes()
+    for row in range(150):
+        online.partial_fit(X[[row]], y[[row]], classes=[0, 1])
+    assert_allclose(online.predict_proba(X), NaiveBayes().fit(X, y).predict_proba(X), atol=1e-10)
+
+
+@pytest.mark.parametrize("N", [2, 10, 500])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array, lambda X: X / X.max()])
+def test_a_vocabulary_with_common_words_stays_binary(N, form):
+    counts = np.random.default_rng(N).poisson(40 / np.arange(1, 601), (N, 600))
+    X, y = form(counts), np.arange(N) % 2
+    ours, theirs = NaiveBayes(class_alpha=0).fit(X, y), BernoulliNB().fit(X, y)
+    assert_allclose(ours.predict_log_proba(X), theirs.predict_log_proba(X), atol=1e-10)
+
+
+def test_a_few_small_counts_stay_binary():
+    assert not NaiveBayes().fit([[2, 1], [3, 0], [1, 4]], [0, 0, 1]).measured_.size
 
 
 @pytest.mark.parametrize(
@@ -133,6 +224,10 @@ def test_measurements_are_not_taken_for_words_in_silence():
         (sparse.csr_array([[0, 1], [0, np.nan]]), [0, 1], "Column 1 .* row 1"),
         (np.eye(2), ["a", None], "row 1"),
         (np.eye(2), ["a", np.nan], "row 1"),
+        (np.eye(2), pd.Series([1, None], dtype="Int64"), "row 1"),
+        (np.eye(2), pd.Series([True, None], dtype="boolean"), "row 1"),
+        (np.eye(2), pd.Series(["a", None], dtype="string"), "row 1"),
+        (np.eye(2), pd.Series(["a", None], dtype="category"), "row 1"),
         (np.eye(2), ["a", 1], "mix text"),
         (np.eye(2), [0.5, 1], "continuous"),
         (np.eye(2), [0, 1, 1], "3 labels"),
@@ -150,3 +245,22 @@ def test_saving_keeps_the_counts(check_saving):
         return np.vstack([model.predict_proba(X[:3]), model.class_count_, model.feature_count_.T])
 
     check_saving(NaiveBayes(features="counts").fit(X, np.array(["a", "b", "c"])[y]), answers)
+
+
+def test_saving_keeps_the_measurements(check_saving):
+    X, y = load_iris(return_X_y=True)
+    X = np.column_stack([X[:, :2], X[:, 2] > 4])
+
+    def answers(model):
+        return deepcopy(model).partial_fit(X[:5], y[:5]).predict_proba(X[::30])
+
+    check_saving(NaiveBayes().fit(X, y), answers, name="NaiveBayes-measurements")
+
+
+def test_a_released_file_goes_on_learning():
+    model = tfml.load(SAVED_MODELS / "format1" / "NaiveBayes.npz")
+    X, y = words()
+    before = model.feature_count_.sum()
+    assert (
+        model.partial_fit(X, np.array(["a", "b", "c"])[y]).feature_count_.sum() == before + X.sum()
+    )

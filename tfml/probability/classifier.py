@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import ClassifierMixin
-from sklearn.utils import column_or_1d
 
 from tfml._base.estimator import Estimator
-from tfml._base.validation import check_integer, check_number, listed
+from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
+from tfml.probability._tables import paired_rows
+from tfml.probability.class_labels import encoded, united
+from tfml.probability.features import as_examples, as_words, find_measurements
+from tfml.probability.measurements import class_gaussians, log_likelihood, statistics
 from tfml.probability.naive_bayes import (
     LogJoint,
-    as_features,
     count_words,
     log_normalize,
     smoothed,
@@ -27,7 +29,8 @@ class NaiveBayes(ClassifierMixin, Estimator):
     Parameters
     ----------
     alpha : the pseudocount added to every count. 1 is Laplace smoothing, 0 maximum likelihood.
-    features : "binary", where any value above 0 means present, or "counts".
+    features : "binary", where any value above 0 means present; "counts"; or "gaussian", for
+        measurements. "auto" is "binary", but for the columns that are plainly measurements.
     class_alpha : the pseudocount for the classes. None means ``alpha``, as in the slides;
         scikit-learn uses 0.
 
@@ -35,70 +38,76 @@ class NaiveBayes(ClassifierMixin, Estimator):
     ----------
     classes_ : the K labels, sorted.
     class_count_, feature_count_ : N_k (K,) and N_kd (K, D).
-    prior_, phi_ : the probabilities of the classes (K,) and of their features (K, D).
+    prior_, phi_ : the probabilities of the classes (K,) and of their words (K, D).
+    measured_ : the positions of the M columns that are measurements. Their ``phi_`` is NaN.
+    means_, variances_ : each class's Gaussians for those columns, (K, M).
     """
 
     classes_: np.ndarray
     class_count_: np.ndarray
     feature_count_: np.ndarray
     _features: str
+    # A model of words alone need not store these.
+    measured_: np.ndarray = np.empty(0, dtype=int)
+    _origin: np.ndarray = np.empty(0)
+    _sums: np.ndarray = np.empty(0)
+    _gaussians: tuple[np.ndarray, np.ndarray] = (np.empty((0, 0)), np.empty((0, 0)))
 
     def __init__(
-        self, alpha: float = 1.0, *, features: str = "binary", class_alpha: float | None = None
+        self, alpha: float = 1.0, *, features: str = "auto", class_alpha: float | None = None
     ) -> None:
         self.alpha = alpha
         self.features = features
         self.class_alpha = class_alpha
 
     def fit(self, X: Any, y: Any) -> Self:
-        values = as_features(X, self.features)
-        classes, codes = _encoded(y)
-        self._learn(classes, *count_words(values, codes, len(classes)))
-        self._note_columns(X, values.shape[1])
-        if self.features == "binary" and not sparse.issparse(values) and values.all():
-            warnings.warn(
-                "X has no zeros, so every feature is always present and tells nothing. Turn "
-                "measurements into 0 and 1 (such as X > X.median()), or use features='counts'.",
-                stacklevel=2,
-            )
-        return self
+        return self._add(X, y, known=[], to_earlier=False)
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Add a batch to the counts. The result is that of one ``fit`` on all the batches.
 
         A class may first appear in any batch. ``classes`` lists some ahead of their examples.
+        The first batch decides which columns are measurements.
         """
         fitted = self.__sklearn_is_fitted__()
         if fitted and self.features != self._features:
             raise ValueError(f"The counts so far are for features={self._features!r}: call fit.")
-        values = self._new_features(X) if fitted else as_features(X, self.features)
-        present, codes = _encoded(y)
         known = [self.classes_] if fitted else []
-        labels = _united([present, *known, *([] if classes is None else [_encoded(classes)[0]])])
-        counts = count_words(values, np.searchsorted(labels, present)[codes], len(labels))
-        if fitted:
-            rows = np.searchsorted(labels, self.classes_)
-            counts[0][rows] += self.class_count_
-            counts[1][rows] += self.feature_count_
-        self._learn(labels, *counts)
-        if not fitted:
-            self._note_columns(X, values.shape[1])
-        return self
+        known += [] if classes is None else [encoded(classes)[0]]
+        return self._add(X, y, known, to_earlier=fitted)
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
-        values = self._new_features(X)
-        return log_normalize(self._log_joint(values))
+        return log_normalize(self._log_joint(X))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """p(class | x), with one column for each of ``classes_``."""
         return np.exp(self.predict_log_proba(X))
 
     def predict(self, X: Any) -> np.ndarray:
-        values = self._new_features(X)
-        return self.classes_[self._log_joint(values).argmax(axis=1)]
+        best = self._log_joint(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows whose class is predicted rightly."""
+        predicted = self._log_joint(X).argmax(axis=1)
+        classes, codes = encoded(paired_rows(y, X), len(predicted))
+        labels = united([classes, self.classes_])
+        given, known = np.searchsorted(labels, classes), np.searchsorted(labels, self.classes_)
+        weights = paired_rows(sample_weight, X, "sample_weight")
+        return float(np.average(given[codes] == known[predicted], weights=weights))
+
+    @property
+    def means_(self) -> np.ndarray:
+        self._check_fitted()
+        return self._gaussians[0] + self._origin
+
+    @property
+    def variances_(self) -> np.ndarray:
+        self._check_fitted()
+        return self._gaussians[1]
 
     def most_telling(self, n: int = 10, names: Any = None) -> pd.DataFrame:
-        """For each class, up to n features that favour it most: ``class``, ``feature``, ``ratio``.
+        """For each class, up to n words that favour it most: ``class``, ``feature``, ``ratio``.
 
         The ratio is p(feature | class) / p(feature | another class). ``names`` are the features'
         names, such as a vectoriser's ``get_feature_names_out()``; a frame's columns need none.
@@ -129,63 +138,109 @@ class NaiveBayes(ClassifierMixin, Estimator):
         )
         return telling[telling["ratio"] > 1].reset_index(drop=True)
 
-    def _learn(self, classes: np.ndarray, class_count: np.ndarray, word_count: np.ndarray) -> None:
-        phi = word_probabilities(class_count, word_count, self.alpha, self.features)
-        class_alpha = self.alpha if self.class_alpha is None else self.class_alpha
-        prior = smoothed(class_count, check_number("class_alpha", class_alpha))
-        self._log_joint, self._features = LogJoint(prior, phi, self.features), self.features
-        self.classes_, self.class_count_, self.feature_count_ = classes, class_count, word_count
-        self.prior_, self.phi_ = prior, phi
+    def _add(self, X: Any, y: Any, known: list[np.ndarray], to_earlier: bool) -> Self:
+        """Count this batch, perhaps add the earlier counts, and set all that follows from them."""
+        alpha = check_number("alpha", self.alpha)
+        class_alpha = alpha if self.class_alpha is None else self.class_alpha
+        class_alpha = check_number("class_alpha", class_alpha)
+        if to_earlier:
+            values, names = self._new_examples(X), self._columns
+            measured, origin = self.measured_, self._origin
+        else:
+            check_option("features", self.features, ["auto", "binary", "counts", "gaussian"])
+            values, names = as_examples(X, self.features), column_names(X)
+            measured = self._choose_measurements(values, names)
+            origin = _dense(values[:1], measured)[0].astype(float) if len(measured) else np.empty(0)
+        present, codes = encoded(paired_rows(y, X), values.shape[0])
+        classes = united([present, *known]) if known else present
+        codes, K = np.searchsorted(classes, present)[codes], len(classes)
 
-    def _new_features(self, X: Any) -> Any:
-        values = as_features(self._in_fitted_order(X), self._features)
+        word_columns = _word_columns(measured, values.shape[1])
+        class_count, word_count = count_words(
+            _words(values, measured, self.features, names), codes, K
+        )
+        sums = np.empty((K, 0))
+        if len(measured):
+            sums = count_words(statistics(_dense(values, measured), origin), codes, K)[1]
+            in_word_columns, word_count = word_count, np.zeros((K, values.shape[1]))
+            word_count[:, word_columns] = in_word_columns
+        if to_earlier:
+            rows = np.searchsorted(classes, self.classes_)
+            class_count[rows] += self.class_count_
+            word_count[rows] += self.feature_count_
+            sums[rows] += self._sums
+
+        prior = smoothed(class_count, class_alpha)
+        phi = word_probabilities(class_count, word_count, alpha, self.features)
+        phi[:, measured] = np.nan
+        gaussians = class_gaussians(class_count, sums, alpha)
+        self._word_joint = LogJoint(prior, phi[:, word_columns], self.features)
+        self.classes_, self.class_count_, self.feature_count_ = classes, class_count, word_count
+        self.prior_, self.phi_, self._features = prior, phi, self.features
+        self.measured_, self._origin, self._sums, self._gaussians = (
+            measured,
+            origin,
+            sums,
+            gaussians,
+        )
+        if not to_earlier:
+            self._note_columns(X, values.shape[1])
+        return self
+
+    def _choose_measurements(self, X: Any, names: list[str] | None) -> np.ndarray:
+        if self.features in ("counts", "gaussian"):
+            return np.arange(X.shape[1] if self.features == "gaussian" else 0)
+        found = find_measurements(X)
+        if self.features == "binary" and len(found):
+            warnings.warn(
+                f"Column {listed([names[d] for d in found] if names else found)} of X is seldom 0, "
+                "so as a binary word it tells next to nothing. Use features='auto'.",
+                stacklevel=4,
+            )
+        return found if self.features == "auto" else found[:0]
+
+    def _log_joint(self, X: Any) -> np.ndarray:
+        values = self._new_examples(X)
+        log_joint = self._word_joint(_words(values, self.measured_, self._features, self._columns))
+        if len(self.measured_):
+            t = statistics(_dense(values, self.measured_), self._origin)
+            log_joint += log_likelihood(t, *self._gaussians)
+        return log_joint
+
+    def _new_examples(self, X: Any) -> Any:
+        values = as_examples(self._in_fitted_order(X), self._features)
         self._check_width(values.shape[1])
         return values
 
     def _state(self) -> dict[str, Any]:
-        return {name: value for name, value in super()._state().items() if name != "_log_joint"}
+        return {name: value for name, value in super()._state().items() if name != "_word_joint"}
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
         if self.__sklearn_is_fitted__():
-            self._log_joint = LogJoint(self.prior_, self.phi_, self._features)
+            phi = self.phi_[:, _word_columns(self.measured_, self.n_features_in_)]
+            self._word_joint = LogJoint(self.prior_, phi, self._features)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.positive_only = True
-        tags.classifier_tags.poor_score = True  # The checks score it on measurements, not counts.
+        words_only = self.features in ("binary", "counts")
+        tags.input_tags.sparse, tags.input_tags.positive_only = True, words_only
+        tags.classifier_tags.poor_score = words_only  # The checks score it on measurements.
         return tags
 
 
-def _encoded(y: Any) -> tuple[np.ndarray, np.ndarray]:
-    """The sorted labels, and each example's position among them."""
-    if y is None:
-        raise ValueError("NaiveBayes requires y to be passed, but the target y is None.")
-    # NumPy would turn a NaN in a list of text into the label "nan".
-    labels = np.asarray(pd.Series(y) if isinstance(y, list) and np.ndim(y[:1]) == 1 else y)
-    labels = labels if labels.ndim == 1 else column_or_1d(labels, warn=True)
-    if labels.dtype.kind == "U":
-        classes = np.unique(labels)
-        return classes, np.searchsorted(classes, labels)
-    codes, classes = pd.factorize(labels, sort=True)
-    if (codes < 0).any():
-        raise ValueError(f"y has no label (NaN) at row {codes.argmin()}. Drop such rows.")
-    classes = _united([classes])
-    if (
-        classes.dtype.kind == "f"
-        and not (np.isfinite(classes) & (classes == classes.round())).all()
-    ):
-        raise ValueError(
-            f"Unknown label type: y is continuous or holds infinity ({listed(list(classes))}). "
-            "Naive Bayes predicts classes."
-        )
-    return classes, codes
+def _word_columns(measured: np.ndarray, D: int) -> Any:
+    return np.delete(np.arange(D), measured) if len(measured) else slice(None)
 
 
-def _united(groups: list[np.ndarray]) -> np.ndarray:
-    """The sorted labels of all the groups, which are either all text or all numbers."""
-    labels = [label for group in groups for label in group.tolist()]
-    if len({isinstance(label, str) for label in labels}) > 1:
-        raise ValueError(f"The labels mix text and numbers: {listed(labels, most=10)}.")
-    united = np.unique(np.concatenate(groups))
-    return united if labels and isinstance(labels[0], str) else np.array(united.tolist())
+def _words(X: Any, measured: np.ndarray, features: str, names: Any) -> Any:
+    names = names or range(X.shape[1])
+    if len(measured):
+        columns = _word_columns(measured, X.shape[1])
+        X, names = X[:, columns], [names[d] for d in columns]
+    return as_words(X, features, names)
+
+
+def _dense(X: Any, columns: np.ndarray) -> np.ndarray:
+    X = X if len(columns) == X.shape[1] else X[:, columns]
+    return X.toarray() if sparse.issparse(X) else X

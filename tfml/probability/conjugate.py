@@ -1,5 +1,6 @@
 """Conjugate priors for a coin and a die. An update adds the counts to the pseudocounts."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -7,8 +8,16 @@ from numpy.typing import ArrayLike
 from scipy.special import betaincinv, gammaln, xlogy
 
 from tfml._base.saving import Saveable
-from tfml._base.validation import Seed, check_integer, check_number, generator, listed
-from tfml.probability._tables import as_distribution, as_outcomes, as_table, check_same_shape
+from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml.probability._tables import (
+    as_distribution,
+    as_outcomes,
+    as_table,
+    by_outcome,
+    check_same_shape,
+    positions_of,
+    sorted_if_numbered,
+)
 
 
 def log_beta(alpha: np.ndarray) -> float:
@@ -29,13 +38,19 @@ def beta_log_evidence(x: ArrayLike, a: float, b: float) -> float:
 class Dirichlet(Saveable):
     """p(θ) = Π_k θ_k^(α_k - 1) / B(α): a belief about the probabilities of outcomes 0 to K - 1.
 
-    Data is either ``x``, the outcomes one by one, or ``counts=``, how often each occurred.
+    Data is either ``x``, the outcomes one by one, or ``counts=``, how often each occurred. If
+    ``alpha`` is a Series, its labels name the outcomes.
     """
 
+    _labels: list[Any] | None = None
+
     def __init__(self, alpha: ArrayLike) -> None:
+        alpha = sorted_if_numbered(alpha)
         self.alpha = as_table(alpha, "alpha", ndim=1).copy()
         if len(self.alpha) < 2 or not self.alpha.all():
             raise ValueError(f"alpha needs two or more pseudocounts, all above 0; got {alpha!r}.")
+        if hasattr(alpha, "axes"):
+            self._labels = alpha.axes[0].tolist()
 
     def __repr__(self) -> str:
         return f"Dirichlet(alpha={np.array2string(self.alpha, separator=', ')})"
@@ -43,12 +58,17 @@ class Dirichlet(Saveable):
     def update(self, x: ArrayLike | None = None, *, counts: ArrayLike | None = None) -> Self:
         """The posterior Dirichlet(α + N), as a new object."""
         if x is not None and counts is None:
+            if self._labels:
+                labels = np.ravel(np.asarray(x, dtype=object)).tolist()
+                x = positions_of(labels, self._outcomes(labels), "An outcome of x")
             counts = np.bincount(as_outcomes(x, len(self.alpha)), minlength=len(self.alpha))
         elif x is not None or counts is None:
             raise ValueError("Give either x, the outcomes one by one, or counts=, their totals.")
-        counts = as_table(_by_outcome(counts, len(self.alpha)), "counts", ndim=1)
+        counts = as_table(self._in_order(counts, "counts"), "counts", ndim=1)
         check_same_shape(self.alpha, counts, "alpha and counts")
-        return type(self)(self.alpha + counts)
+        posterior = type(self)(self.alpha + counts)
+        posterior._labels = self._labels
+        return posterior
 
     def log_evidence(self, x: ArrayLike | None = None, *, counts: ArrayLike | None = None) -> float:
         """log B(α + N) - log B(α), the log marginal likelihood of one sequence of outcomes."""
@@ -83,7 +103,8 @@ class Dirichlet(Saveable):
 
     def logpdf(self, theta: ArrayLike) -> Any:
         """The log density at θ (K,), or at each row of θ (N, K)."""
-        theta = as_distribution(theta, "theta", axis=-1)
+        labelled = self._in_order(theta, "theta") if self._labels else sorted_if_numbered(theta)
+        theta = as_distribution(labelled, "theta", axis=-1)
         if theta.shape[-1] != len(self.alpha):
             raise ValueError(f"theta needs {len(self.alpha)} entries, but has shape {theta.shape}.")
         return xlogy(self.alpha - 1, theta).sum(axis=-1) - log_beta(self.alpha)
@@ -95,17 +116,14 @@ class Dirichlet(Saveable):
         """An (n, K) array of draws."""
         return generator(random_state).dirichlet(self.alpha, check_integer("n", n))
 
+    def _outcomes(self, labels: Sequence[Any]) -> Sequence[Any]:
+        """The outcomes as these labels call them: by name, or else by number."""
+        names = self._labels or []
+        return range(len(self.alpha)) if set(names).isdisjoint(labels) else names
 
-def _by_outcome(counts: Any, K: int) -> Any:
-    """A Series by its labels: ``value_counts`` sorts by size, and omits what it never saw."""
-    if not hasattr(counts, "axes"):
-        return counts
-    if odd := [label for label in counts.index if label not in range(K)]:
-        raise ValueError(
-            f"counts is labelled {listed(odd)}, but the outcomes are 0 to {K - 1}. Put it in the "
-            "order of alpha with counts.reindex(labels, fill_value=0).to_numpy()."
-        )
-    return counts.set_axis(counts.index.astype(int)).reindex(range(K), fill_value=0)
+    def _in_order(self, table: Any, name: str) -> Any:
+        labels = table.axes[-1] if hasattr(table, "axes") else []
+        return by_outcome(table, self._outcomes(labels), name)
 
 
 class Beta(Saveable):

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln, logit, logsumexp
 
 from tfml._base.validation import as_vector, check_integer, check_number
-from tfml.probability._tables import as_distribution, as_outcomes
+from tfml.probability._tables import as_distribution, as_outcomes, sorted_if_numbered
 from tfml.probability.conjugate import log_beta
 
 
@@ -64,7 +64,7 @@ class CategoricalFamily(ExponentialFamily):
 
     def natural(self, theta: ArrayLike) -> np.ndarray:
         """η_k = log(θ_k / θ₀)"""
-        theta = as_distribution(theta, "theta", ndim=1)
+        theta = as_distribution(sorted_if_numbered(theta), "theta", ndim=1)
         if len(theta) != self.size + 1 or not theta.all():
             raise ValueError(f"theta needs {self.size + 1} probabilities above 0; got {theta}.")
         return np.log(theta[1:] / theta[0])

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lapack, solve_triangular
 
-from tfml._base.labels import aligned, aligned_covariance
-from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, generator
+from tfml._base.labels import aligned, aligned_covariance, is_frame
+from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, column_names, generator
 
 # Shares of each variance that are added, in turn, until a singular covariance has a factor.
 JITTERS = (0.0, 1e-13, 1e-11, 1e-9, 1e-7)
@@ -26,18 +26,19 @@ def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
 
     X is (N, D), mu is (D,), Sigma is (D, D) and the result is (N,).
     """
-    mu, Sigma = aligned(mu, X, "mu", "X"), aligned_covariance(Sigma, X, "Sigma", "X")
-    X = as_matrix(X)
+    mu, Sigma = aligned_gaussian(mu, Sigma, X, "mu", "Sigma")
+    names, X = column_names(X), as_matrix(X)
     mu = as_vector(mu, "mu", length=X.shape[1])
     Sigma = _as_symmetric(Sigma, "Sigma", len(mu))
     L, failed_at = lapack.dpotrf(Sigma, lower=True)
     # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
     unexplained = np.diag(L) ** 2 > 4 * len(mu) * np.finfo(float).eps * np.diag(Sigma)
     if failed_at or not unexplained.all():
+        d = failed_at - 1 if failed_at else int(unexplained.argmin())
         raise ValueError(
             "Sigma is not positive definite, so there is no density: variable "
-            f"{failed_at - 1 if failed_at else unexplained.argmin()} is constant, or follows from "
-            "the earlier ones. Drop it, or add a little to Sigma's diagonal."
+            f"{names[d] if names else d!r} is constant, or follows from the earlier ones. Drop it, "
+            "or add a little to Sigma's diagonal."
         )
     z = solve_triangular(L, (X - mu).T, lower=True, overwrite_b=True, check_finite=False)
     return _log_density(np.einsum("dn,dn->n", z, z), L)
@@ -51,8 +52,15 @@ def _log_density(squared_distance: Any, L: np.ndarray) -> Any:
 def mvn_sample(mu: ArrayLike, Sigma: ArrayLike, n: int, random_state: Seed = None) -> np.ndarray:
     """n rows x = μ + Lz, where LLᵀ = Σ and z is standard normal. Σ may be singular."""
     mu, Sigma = as_vector(mu, "mu"), aligned_covariance(Sigma, mu, "Sigma", "mu")
-    L = covariance_root(as_covariance(Sigma, "Sigma", len(mu)))
-    return mu + generator(random_state).standard_normal((check_integer("n", n), len(mu))) @ L.T
+    return draws(mu, as_covariance(Sigma, "Sigma", len(mu)), n, random_state)
+
+
+def draws(mu: np.ndarray | float, Sigma: np.ndarray, n: int, random_state: Seed) -> np.ndarray:
+    """``mvn_sample``, for a Σ that needs no checking."""
+    z = generator(random_state).standard_normal((check_integer("n", n), len(Sigma)))
+    x = z @ covariance_root(Sigma).T
+    x += mu
+    return x
 
 
 def condition_gaussian(
@@ -63,12 +71,28 @@ def condition_gaussian(
     x has mean a (P,) and covariance A (P, P); y has mean b (Q,) and covariance B (Q, Q); and
     C (P, Q) is Cov[x, y]. If A is only the (P,) variances, so is the second result.
     """
+    of_x, of_y = _first_labelled(a, A), _first_labelled(b, B, y, C)
+    A, B = aligned_covariance(A, of_x, "A", "a"), aligned_covariance(B, of_y, "B", "b")
+    C = aligned(C, of_y, "C", "b")
+    C = aligned(C.T, of_x, "the rows of C", "a").T if is_frame(C) else C
+    y = aligned(y, of_y, "y", "b")
     a, b, C = as_vector(a, "a"), as_vector(b, "b"), as_matrix(C, "C")
     if C.shape != (len(a), len(b)):
         raise ValueError(f"C is Cov[x, y], so its shape is {len(a), len(b)}; got {C.shape}.")
     A = as_vector(A, "A", length=len(a)) if np.ndim(A) == 1 else as_covariance(A, "A", len(a))
     seen = Observation(b, as_covariance(B, "B", len(b)), as_vector(y, length=len(b)))
     return seen.mean(a, C), seen.covariance(A, C)
+
+
+def aligned_gaussian(mu: Any, Sigma: Any, X: Any, mu_name: str, Sigma_name: str) -> tuple[Any, Any]:
+    """A pandas mean and covariance in the order of X's columns, or else in the mean's order."""
+    if is_frame(X):
+        return aligned(mu, X, mu_name, "X"), aligned_covariance(Sigma, X, Sigma_name, "X")
+    return mu, aligned_covariance(Sigma, mu, Sigma_name, mu_name)
+
+
+def _first_labelled(*arguments: Any) -> Any:
+    return next((each for each in arguments if hasattr(each, "axes")), None)
 
 
 class Observation:

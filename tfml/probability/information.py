@@ -12,7 +12,8 @@ from tfml.probability.bayes import marginals
 
 def entropy(p: ArrayLike, *, base: float = np.e) -> float:
     """H[p] = -Σ p log p. A joint table gives the joint entropy."""
-    return cross_entropy(p, p, base=base)
+    p = as_distribution(p, "p")
+    return _in_base(-xlogy(p, p).sum(), base)
 
 
 def cross_entropy(p: ArrayLike, q: ArrayLike, *, base: float = np.e) -> float:

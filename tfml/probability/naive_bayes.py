@@ -10,10 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from tfml._base.validation import as_matrix, check_number, check_option, column_names
-from tfml.probability._tables import as_distribution, as_outcomes, as_table
-
-FEATURES = ("binary", "counts")
+from tfml._base.labels import aligned, in_order_of
+from tfml._base.validation import check_number
+from tfml.probability._tables import (
+    as_distribution,
+    as_outcomes,
+    as_table,
+    paired_rows,
+    sorted_if_numbered,
+)
+from tfml.probability.features import as_features
 
 
 def fit_naive_bayes(
@@ -24,11 +30,10 @@ def fit_naive_bayes(
     prior_k = (N_k + α) / (N + Kα), and for binary features φ_kd = (N_kd + α) / (N_k + 2α).
     For counts, φ_kd = (N_kd + α) / (Σ_d N_kd + Dα). α = 0 is maximum likelihood.
     """
-    X, y = as_features(X, features), as_outcomes(y, name="y")
+    X, y = as_features(X, features), as_outcomes(paired_rows(y, X), name="y")
     class_counts, word_counts = count_words(X, y, int(y.max(initial=0)) + 1)
-    return smoothed(class_counts, alpha), word_probabilities(
-        class_counts, word_counts, alpha, features
-    )
+    phi = word_probabilities(class_counts, word_counts, alpha, features)
+    return smoothed(class_counts, alpha), phi
 
 
 def nb_log_posterior(
@@ -39,11 +44,10 @@ def nb_log_posterior(
     log p(x, k) = log prior_k + Σ_d [x_d log φ_kd + (1 - x_d) log(1 - φ_kd)]. With counts, the
     term for absent words is left out.
     """
-    X, prior, phi = (
-        as_features(X, features),
-        as_distribution(prior, "prior", 1),
-        as_table(phi, "phi"),
-    )
+    prior = sorted_if_numbered(prior)
+    phi = in_order_of(prior, aligned(phi, X, "phi", "X"), "prior and phi")
+    X = as_features(X, features)
+    prior, phi = as_distribution(prior, "prior", 1), as_table(phi, "phi")
     if phi.shape != (len(prior), X.shape[1]) or phi.max() > 1:
         raise ValueError(
             f"phi must hold probabilities, in shape {len(prior), X.shape[1]}; got shape "
@@ -94,10 +98,10 @@ class LogJoint:
     """log p(x, k) = bias_k + weights_k · x. Naive Bayes is linear, so sparse X stays sparse."""
 
     def __init__(self, prior: np.ndarray, phi: np.ndarray, features: str) -> None:
-        absent = 1 - phi if features == "binary" else np.ones((len(phi), 1))
+        absent = np.ones((len(phi), 1)) if features == "counts" else 1 - phi
         # A probability of 0 would put 0 · ∞ into the product. Such vetoes are counted apart.
         self.vetoes = None
-        if phi.min() == 0 or absent.min() == 0:
+        if not (phi.all() and absent.all()):
             self.vetoes = (phi == 0).astype(float) - (absent == 0), (absent == 0).sum(axis=1)
             phi, absent = np.where(phi == 0, 1, phi), np.where(absent == 0, 1, absent)
         log_absent = np.log(absent)
@@ -126,38 +130,3 @@ def log_normalize(log_joint: np.ndarray) -> np.ndarray:
     """Bayes' rule in logs. Taking out each row's largest term keeps the sum from underflowing."""
     shifted = log_joint - log_joint.max(axis=1, keepdims=True)
     return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
-
-
-def as_features(X: Any, features: str) -> Any:
-    """X as a float matrix, sparse if it was. For binary features, all above 0 becomes 1."""
-    check_option("features", features, FEATURES)
-    names = column_names(X)
-    if hasattr(X, "sparse"):  # A frame of sparse columns, as from get_dummies(sparse=True).
-        X = X.sparse.to_coo() if all(t.fill_value == 0 for t in X.dtypes) else X
-    X = _as_sparse(X, merge_repeats=features == "binary") if sparse.issparse(X) else as_matrix(X)
-    values = X.data if sparse.issparse(X) else X
-    if values.min(initial=0) < 0:
-        column = int((X < 0).nonzero()[1][0])
-        raise ValueError(
-            f"Negative values in data: column {names[column] if names else column!r} of X has "
-            "one. Naive Bayes takes counts, or 0 and 1 for absent and present."
-        )
-    values = (values > 0 if features == "binary" else values).astype(float, copy=False)
-    return type(X)((values, X.indices, X.indptr), X.shape) if sparse.issparse(X) else values
-
-
-def _as_sparse(X: Any, merge_repeats: bool) -> Any:
-    if X.ndim != 2 or 0 in X.shape or X.dtype.kind == "c":
-        raise ValueError(f"X must be a 2-D table of real numbers; got {X.dtype}, shape {X.shape}.")
-    X = X if X.format in ("csr", "csc") else X.tocsr()
-    if merge_repeats and not X.has_canonical_format:
-        # A word may be listed twice in a row. Changing the format sorts a copy in linear time.
-        X = X.tocsc() if X.format == "csr" else X.tocsr()
-        X.sum_duplicates()
-    if X.dtype.kind == "f" and not np.isfinite(X.data).all():
-        entries = X.tocoo()
-        first = np.isfinite(entries.data).argmin()
-        raise ValueError(
-            f"Column {entries.col[first]} of X holds NaN or infinity at row {entries.row[first]}."
-        )
-    return X

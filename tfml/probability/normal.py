@@ -10,30 +10,32 @@ from tfml._base.labels import aligned_covariance
 from tfml._base.saving import Saveable
 from tfml._base.validation import Seed, as_matrix, as_vector, column_names, listed
 from tfml.probability.gaussian import (
+    Observation,
     as_covariance,
-    condition_gaussian,
     covariance,
     covariance_root,
+    draws,
     mvn_logpdf,
-    mvn_sample,
 )
 
 
 class MultivariateNormal(Saveable):
     """N(mu, Sigma). A variable is chosen by its position or, if there are ``names``, its name.
 
-    If ``mu`` is a Series, its labels are the names.
+    If ``mu`` is a Series or ``Sigma`` a frame, its labels are the names.
     """
 
     def __init__(self, mu: ArrayLike, Sigma: ArrayLike, names: Sequence[str] | None = None) -> None:
-        self.mu = as_vector(mu, "mu").copy()
         Sigma = aligned_covariance(Sigma, mu, "Sigma", "mu")
-        if names is None and hasattr(mu, "axes"):
-            names = mu.axes[0]
+        labels = _labels_of(mu, Sigma)
+        self.mu = as_vector(mu, "mu").copy()
         self.Sigma = as_covariance(Sigma, "Sigma", len(self.mu)).copy()
-        self.names = None if names is None else [str(name) for name in names]
+        self.names = labels if names is None else [str(name) for name in names]
         if self.names is not None and not len(self.names) == len(set(self.names)) == len(self.mu):
             raise ValueError(f"{len(self.mu)} different names are needed; got {self.names}.")
+        if labels and self.names and set(labels) == set(self.names):
+            order = [labels.index(name) for name in self.names]
+            self.mu, self.Sigma = self.mu[order], self.Sigma[np.ix_(order, order)]
 
     def __repr__(self) -> str:
         names = f", names={self.names}" if self.names else ""
@@ -51,14 +53,15 @@ class MultivariateNormal(Saveable):
     def logpdf(self, X: Any) -> Any:
         """The log density of each row of X (N, D), or of the one point X (D,)."""
         one_point = np.ndim(X) == 1
-        labels = [str(label) for label in X.index] if one_point and hasattr(X, "iloc") else None
-        labels = labels or column_names(X)
-        values = as_matrix([X] if one_point else X)
-        if values.shape[1] != len(self.mu):
+        if one_point:
+            X = X.to_frame().T if hasattr(X, "to_frame") else [X]
+        if self.names and (labels := column_names(X)):
+            if missing := [name for name in self.names if name not in labels]:
+                raise ValueError(f"X lacks {listed(missing)}. To leave some out, use marginal.")
+            X = X[[X.columns[j] for j in np.argsort(self._positions(labels))]]
+        if np.shape(X)[1:] != self.mu.shape:
             raise ValueError(f"Each point needs {len(self.mu)} values; X has shape {np.shape(X)}.")
-        if labels and self.names:
-            values = values[:, np.argsort(self._positions(labels))]
-        log_p = mvn_logpdf(values, self.mu, self.Sigma)
+        log_p = mvn_logpdf(X, self.mu, self.Sigma)
         return float(log_p[0]) if one_point else log_p
 
     def pdf(self, X: Any) -> Any:
@@ -66,7 +69,7 @@ class MultivariateNormal(Saveable):
 
     def sample(self, n: int, random_state: Seed = None) -> np.ndarray:
         """An (n, D) array of independent draws."""
-        return mvn_sample(self.mu, self.Sigma, n, random_state)
+        return draws(self.mu, self.Sigma, n, random_state)
 
     def marginal(self, variables: Any) -> Self:
         """The distribution of these variables alone: their part of mu and their block of Sigma."""
@@ -77,12 +80,13 @@ class MultivariateNormal(Saveable):
         """The distribution of the other variables, given ``{variable: value}``."""
         observed = dict(observed)
         y = self._positions(list(observed))
-        x = [d for d in range(len(self.mu)) if d not in y]
+        x = sorted(set(range(len(self.mu))) - set(y))
         if not x or not y:
             raise ValueError("Observe at least one variable, and leave at least one unobserved.")
         A, B, C = (self.Sigma[np.ix_(rows, columns)] for rows, columns in [(x, x), (y, y), (x, y)])
-        values = as_vector(list(observed.values()), "observed")
-        mu, Sigma = condition_gaussian(self.mu[x], self.mu[y], A, B, C, values)
+        values = [as_vector([v], f"The value of {name!r}")[0] for name, v in observed.items()]
+        seen = Observation(self.mu[y], B, np.array(values))
+        mu, Sigma = seen.mean(self.mu[x], C), seen.covariance(A, C)
         root = covariance_root(Sigma)  # Rounding can leave a singular Sigma slightly indefinite.
         return self._part(x, mu, root @ root.T)
 
@@ -105,3 +109,10 @@ class MultivariateNormal(Saveable):
         if len(set(positions)) < len(positions):
             raise ValueError(f"A variable is given twice in {listed(list(variables), most=20)}.")
         return positions
+
+
+def _labels_of(mu: Any, Sigma: Any) -> list[str] | None:
+    if hasattr(mu, "axes"):
+        return [str(label) for label in mu.index]
+    columns = column_names(Sigma)
+    return None if columns == [str(d) for d in range(len(columns or []))] else columns

@@ -9,12 +9,12 @@ from .estimators import LinearRegression as LinearRegression
 from .estimators import Ridge as Ridge
 from .evidence import log_marginal_likelihood as log_marginal_likelihood
 from .gaussian_process import GaussianProcess as GaussianProcess
-from .kernels import Kernel as Kernel
+from .kernel_algebra import Kernel as Kernel
+from .kernel_algebra import Product as Product
+from .kernel_algebra import Sum as Sum
 from .kernels import Linear as Linear
 from .kernels import Periodic as Periodic
-from .kernels import Product as Product
 from .kernels import SquaredExponential as SquaredExponential
-from .kernels import Sum as Sum
 from .lasso import lasso_fit as lasso_fit
 from .lasso import lasso_path as lasso_path
 from .lasso import soft_threshold as soft_threshold

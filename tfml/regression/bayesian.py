@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize
 
-from tfml._base.labels import aligned, aligned_covariance
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
-from tfml.probability.gaussian import Observation, as_covariance, covariance_root
+from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance, covariance_root
 from tfml.regression.estimators import LinearModel
 from tfml.regression.predictive import check_noise_can_be_fitted, check_size
 from tfml.regression.squared_error import SquaredError
@@ -78,7 +77,7 @@ class BayesianLinearRegression(LinearModel):
         check_noise_can_be_fitted(error.N, self.noise_var)
         # All that the N values say about w is in D combinations of them: z = Rw + noise.
         R, z, remainder = error.triangle
-        m0, S0 = aligned(self.m0, X, "m0", "X"), aligned_covariance(self.S0, X, "S0", "X")
+        m0, S0 = aligned_gaussian(self.m0, self.S0, X, "m0", "S0")
         m0 = as_vector(np.full(error.D, m0) if np.ndim(m0) == 0 else m0, "m0", length=error.D)
         L = _standardizing_root(error) if S0 is None else _prior_root(S0, error.D)
         # With w = m0 + Lu, the prior of u is spherical, and the SVD makes its parts independent.

@@ -8,20 +8,30 @@ from sklearn.utils import column_or_1d
 
 from tfml._base.estimator import Estimator
 from tfml._base.validation import as_matrix, as_vector, check_number, check_option
+from tfml.probability._tables import paired_rows
 from tfml.regression.lasso import lasso_weights
 from tfml.regression.linear import ridge_weights
 from tfml.regression.squared_error import SquaredError
 
 
-def training_data(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-    X = as_matrix(X)
-    target = as_vector(y, length=len(X))
-    if np.asarray(y).ndim == 2:
-        column_or_1d(target[:, None], warn=True)  # scikit-learn's convention is to say so.
-    return X, target
+class Regressor(RegressorMixin, Estimator):
+    """What the five estimators share: y is one number for each row of X."""
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """R²: 1 for perfect predictions, and 0 for those as good as the mean of y."""
+        y = as_vector(paired_rows(y, X))
+        return super().score(X, y, paired_rows(sample_weight, X, "sample_weight"))
+
+    @staticmethod
+    def _training_data(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
+        inputs = as_matrix(X)
+        target = as_vector(paired_rows(y, X), length=len(inputs))
+        if np.asarray(y).ndim == 2:
+            column_or_1d(target[:, None], warn=True)  # scikit-learn's convention is to say so.
+        return inputs, target
 
 
-class LinearModel(RegressorMixin, Estimator):
+class LinearModel(Regressor):
     """y = X · coef_ + intercept_. A subclass says how the weights are found."""
 
     fit_intercept: bool
@@ -30,7 +40,7 @@ class LinearModel(RegressorMixin, Estimator):
 
     def fit(self, X: Any, y: Any) -> Self:
         check_option("fit_intercept", self.fit_intercept, [True, False, np.True_, np.False_])
-        error = SquaredError(*training_data(X, y), center=self.fit_intercept)
+        error = SquaredError(*self._training_data(X, y), center=self.fit_intercept)
         self.coef_ = self._weights(error, X)
         self.intercept_ = float(error.intercept(self.coef_))
         self._note_columns(X, error.D)

@@ -10,9 +10,10 @@ from scipy.linalg import lapack
 from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_number
+from tfml.probability._tables import paired_rows
 from tfml.probability.gaussian import Observation
 from tfml.regression.basis import as_points
-from tfml.regression.kernels import Kernel
+from tfml.regression.kernel_algebra import Kernel
 from tfml.regression.predictive import check_size
 
 # The least noise, as a share of y's variance. With none, B is singular for smooth kernels.
@@ -29,7 +30,7 @@ def log_marginal_likelihood(
     ∂ log p / ∂θ = ½ Σ (ααᵀ - B⁻¹) ∂B/∂θ, where α = B⁻¹y. The gradient is with respect to
     ``kernel.theta`` and, last, log σ².
     """
-    X = as_points(X, "X")
+    y, X = paired_rows(y, X), as_points(X, "X")
     check_size(len(X), "X", "Use a sample of them.")
     y, noise_var = as_vector(y, length=len(X)), check_number("noise_var", noise_var)
     seen, gradient = observe(kernel, X, y, noise_var)

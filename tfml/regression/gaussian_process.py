@@ -3,19 +3,19 @@
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import RegressorMixin
 
 from tfml._base.blocks import blocks
-from tfml._base.estimator import Estimator
 from tfml._base.threads import map_blocks, one_blas_thread
 from tfml._base.validation import Seed, check_number
-from tfml.regression.estimators import training_data
+from tfml.probability.gaussian import draws
+from tfml.regression.estimators import Regressor
 from tfml.regression.evidence import best_hyperparameters, observe, spread_of
-from tfml.regression.kernels import Kernel, SquaredExponential, draws
+from tfml.regression.kernel_algebra import Kernel
+from tfml.regression.kernels import SquaredExponential
 from tfml.regression.predictive import check_noise_can_be_fitted, check_size
 
 
-class GaussianProcess(RegressorMixin, Estimator):
+class GaussianProcess(Regressor):
     """y = f(x) + noise, where f is drawn from a Gaussian process. It takes up to 10,000 rows.
 
     Parameters
@@ -45,7 +45,7 @@ class GaussianProcess(RegressorMixin, Estimator):
         self.optimize = optimize
 
     def fit(self, X: Any, y: Any) -> Self:
-        inputs, y = training_data(X, y)
+        inputs, y = self._training_data(X, y)
         check_size(
             len(y), "X", "Use a sample of them, or BayesianLinearRegression on basis functions."
         )
@@ -95,7 +95,7 @@ class GaussianProcess(RegressorMixin, Estimator):
     def sample(self, X: Any, n: int = 1, random_state: Seed = None) -> np.ndarray:
         """n functions drawn from the posterior, as an (n, len(X)) array, without noise."""
         mean, covariance = self.predict(X, return_cov=True, noise=False)
-        return mean + draws(covariance, n, random_state)
+        return draws(mean, covariance, n, random_state)
 
     def _hyperparameters(self, X: np.ndarray, y: np.ndarray) -> tuple[Kernel, float]:
         kernel, noise_var = self.kernel, self.noise_var

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
-from tfml._base.labels import aligned, aligned_covariance, aligned_points, is_frame
+from tfml._base.labels import aligned_points
 from tfml._base.validation import as_vector, check_number
-from tfml.probability.gaussian import Observation, as_covariance
+from tfml.probability._tables import paired_rows
+from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance
 from tfml.regression.basis import as_points
 
 MAX_POINTS = 10_000
@@ -23,8 +24,7 @@ def bayes_predict(
     It conditions x = y* on y, with a = X* m0, b = X m0, A = X* S0 X*ᵀ + σ²I, B = X S0 Xᵀ + σ²I
     and C = X* S0 Xᵀ. X is (N, D), X_new is (P, D), m0 is (D,) and S0 is (D, D).
     """
-    if is_frame(X):
-        m0, S0 = aligned(m0, X, "m0", "X"), aligned_covariance(S0, X, "S0", "X")
+    m0, S0 = aligned_gaussian(m0, S0, X, "m0", "S0")
     X, y, X_new = _checked(X, y, X_new)
     m0, S0 = as_vector(m0, "m0", length=X.shape[1]), as_covariance(S0, "S0", X.shape[1])
     mean, variance = gp_predict(lambda A, B: A @ S0 @ B.T, X, y - X @ m0, X_new, noise_var)
@@ -56,7 +56,7 @@ def gp_predict(
 
 
 def _checked(X: Any, y: Any, X_new: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    X_new = aligned_points(X_new, X, "X_new", "X")
+    y, X_new = paired_rows(y, X), aligned_points(X_new, X, "X_new", "X")
     X, X_new = as_points(X, "X"), as_points(X_new, "X_new")
     check_size(len(X), "X", "Use a sample of them, or BayesianLinearRegression on basis functions.")
     if X_new.shape[1] != X.shape[1]:
