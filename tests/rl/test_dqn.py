@@ -1,5 +1,6 @@
 """The agent, on environments so small that their Q is known."""
 
+import copy
 import io
 import random
 import signal
@@ -10,6 +11,7 @@ from itertools import islice
 
 import gymnasium as gym
 import numpy as np
+import pandas as pd
 import pytest
 from gymnasium.spaces import Box, Discrete
 from tqdm import tqdm
@@ -148,12 +150,18 @@ def numpy_loss(experiences, gamma, q_network, target_q_network):
     return course_style_loss(experiences, gamma, q_network, lambda _: frozen)
 
 
+def predicting_loss(experiences, gamma, q_network, target_q_network):
+    return course_style_loss(experiences, gamma, q_network, target_q_network.predict)
+
+
 @pytest.mark.slow
 def test_a_learners_own_loss_drives_training():
     config = replace(SMALL, max_steps=75, updates_per_round=2)
     expected = weights(DQN(config, 0).train(Treadmill))
     own = DQN(config, 0).train(Treadmill, compute_loss=course_style_loss)
     np.testing.assert_allclose(weights(own), expected, atol=1e-4)
+    predicting = DQN(config, 0).train(Treadmill, compute_loss=predicting_loss)
+    np.testing.assert_allclose(weights(predicting), expected, atol=1e-4)
     with pytest.warns(UserWarning, match="cannot be compiled"):
         slow = DQN(config, 0).train(Treadmill, compute_loss=numpy_loss)
     np.testing.assert_allclose(weights(slow), expected, atol=1e-4)
@@ -173,6 +181,21 @@ def test_the_same_seed_gives_the_same_run_even_across_a_save(tmp_path):
     np.testing.assert_array_equal(weights(resumed), weights(whole))
     assert resumed.history_.equals(whole.history_)
     assert globals_before == (random.getstate(), np.random.get_state()[1].tolist())
+
+
+def test_a_deep_copy_goes_on_alone(guesser):
+    twin = copy.deepcopy(guesser)
+    np.testing.assert_array_equal(weights(twin), weights(guesser))
+    twin.train(Guess, 5)
+    assert (twin.steps_, len(twin.buffer_), len(guesser.buffer_)) == (505, 505, 500)
+
+
+def test_a_frame_of_states_gives_the_arrays_result_or_names_its_column(guesser):
+    states = pd.DataFrame({"x": [999_900, 1_000_100], "seven": [7, 7]}, [5, 5], dtype="Int64")
+    expected = guesser.q_values([[999_900, 7], [1_000_100, 7]])
+    np.testing.assert_array_equal(guesser.q_values(states), expected)
+    with pytest.raises(ValueError, match="'seven' of states holds a missing value"):
+        guesser.q_values(states.assign(seven=[7, pd.NA]))
 
 
 def test_saving(guesser, check_saving):

@@ -32,6 +32,11 @@ def test_the_loss_by_hand(dtype, shape):
     assert float(loss) == pytest.approx(((10.85 - 2) ** 2 + (5 - 2) ** 2) / 2)
 
 
+def test_actions_that_count_from_one_are_refused():
+    with pytest.raises(ValueError, match="Actions count from 0 to 1"):
+        compute_loss((STATES, [1, 2], [0, 0], NEXT_STATES, [0, 0]), 0.5, online, target)
+
+
 def test_double_q_values_the_online_networks_choice():
     experiences = STATES, [1, 0], [0, 0], NEXT_STATES, [False, False]
     loss = compute_loss(experiences, 1.0, online, double_q(online, target))

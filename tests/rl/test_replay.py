@@ -32,6 +32,16 @@ def test_a_sample_holds_whole_experiences_from_all_of_the_buffer():
     np.testing.assert_array_equal(batch.next_state, batch.state + 1)
 
 
+@pytest.mark.parametrize(("reward", "next_state"), [(0, 6), (0, [6, 6, 6]), ("much", [6, 6])])
+def test_a_misshapen_experience_is_refused_and_spoils_none(reward, next_state):
+    buffer = ReplayBuffer(1)
+    store_transition(buffer, [0, 0], 0, 0, [0, 0], False, False)
+    store_transition(buffer, [[1, 2]], 0, 1, [3, 4], False, False)
+    with pytest.raises(ValueError, match=r"next_state has shape|much"):
+        store_transition(buffer, [5, 5], 0, reward, next_state, False, False)
+    assert [each.state.tolist() for each in buffer] == [[1, 2]]
+
+
 def test_an_empty_buffer_says_so():
     with pytest.raises(ValueError, match="empty"):
         ReplayBuffer(5).sample(1, np.random.default_rng(0))

@@ -1,6 +1,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given
@@ -149,3 +150,44 @@ def test_epsilon_greedy_explores_every_action_evenly(epsilon):
     actions = [epsilon_greedy([[1, 9, 3, 2]], epsilon, rng) for _ in range(4000)]
     expected = epsilon / 4 + (1 - epsilon) * np.array([0, 1, 0, 0])
     np.testing.assert_allclose(np.bincount(actions, minlength=4) / 4000, expected, atol=0.03)
+
+
+def test_tables_from_pandas_give_the_arrays_result():
+    rover = MarsRover(misstep=0.1)
+    Q = value_iteration(rover, 0.5).round()
+    states = pd.DataFrame({"R": rover.R, "end": rover.terminal}, [*"fedcba"]).convert_dtypes()
+    table = pd.DataFrame(Q, states.index).convert_dtypes()
+    np.testing.assert_allclose(
+        bellman_backup(table, rover.P, states["R"], 0.5, states["end"]),
+        bellman_backup(Q, rover.P, rover.R, 0.5, rover.terminal),
+    )
+    mdp = MDP(rover.P, states["R"].astype("category"), states["end"])
+    np.testing.assert_array_equal(value_iteration(mdp, 0.5), value_iteration(rover, 0.5))
+    np.testing.assert_array_equal(greedy_policy(table), greedy_policy(Q))
+    assert discounted_return(states[["R"]], 0.5) == discounted_return(states["R"], 0.5) == 101.25
+
+
+def test_minus_infinity_rules_an_action_out():
+    assert greedy_policy([[-np.inf, -5], [1, 0]]).tolist() == [1, 0]
+
+
+HALVES, R = np.full((2, 1, 2), 0.5), pd.Series([0, 1])
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: greedy_policy(pd.DataFrame({"left": ["10"], "right": ["9"]})), "'left' of Q"),
+        (lambda: greedy_policy(pd.DataFrame({"left": [5], "right": [np.nan]})), "'right' of Q"),
+        (lambda: discounted_return(pd.Series([1, None], dtype="Int64"), 0.5), "rewards .* row 1"),
+        (lambda: bellman_backup([[0], [0]], HALVES, R, 0.5, ["False"] * 2), "terminal holds text"),
+        (lambda: bellman_backup([[0], [0]], HALVES, R, 0.5, [1]), "each of the 2 states"),
+        (lambda: bellman_backup([[0], [0]], HALVES, [1], 0.5, [0, 1]), "R has 1 values"),
+        (lambda: MDP(HALVES, R, (R == 1)[::-1]), "R and terminal list the states in different"),
+        (lambda: MDP(HALVES, R, pd.array([True, None])), "terminal holds a missing value"),
+        (lambda: epsilon_greedy([[1, 2], [3, 9]], 0, np.random.default_rng(0)), "one state's"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused(call, message):
+    with pytest.raises(ValueError, match=message):
+        call()

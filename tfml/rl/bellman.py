@@ -5,13 +5,15 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfml._base.validation import check_number
+from tfml._base.validation import as_vector, check_number
+from tfml.rl.tables import check_one_order, check_shape_of_transitions, checked_q, checked_terminal
 
 
 def discounted_return(rewards: Iterable[float], gamma: float) -> float:
     """Return = R₁ + γ R₂ + γ² R₃ + ... The first reward counts in full."""
     gamma = check_number("gamma", gamma, high=1)
-    return float(sum(gamma**t * float(reward) for t, reward in enumerate(rewards)))
+    R = as_vector(rewards if hasattr(rewards, "shape") else list(rewards), "rewards")
+    return float(np.sum(gamma ** np.arange(len(R)) * R))
 
 
 def bellman_backup(
@@ -22,6 +24,17 @@ def bellman_backup(
     Q is (states, actions). P is (states, actions, states): P[s, a, s'] is the chance that action a
     leads from s to s'. R and ``terminal`` are (states,). The result is a new table, shaped like Q.
     """
-    expected_best = np.asarray(P, dtype=float) @ np.asarray(Q).max(axis=1)
-    ended = np.asarray(terminal, dtype=bool)[:, None]
-    return np.asarray(R)[:, None] + gamma * np.where(ended, 0.0, expected_best)
+    check_one_order(Q=Q, R=R, terminal=terminal)
+    Q, P, gamma = checked_q(Q), np.asarray(P), check_number("gamma", gamma, high=1)
+    R = as_vector(R, "R", length=len(Q))
+    check_shape_of_transitions(P, len(R))
+    return backup(Q, P, R, gamma, checked_terminal(terminal, len(R)))
+
+
+def backup(
+    Q: np.ndarray, P: np.ndarray, R: np.ndarray, gamma: float, terminal: np.ndarray
+) -> np.ndarray:
+    """``bellman_backup``, for tables that are already checked."""
+    # With a row for each (s, a), this is one product, where P @ best is one for each state.
+    expected_best = (P.reshape(-1, len(R)) @ Q.max(axis=1)).reshape(len(R), -1)
+    return R[:, None] + gamma * np.where(terminal[:, None], 0.0, expected_best)

@@ -1,5 +1,6 @@
 """The deep Q-network agent and its training loop."""
 
+import copy
 import math
 import warnings
 from collections.abc import Iterator
@@ -70,6 +71,12 @@ class DQN(Saveable):
 
     def __repr__(self) -> str:
         return f"DQN({self.steps_:,} steps, {len(self._episodes):,} episodes)"
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Copy what ``save`` would keep: a compiled graph and a thread cannot be copied."""
+        twin = type(self)(**copy.deepcopy(self._parameters(), memo))
+        twin._restore(copy.deepcopy(self._state(), memo))
+        return twin
 
     @property
     def config(self) -> DQNConfig:

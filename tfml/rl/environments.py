@@ -9,6 +9,8 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from tfml.rl.mdp import MDP
+
 Environment = str | Callable[[], gym.Env] | gym.Env
 
 # A poor policy can walk in circles for ever where nothing else ends the episode.
@@ -47,7 +49,7 @@ def opened(env: Environment, **options: Any) -> Iterator[gym.Env]:
 
 
 def _has_time_limit(env: gym.Env) -> bool:
-    if isinstance(env, gym.wrappers.TimeLimit):
+    if isinstance(env, gym.wrappers.TimeLimit | MDP):
         return True
     return isinstance(env, gym.Wrapper) and _has_time_limit(env.env)
 

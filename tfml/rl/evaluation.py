@@ -1,7 +1,7 @@
 """Playing episodes, and scoring a policy on them."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -46,9 +46,16 @@ class Evaluation:
         return f"{self.mean:{form}} ± {self.standard_error:{form}} over {len(self.scores)} episodes"
 
 
-def play(policy: Any, env: gym.Env, seed: int = 0) -> Iterator[Step]:
-    """The steps of one episode. ``policy`` is an agent, or a function from a state to an action."""
-    act: Callable[[Any], int] = getattr(policy, "act", policy)
+def play(policy: Any, env: Environment, seed: int = 0) -> Iterator[Step]:
+    """The steps of one episode.
+
+    ``policy`` is an agent, a function from a state to an action, or a table of each state's action.
+    """
+    if isinstance(env, str) or callable(env):
+        with opened(env) as game:
+            yield from play(policy, game, seed)
+        return
+    act = _chooser(policy)
     state, _ = env.reset(seed=seed)
     over = False
     while not over:
@@ -60,12 +67,25 @@ def play(policy: Any, env: gym.Env, seed: int = 0) -> Iterator[Step]:
         yield Step(before, action, float(reward))
 
 
+def _chooser(policy: Any) -> Callable[[Any], int]:
+    act = getattr(policy, "act", policy)
+    if callable(act):
+        return act
+    if not isinstance(act, Mapping) and np.ndim(act) != 1:
+        raise TypeError(
+            "policy must be an agent, a function from a state to an action, or a table with one "
+            f"action for each state, such as greedy_policy(Q); got {policy!r:.80}."
+        )
+    # By position, as simulate_returns reads it, whatever index a Series has.
+    return (act if isinstance(act, Mapping) else np.asarray(act)).__getitem__
+
+
 def score(policy: Any, env: gym.Env, seed: int, gamma: float = 1.0) -> float:
     return discounted_return((step.reward for step in play(policy, env, seed)), gamma)
 
 
 def evaluate(policy: Any, env: Environment, episodes: int = 100, *, seed: int = 0) -> Evaluation:
-    """Score an agent, or a function from a state to an action, with no exploration.
+    """Score a policy of any kind that ``play`` takes, with no exploration.
 
     The episodes have the seeds ``seed``, ``seed + 1`` and so on. A DQN trains and validates on
     seeds above a billion, so it has never met these.

@@ -9,7 +9,11 @@ def epsilon_greedy(q_values: ArrayLike, epsilon: float, rng: np.random.Generator
 
     ``q_values`` holds Q(s, a) for one state, as (actions,) or (1, actions).
     """
-    q_values = np.asarray(q_values)
+    q_values = np.asarray(q_values, dtype=float)
+    if q_values.shape[-1:] != (q_values.size,):
+        raise ValueError(
+            f"q_values must hold one state's numbers, one for each action; got {q_values!r:.80}."
+        )
     if rng.random() < epsilon:
         return int(rng.integers(q_values.size))
     return int(q_values.argmax())

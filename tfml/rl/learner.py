@@ -32,6 +32,22 @@ def build_network(
     return keras.Sequential([keras.Input((spaces.state_size,)), standardize, network])
 
 
+class _Target:
+    """Q̂ as the loss receives it. A loss may also ask it to ``predict``, as a Keras model would."""
+
+    def __init__(self, values: Network) -> None:
+        self._values = values
+
+    def __call__(self, states: Any, **options: Any) -> tf.Tensor:
+        return self._values(states, **options)
+
+    def predict(self, states: Any, *_: Any, **__: Any) -> Any:
+        values = tf.stop_gradient(self(states))
+        return values.numpy() if tf.executing_eagerly() else values
+
+    predict_on_batch = predict
+
+
 class Learner:
     """All of an agent that lives in TensorFlow."""
 
@@ -90,7 +106,7 @@ class Learner:
         def discounted(states: tf.Tensor, **options: Any) -> tf.Tensor:
             return extra_discount[:, None] * self.target_q_network(states, **options)
 
-        target: Network = double_q(q_network, discounted) if config.double_q else discounted
+        target = _Target(double_q(q_network, discounted) if config.double_q else discounted)
         with tf.GradientTape() as tape:
             loss = self._loss(experiences, config.gamma, q_network, target)
         weights = q_network.trainable_variables

@@ -25,6 +25,8 @@ def compute_loss(
 
     q_values = tf.cast(q_network(states), tf.float32)
     taken = tf.one_hot(tf.cast(actions, tf.int32), q_values.shape[1])
+    if tf.executing_eagerly() and tf.reduce_sum(taken) < len(taken):  # Its Q would count as 0.
+        raise ValueError(f"Actions count from 0 to {q_values.shape[1] - 1}; got {actions.numpy()}.")
     return tf.reduce_mean((y - tf.reduce_sum(q_values * taken, axis=1)) ** 2)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_vector, check_integer, check_number
+from tfml.rl.tables import check_one_order, checked_terminal, checked_transitions
 
 
 class MDP(gym.Env):
@@ -30,9 +31,12 @@ class MDP(gym.Env):
         start: int | None = None,
         max_steps: int = 100,
     ) -> None:
+        check_one_order(R=R, terminal=terminal)
         self.R = as_vector(R, "R").copy()
-        self.terminal = _checked_terminal(terminal, len(self.R))
-        self.P = _checked_transitions(P, self.terminal)
+        self.terminal = checked_terminal(terminal, len(self.R))
+        if self.terminal.all():
+            raise ValueError("Every state is terminal, so there is nothing to decide.")
+        self.P = checked_transitions(P, self.terminal)
         self.start = None if start is None else self._checked_state(start)
         self.max_steps = check_integer("max_steps", max_steps)
         self.observation_space = gym.spaces.Discrete(self.P.shape[0])
@@ -96,29 +100,3 @@ class MarsRover(MDP):
         P += self.misstep * np.stack([right, left], axis=1)
         terminal = np.isin(np.arange(n), [0, n - 1])
         super().__init__(P, rewards, terminal, start=start, max_steps=max_steps)
-
-
-def _checked_terminal(terminal: ArrayLike | None, n: int) -> np.ndarray:
-    flags = np.zeros(n) if terminal is None else np.asarray(terminal)
-    if flags.shape != (n,) or not np.isin(flags, [0, 1]).all():
-        raise ValueError(f"terminal must hold True or False for each of the {n} states.")
-    if flags.all():
-        raise ValueError("Every state is terminal, so there is nothing to decide.")
-    return flags.astype(bool)
-
-
-def _checked_transitions(P: ArrayLike, terminal: np.ndarray) -> np.ndarray:
-    table, n = np.array(P, dtype=float), len(terminal)
-    if table.ndim != 3 or table.shape[::2] != (n, n) or not table.size:
-        raise ValueError(
-            f"P must be (states, actions, states), and R has {n} states; got {table.shape}."
-        )
-    table[terminal] = np.eye(n)[terminal, None]
-    totals = table.sum(axis=2, keepdims=True)
-    wrong = (table < 0).any(axis=2) | ~np.isclose(totals[..., 0], 1)
-    if wrong.any():
-        s, a = np.argwhere(wrong)[0]
-        raise ValueError(
-            f"P[{s}, {a}] must be chances, none negative, that add up to 1; got {table[s, a]}."
-        )
-    return table / totals

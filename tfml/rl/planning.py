@@ -6,9 +6,10 @@ from itertools import islice
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfml._base.validation import Seed, check_integer, check_number, generator
-from tfml.rl.bellman import bellman_backup
+from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
+from tfml.rl.bellman import backup
 from tfml.rl.mdp import MDP
+from tfml.rl.tables import checked_q
 
 
 def value_iteration_steps(mdp: MDP, gamma: float, *, tol: float = 1e-12) -> Iterator[np.ndarray]:
@@ -21,14 +22,14 @@ def value_iteration_steps(mdp: MDP, gamma: float, *, tol: float = 1e-12) -> Iter
     gamma, tol = check_number("gamma", gamma, high=1), check_number("tol", tol)
     Q, last_change = np.zeros(mdp.P.shape[:2]), np.inf
     while True:
-        previous, Q = Q, bellman_backup(Q, mdp.P, mdp.R, gamma, mdp.terminal)
+        previous, Q = Q, backup(Q, mdp.P, mdp.R, gamma, mdp.terminal)
         yield Q
         # Entry by entry: far from any reward Q is tiny, and it still decides the way.
         change, allowed = np.abs(Q - previous), tol * np.abs(Q)
-        only_rounding = last_change <= change.max() <= allowed.max()
-        if (change <= allowed).all() or only_rounding:
-            return
-        last_change = change.max()
+        largest = change.max()
+        if (change <= allowed).all() or last_change <= largest <= allowed.max():
+            return  # Q has settled, or only rounding still moves it.
+        last_change = largest
 
 
 def value_iteration(
@@ -49,7 +50,7 @@ def value_iteration(
 
 def greedy_policy(Q: ArrayLike) -> np.ndarray:
     """π(s) = argmax Q(s, a), for every state. A tie goes to the first action."""
-    return np.argmax(Q, axis=1)
+    return checked_q(Q).argmax(axis=1)
 
 
 def simulate_returns(
@@ -67,7 +68,7 @@ def simulate_returns(
     discount leaves nothing that counts.
     """
     gamma, rng = check_number("gamma", gamma, high=1), generator(random_state)
-    actions, (n_states, n_actions, _) = np.asarray(policy), mdp.P.shape
+    actions, (n_states, n_actions, _) = as_vector(policy, "policy"), mdp.P.shape
     if actions.shape != (n_states,) or not np.isin(actions, range(n_actions)).all():
         raise ValueError(
             f"policy must hold an action from 0 to {n_actions - 1} for each of the {n_states} "
@@ -75,38 +76,29 @@ def simulate_returns(
         )
     returns = np.zeros(check_integer("episodes", episodes))
     running, s = np.arange(episodes), np.full(episodes, mdp._checked_state(start))
-    actions = actions.astype(int)
-    finished = _nothing_ahead(mdp, actions)
-    if gamma == 1:
-        _refuse_endless_rewards(mdp, actions, finished, start)
-    discount = 1.0
-    while len(running) and discount > 1e-12:
-        returns[running] += discount * mdp.R[s]
-        running, s = running[~finished[s]], s[~finished[s]]
-        s, discount = mdp.next_states(s, actions[s], rng), discount * gamma
-    return returns
-
-
-def _can_reach(mdp: MDP, actions: np.ndarray, goals: np.ndarray) -> np.ndarray:
-    """The states from which the policy may come to one of ``goals``."""
-    leads_to = mdp.P[np.arange(len(actions)), actions] > 0
-    reaches = frontier = goals
-    while frontier.any():
-        frontier = leads_to[:, frontier].any(axis=1) & ~reaches
-        reaches = reaches | frontier
-    return reaches
-
-
-def _nothing_ahead(mdp: MDP, actions: np.ndarray) -> np.ndarray:
-    return mdp.terminal | ~_can_reach(mdp, actions, mdp.R != 0)
-
-
-def _refuse_endless_rewards(
-    mdp: MDP, actions: np.ndarray, finished: np.ndarray, start: int
-) -> None:
-    trapped = ~_can_reach(mdp, actions, finished)
-    if _can_reach(mdp, actions, trapped)[start]:
+    chain = mdp.P[np.arange(n_states), actions.astype(int)]  # (states, states), under the policy
+    finished = mdp.terminal | ~_can_reach(chain, mdp.R != 0)
+    if gamma == 1 and _can_reach(chain, ~_can_reach(chain, finished))[start]:
         raise ValueError(
             f"From state {start} this policy can collect rewards for ever, so at gamma = 1 it has "
             "no finite return. Lower gamma."
         )
+    # Row s rises from s to s + 1, so one search draws the next state of every episode.
+    cumulative = chain.cumsum(axis=1)
+    ladder = (cumulative / cumulative[:, -1:] + np.arange(n_states)[:, None]).ravel()
+    discount = 1.0
+    while len(running) and discount > 1e-12:
+        returns[running] += discount * mdp.R[s]
+        running, s = running[~finished[s]], s[~finished[s]]
+        drawn = s + rng.uniform(0, 1 - 1e-9, len(s))  # It must never round up to s + 1.
+        s, discount = ladder.searchsorted(drawn, "right") % n_states, discount * gamma
+    return returns
+
+
+def _can_reach(chain: np.ndarray, goals: np.ndarray) -> np.ndarray:
+    """The states from which the policy may come to one of ``goals``."""
+    reaches = frontier = goals
+    while frontier.any():
+        frontier = chain[:, frontier].any(axis=1) & ~reaches
+        reaches = reaches | frontier
+    return reaches

@@ -56,10 +56,15 @@ class ReplayBuffer(Storable):
 
     def append(self, experience: Experience) -> None:
         """Add one experience. In a full buffer it takes the place of the oldest."""
+        # All that can fail comes first, so that no row is left half written.
+        fields = [np.asarray(field, np.float32) for field in experience]
+        shapes = [field.shape for field in fields]
         if not self._columns:
-            self._allocate([np.shape(field) for field in experience])
+            self._allocate(shapes)
+        elif shapes != self._shapes:
+            fields = list(map(_reshaped, fields, self._shapes, Experience._fields))
         row = self._appended % self.capacity
-        for column, field in zip(self._columns, experience, strict=True):
+        for column, field in zip(self._columns, fields, strict=True):
             column[row] = field
         self._appended += 1
 
@@ -95,6 +100,7 @@ class ReplayBuffer(Storable):
         return Experience(start, actions[first], total, end, done[last]), k
 
     def _allocate(self, shapes: list[tuple[int, ...]]) -> None:
+        self._shapes = shapes
         self._columns = [np.zeros((self.capacity, *shape), dtype=np.float32) for shape in shapes]
 
     def _state(self) -> dict[str, Any]:
@@ -105,3 +111,12 @@ class ReplayBuffer(Storable):
         self._allocate([saved.shape[1:] for saved in state["columns"]])
         for column, saved in zip(self._columns, state["columns"], strict=True):
             column[: len(saved)] = saved
+
+
+def _reshaped(field: np.ndarray, shape: tuple[int, ...], name: str) -> np.ndarray:
+    if field.squeeze().shape != tuple(n for n in shape if n != 1):
+        raise ValueError(
+            f"This experience's {name} has shape {field.shape}, but those in the buffer have "
+            f"{shape}. The order is {', '.join(Experience._fields)}."
+        )
+    return field.reshape(shape)

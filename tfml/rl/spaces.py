@@ -8,6 +8,8 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete, MultiBinary, MultiDiscrete
 
 from tfml._base.encoding import Storable
+from tfml._base.labels import is_frame
+from tfml._base.validation import as_matrix, as_vector
 
 MOST_INPUTS = 10_000
 
@@ -57,6 +59,8 @@ class Spaces(Storable):
 
     def checked(self, states: Any) -> np.ndarray:
         """A copy of one state, or of several, once it is known to be of this environment's kind."""
+        if is_frame(states):
+            states = (as_matrix if self.first_state is None else as_vector)(states, "states")
         values = np.array(states, dtype=np.float32)
         if self.first_state is not None:
             last = self.first_state + self.state_size - 1

@@ -1,0 +1,56 @@
+"""Checks on the tables of a small problem, which have a row for each state."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from tfml._base.validation import as_matrix, as_vector
+
+
+def checked_q(Q: ArrayLike) -> np.ndarray:
+    """Q as (states, actions). Minus infinity may stand for an action that is not allowed."""
+    table = np.asarray(Q)
+    is_plain = table.ndim == 2 and table.size and table.dtype.kind in "biuf"
+    return table if is_plain and not np.isnan(table.max()) else as_matrix(Q, "Q")
+
+
+def checked_terminal(terminal: ArrayLike | None, n: int) -> np.ndarray:
+    flags = np.zeros(n) if terminal is None else as_vector(terminal, "terminal")
+    if len(flags) != n or (flags != flags.astype(bool)).any():
+        raise ValueError(f"terminal must hold True or False for each of the {n} states.")
+    return flags.astype(bool)
+
+
+def checked_transitions(P: ArrayLike, terminal: np.ndarray) -> np.ndarray:
+    """A copy of P whose rows add up to 1, and in which a terminal state leads to itself."""
+    table, n = np.array(P, dtype=float), len(terminal)
+    check_shape_of_transitions(table, n)
+    table[terminal] = np.eye(n)[terminal, None]
+    totals = table.sum(axis=2, keepdims=True)
+    wrong = (table < 0).any(axis=2) | ~np.isclose(totals[..., 0], 1)
+    if wrong.any():
+        s, a = np.argwhere(wrong)[0]
+        raise ValueError(
+            f"P[{s}, {a}] must be chances, none negative, that add up to 1; got {table[s, a]}."
+        )
+    return table / totals
+
+
+def check_shape_of_transitions(P: np.ndarray, n: int) -> None:
+    if P.ndim != 3 or P.shape[::2] != (n, n) or not P.size:
+        raise ValueError(
+            f"P must be (states, actions, states), and R has {n} states; got {P.shape}."
+        )
+
+
+def check_one_order(**tables: Any) -> None:
+    """P has no labels, so if two pandas tables disagree, nothing says which order is its own."""
+    labelled = [(name, table.index) for name, table in tables.items() if hasattr(table, "axes")]
+    for name, labels in labelled[1:]:
+        first, wanted = labelled[0]
+        if not labels.equals(wanted) and labels.symmetric_difference(wanted, sort=False).empty:
+            raise ValueError(
+                f"{first} and {name} list the states in different orders. Put both in the order "
+                "of P, as with .sort_index()."
+            )
