@@ -14,6 +14,7 @@ from hypothesis.extra import numpy as arrays
 
 from tfml import anomaly, cluster
 from tfml.exercises import Mistake, catalogue, check, declare, hint, progress, ready, solution
+from tfml.exercises.listing import defined, edited
 from tfml.exercises.values import close, conformed, plain
 
 
@@ -286,6 +287,49 @@ def test_a_teacher_s_declaration_and_its_faults():
     declare(span, edge_cases=[([],)])
     with pytest.raises(RuntimeError, match="is at fault, not the answer"):
         check(span)
+
+
+def test_a_solution_with_no_readable_source_still_gives_verdicts():
+    def nested(x):
+        return x, x
+
+    for teacher in nested, defined("def nested(x):\n    return x, x", "nested"):
+        declare(teacher, edge_cases=[(1,)])
+        assert check(named("nested", lambda x: (x, 0))).status == "wrong"
+
+
+def test_repeating_a_failure_spoils_no_later_check():
+    declare(named("draw", lambda rng: rng.random()), edge_cases=[(np.random.default_rng(0),)])
+    check(named("draw", lambda rng: 2)).inputs["rng"].random()
+    assert check(named("draw", lambda rng: rng.random())).passed
+
+
+def test_a_frame_is_judged_by_its_labels_too():
+    def totals(sales):
+        return sales.groupby("shop")[["cups", "pots"]].sum()
+
+    sales = pd.DataFrame({"shop": [*"baac"], "cups": [1, 2, 3, 1], "pots": [4, 1, 1, 4]})
+    declare(totals, edge_cases=[(sales.convert_dtypes(),)])
+
+    def checked(change):
+        return check(named("totals", lambda sales: change(totals(sales))))
+
+    assert checked(lambda t: t[["pots", "cups"]]).passed
+    assert checked(lambda t: t.loc[[*"acb"]]).passed  # b and c are tied.
+    assert checked(lambda t: t.to_numpy()).passed
+    assert not checked(lambda t: t.set_axis(["pots", "cups"], axis=1)).passed
+    mislabelled = checked(lambda t: t.set_axis([*"bac"]))
+    assert "has the labels ['b', 'a', 'c'], not ['a', 'b', 'c']" in mislabelled.message
+    assert totals(**mislabelled.inputs).loc["a", "cups"] == 5
+
+
+def test_a_loss_may_predict_its_targets_but_not_its_guess(caplog):
+    exercise = catalogue.find("compute_loss")
+    for call, mistakes in ("(next_states)", ()), ("(states)", ("NumPy cuts the gradient",)):
+        source = edited(exercise.source, {call: f".predict{call[:-1]}, verbose=0)"})
+        result = check(defined(source, exercise.name))
+        assert (result.passed, result.mistakes) == (not mistakes, mistakes)
+    assert "retracing" not in caplog.text
 
 
 @given(

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import textwrap
 from pathlib import Path
 
 import nbformat
@@ -78,6 +79,10 @@ def test_the_library_s_own_function_earns_nothing(cell):
     assert (mark.status, mark.points) == ("borrowed from tfml", 0)
 
 
+def test_a_cell_may_be_indented_as_a_whole():
+    assert mark_here("a.ipynb", NUMPY, textwrap.indent(SQ_DIST, "  ")).status == "passed"
+
+
 def test_the_feedback_says_where_it_went_wrong():
     mark = mark_here("a.ipynb", NUMPY, SQ_DIST.replace("b):", "b)"))
     assert mark.status == "syntax error"
@@ -117,6 +122,20 @@ def test_a_class(capsys):
     with pytest.raises(SystemExit, match="--overwrite"):
         main(["grade", "class"])
     assert Path("marks.csv").read_text() == "edited"
+
+
+def test_one_student_s_helper_costs_the_others_nothing(capsys):
+    distortion = "def distortion(X, idx, c):\n    return np.sum((X - c[idx]) ** 2) / len(X)\n"
+    hand_in("a.py", NUMPY, distortion)
+    hand_in(
+        "b.py",
+        NUMPY,
+        SQ_DIST,
+        distortion.replace("np.sum((X - c[idx]) ** 2)", "sq_dist(X, c[idx])"),
+    )
+    main(["grade", "class"])
+    assert [(row["total"], row["out of"]) for row in rows("marks.csv")] == [("1", "1")] * 2
+    assert "helpers, and not marked: sq_dist" in capsys.readouterr().out
 
 
 @pytest.mark.slow
@@ -174,6 +193,33 @@ declare(double, edge_cases=[(1,), (5,)])
     hand_in("b.py", "from week_of_doubles import double\n")
     main(["grade", "class", "--exercises", "class/week_of_doubles.py"])
     assert statuses() == {("a.py", "double"): "passed", ("b.py", "double"): "borrowed from tfml"}
+
+
+def test_a_teacher_s_file_finds_the_data_and_the_helper_beside_it():
+    Path("cases.txt").write_text("1 5")
+    Path("factor_of_the_week.py").write_text("FACTOR = 3")
+    Path("week_of_triples.py").write_text("""
+from pathlib import Path
+from factor_of_the_week import FACTOR
+from tfml.exercises import declare
+def triple(x):
+    return FACTOR * x
+declare(triple, edge_cases=[(int(x),) for x in Path("cases.txt").read_text().split()])
+""")
+    hand_in("a.py", "def triple(x):\n    return 3 * x\n")
+    main(["grade", "class", "--exercises", "week_of_triples.py"])
+    assert statuses() == {("a.py", "triple"): "passed"}
+
+
+@pytest.mark.parametrize("body", ["return np.random.default_rng().random()", "x += 1; return x"])
+def test_a_solution_that_fails_its_own_check_stops_the_marking(body):
+    Path("faulty_week.py").write_text(
+        f"{NUMPY}from tfml.exercises import declare\ndef noisy(x):\n    {body}\n"
+        "declare(noisy, edge_cases=[(np.ones(2),)] * 3)\n"
+    )
+    hand_in("a.py", "x = 1\n")
+    with pytest.raises(SystemExit, match="fails its own check"):
+        main(["grade", "class", "--exercises", "faulty_week.py"])
 
 
 @pytest.mark.parametrize(

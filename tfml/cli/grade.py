@@ -1,9 +1,10 @@
 """``tfml grade``: mark a folder of submitted notebooks and scripts."""
 
 import argparse
+import contextlib
 import math
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -77,12 +78,19 @@ def _positive(kind: type) -> Callable[[str], Any]:
 
 def run(arguments: argparse.Namespace) -> None:
     from tfml._base.progress import progress_bar
-    from tfml.exercises.grading import tables
+    from tfml.exercises.grading import selection, tables
+    from tfml.exercises.grading.submission import functions_written
     from tfml.exercises.grading.supervision import Grader
 
     outputs = _outputs(arguments.output, arguments.overwrite)
     paths = _submissions(arguments.folder, ignored=[*arguments.exercises, *outputs])
-    names = _exercise_names(arguments.sheet, arguments.exercises, paths.values())
+    for file in arguments.exercises:
+        _load_own_exercises(file)
+    written = [] if arguments.sheet else list(map(functions_written, paths.values()))
+    try:
+        names = selection.on_sheets(arguments.sheet) or selection.beside(written)
+    except ValueError as error:
+        raise SystemExit(f"tfml grade: {error}") from None
 
     grader = Grader(names, arguments.exercises, arguments.timeout, arguments.memory)
     results = grader.mark_all(list(paths.values()), arguments.jobs)
@@ -92,7 +100,9 @@ def run(arguments: argparse.Namespace) -> None:
         if each.otherwise.status != "missing":
             print(f"Cannot read {submission!r}. {each.otherwise.message}")
     if not arguments.sheet:
-        names = [name for name in names if any(name in each.marks for each in marked.values())]
+        names, helpers = selection.handed_in(written, list(marked.values()))
+        if helpers:
+            print(f"Taken as helpers, and not marked: {', '.join(helpers)}. --sheet decides this.")
     if not names:
         raise SystemExit(
             f"tfml grade: no file in {arguments.folder} defines a function with an exercise's "
@@ -146,29 +156,22 @@ def _submissions(folder: Path, ignored: list[Path]) -> dict[str, Path]:
     return found
 
 
-def _exercise_names(
-    sheets: list[str], exercise_files: list[Path], paths: Iterable[Path]
-) -> list[str]:
-    from tfml.exercises import catalogue
-    from tfml.exercises.grading.submission import functions_written
-    from tfml.exercises.trials import trials_of
+def _load_own_exercises(file: Path) -> None:
+    """A fault in the teacher's own file must surface here, and not as zeros for the class."""
+    from tfml.exercises.catalogue import load_file
+    from tfml.exercises.judging import judge
 
-    # A fault in the teacher's own file must surface here, and not as zeros for the class.
-    for file in exercise_files:
-        if not file.is_file() or file.suffix != ".py":
-            raise SystemExit(f"tfml grade: --exercises needs a .py file, and {file} is not one.")
-        declared = catalogue.load_file(file)
-        if not declared:
-            raise SystemExit(f"tfml grade: {file} declares no exercise.")
-        for exercise in declared:
-            trials_of(exercise)
-    try:
-        chosen = {catalogue.find_sheet(sheet) for sheet in sheets}
-    except ValueError as error:
-        raise SystemExit(f"tfml grade: {error}") from None
-    if not chosen:
-        # A sheet also imports other sheets' functions from tfml, and those were not set as work.
-        written = set().union(*map(functions_written, paths))
-        chosen = {sheet for sheet, names in catalogue.sheets().items() if written & set(names)}
-    wanted = [names for sheet, names in catalogue.sheets().items() if sheet in chosen or not chosen]
-    return [name for names in wanted for name in names]
+    if not file.is_file() or file.suffix != ".py":
+        raise SystemExit(f"tfml grade: --exercises needs a .py file, and {file} is not one.")
+    declared = load_file(file)
+    if not declared:
+        raise SystemExit(f"tfml grade: {file} declares no exercise.")
+    for exercise in declared:
+        with contextlib.chdir(file.parent):
+            result = judge(exercise, exercise.solution)
+        if not result.passed:
+            raise SystemExit(
+                f"tfml grade: the solution in {file} fails its own check, so right answers could "
+                "fail too. If it is random, pass it a seed as an input. If it may change an "
+                f"argument, list that in changes=.\n\n{result.message}"
+            )

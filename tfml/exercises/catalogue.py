@@ -1,5 +1,6 @@
 """Finding exercises by name: those in the bank, and those that a teacher declares."""
 
+import contextlib
 import difflib
 import inspect
 import sys
@@ -12,6 +13,7 @@ from typing import Any
 
 from tfml.exercises import bank
 from tfml.exercises.declaration import Exercise
+from tfml.exercises.trials import trials_of
 
 _built_in: dict[str, Exercise] = {}
 _own: dict[str, Exercise] = {}  # These come first, so a teacher may use any name.
@@ -33,12 +35,24 @@ def declare(solution: Callable[..., Any], **fields: Any) -> None:
 
 
 def load_file(path: Path) -> list[Exercise]:
-    """Import a teacher's file, as a student's ``import`` would, and return what it declares."""
+    """Import a teacher's file, as a student's ``import`` would, and return what it declares.
+
+    It runs in its own folder, where it finds its data and helpers, and works out its results there.
+    """
+    path, before = path.absolute(), list(_own.values())
     module = ModuleType(path.stem)
     module.__file__ = str(path)
     sys.modules.setdefault(path.stem, module)
-    exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    return [each for each in _own.values() if each.solution.__globals__ is vars(module)]
+    sys.path.append(str(path.parent))
+    try:
+        with contextlib.chdir(path.parent):
+            exec(compile(path.read_bytes(), path, "exec"), vars(module))
+            declared = [each for each in _own.values() if each not in before]
+            for exercise in declared:
+                trials_of(exercise)
+    finally:
+        sys.path.remove(str(path.parent))
+    return declared
 
 
 @cache

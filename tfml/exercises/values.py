@@ -12,8 +12,18 @@ class WrongShape(Exception):
     """A result cannot be compared with the expected one. The text says how they differ."""
 
 
+class _Labelled(np.ndarray):
+    """The array of a frame or a Series. It keeps the ``table``, in case it is compared with one."""
+
+    table: Any = None
+
+
 def plain(value: Any) -> Any:
     """A copy of ``value`` in which tensors and frames are arrays. Other objects stay themselves."""
+    if hasattr(value, "axes") and hasattr(value, "to_numpy"):
+        array = np.array(value.to_numpy()).view(_Labelled)
+        array.table = value.copy()
+        return array
     if isinstance(value, np.ndarray):
         return np.array(value)
     if isinstance(value, tuple):
@@ -44,6 +54,8 @@ def _as_numbers(value: Any) -> np.ndarray | None:
 def conformed(got: Any, expected: Any, what: str = "Your result") -> Any:
     """``got`` in the form of ``expected``, so that a list can stand for an array or a tuple."""
     wrong = WrongShape(f"{what} is {form(got)}; it should be {form(expected)}.")
+    if _table(got) is not None and _table(expected) is not None:
+        got = _with_labels_checked(got.table, expected.table, what)
     if isinstance(expected, dict):
         if not isinstance(got, dict):
             raise wrong
@@ -64,6 +76,25 @@ def conformed(got: Any, expected: Any, what: str = "Your result") -> Any:
     if isinstance(expected, Set) and not isinstance(got, Set):
         raise wrong
     return got
+
+
+def _table(value: Any) -> Any:
+    return value.table if isinstance(value, _Labelled) else None
+
+
+def _with_labels_checked(got: Any, expected: Any, what: str) -> np.ndarray:
+    """Columns go by name. Rows go by position, and each must stand under its right label."""
+    same_columns = got.ndim == expected.ndim == 2 and set(got) == set(expected)
+    if same_columns and got.columns.is_unique and expected.columns.is_unique:
+        got = got[expected.columns]
+    yours, right = list(got.index), list(expected.index)
+    only_numbered = list(range(len(right))) in (yours, right)
+    if len(yours) == len(right) and not (only_numbered or got.index.equals(expected.index)):
+        reordered = got.index.is_unique and set(yours) == set(right)
+        # Rows with equal values, such as tied counts, may come in either order.
+        if not (reordered and got.reindex(expected.index).set_axis(got.index).equals(got)):
+            raise WrongShape(f"{what} has the labels {shown(yours)}, not {shown(right)}.")
+    return got.to_numpy()
 
 
 def _is_sequence(value: Any) -> bool:
@@ -113,6 +144,8 @@ def form(value: Any) -> str:
 
 def shown(value: Any) -> str:
     """``value`` as a learner would write it, with no dtypes and no addresses."""
+    if _table(value) is not None:
+        return value.table.to_string(max_rows=20)
     if isinstance(value, np.ndarray) and value.ndim:
         value = value + 0.0 if value.dtype.kind == "f" else value  # No -0.
         text = np.array2string(

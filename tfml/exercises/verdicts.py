@@ -1,6 +1,8 @@
 """The result of a check, and its wording."""
 
 import ast
+import contextlib
+import copy
 import inspect
 import linecache
 import re
@@ -84,7 +86,7 @@ def failure(
     paragraphs = ["\n".join([f"{exercise.name}: {status}.", *reasons])]
     paragraphs += [f"{title}:\n{_indented(text)}" for title, text in sections.items() if text]
     labels = tuple(mistake.label for mistake in mistakes)
-    return Result(exercise.name, status, "\n\n".join(paragraphs), labels, plain(inputs))
+    return Result(exercise.name, status, "\n\n".join(paragraphs), labels, copy.deepcopy(inputs))
 
 
 def _symptom(function: Function, trial: Trial, outcome: Outcome) -> tuple[Status, list[str]]:
@@ -154,9 +156,10 @@ def _both_results(trial: Trial, got: Any) -> dict[str, str]:
 
 def _returned_names(exercise: Exercise) -> list[str]:
     """``["mu", "var"]`` for a solution that ends in ``return mu, var``."""
-    match ast.parse(exercise.source).body[-1]:
-        case ast.FunctionDef(body=[*_, ast.Return(value=ast.Tuple(elts=parts))]):
-            return [part.id for part in parts if isinstance(part, ast.Name)]
+    with contextlib.suppress(OSError, SyntaxError):  # Typed at a prompt, or beside a %magic.
+        match ast.parse(exercise.source).body:
+            case [*_, ast.FunctionDef(body=[*_, ast.Return(value=ast.Tuple(elts=parts))])]:
+                return [part.id for part in parts if isinstance(part, ast.Name)]
     return []
 
 

@@ -18,6 +18,14 @@ _ACTIVATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
 }
 
 
+class _Network(keras.Sequential):
+    def predict(self, x: Any, *_: Any, **__: Any) -> np.ndarray:
+        """Keras's own takes longer than a whole trial, and warns of retracing as shapes change."""
+        return self(x).numpy()
+
+    predict_on_batch = predict
+
+
 def network_with(weights: Sequence[np.ndarray], role: str) -> keras.Sequential:
     """Linear layers with these kernels, each followed by its bias if it has one."""
     network = _network(tuple(each.shape for each in weights), role)
@@ -30,7 +38,7 @@ def _network(shapes: tuple[tuple[int, ...], ...], role: str) -> keras.Sequential
     kernels = [shape for shape in shapes if len(shape) == 2]
     options = {"use_bias": len(kernels) < len(shapes), "kernel_initializer": "zeros"}
     layers = [keras.layers.Dense(units, **options) for _, units in kernels]
-    return keras.Sequential([keras.Input(kernels[0][:1]), *layers], name=role)
+    return _Network([keras.Input(kernels[0][:1]), *layers], name=role)
 
 
 def architecture(build: Callable[[], Any], n_inputs: int) -> dict[str, Any]:

@@ -1,8 +1,19 @@
-"""Small rating matrices, shared by the collaborative filter's exercises."""
+"""What the collaborative filter's exercises share: small rating matrices, and two mistakes."""
 
 import numpy as np
 
-from tfml.exercises import Draw
+from tfml.exercises import Draw, Mistake
+
+HALF_MISSING = Mistake(
+    "half missing",
+    "A 1/2 is missing: both the squared errors and the penalty have one.",
+    [
+        {"**2) / 2": "**2)", "lambda_ / 2": "lambda_"},
+        {"**2) / 2": "**2)"},
+        {"lambda_ / 2": "lambda_"},
+    ],
+)
+B_DROPPED = Mistake("b dropped", "Your predictions leave out each user's b.", {" + b": ""})
 
 
 def draw_ratings(draw: Draw, lowest: int = 0, highest: int = 5) -> tuple[np.ndarray, np.ndarray]:

@@ -17,10 +17,14 @@ class Mark(NamedTuple):
 
 
 class Marked(NamedTuple):
-    """A submission's marks for the exercises that it defines, and its mark for any other."""
+    """A submission's marks for the exercises that it defines, and its mark for any other.
+
+    ``helpers`` are those that serve its answer to another sheet's exercise.
+    """
 
     marks: dict[str, Mark]
     otherwise: Mark = Mark("missing", "The submission has no function of this name.")
+    helpers: frozenset[str] = frozenset()
 
     def on(self, exercise: str) -> Mark:
         return self.marks.get(exercise, self.otherwise)

@@ -5,6 +5,7 @@ import contextlib
 import json
 import linecache
 import re
+import textwrap
 from pathlib import Path
 
 from tfml.exercises.statements import Statement, statements
@@ -45,7 +46,8 @@ class Submission:
             return
         for number, cell in enumerate(json.loads(text)["cells"], start=1):
             if cell.get("cell_type") == "code":
-                self._add("".join(cell.get("source", "")), f"cell {number}")
+                # Jupyter runs a cell that is indented as a whole.
+                self._add(textwrap.dedent("".join(cell.get("source", ""))), f"cell {number}")
 
     def defines(self, name: str) -> bool:
         return name in self.broken or any(name in statement.binds for statement in self.program)

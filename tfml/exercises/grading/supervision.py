@@ -52,13 +52,14 @@ class Grader:
     def mark(self, path: Path) -> Marked:
         """A process that dies loses the exercise that it was on, and a new one does the rest."""
         marks: dict[str, Mark] = {}
-        pending, was_read = list(self.names), False
+        pending, was_read, helpers = list(self.names), False, set()
         while pending and not self._cancelled.is_set():
             with contextlib.closing(self._events(path, pending)) as events:
                 for event in events:
                     match event:
-                        case {"defined": defined}:
+                        case {"defined": defined, "helpers": found}:
                             pending, was_read = defined, True
+                            helpers.update(found)
                         case {"exercise": name, "mark": mark}:
                             marks[name] = Mark(*mark)
                             pending.remove(name)
@@ -68,7 +69,7 @@ class Grader:
                             return Marked(marks, Mark("unreadable file", why))
                     if not pending:
                         break
-        return Marked(marks)
+        return Marked(marks, helpers=frozenset(helpers))
 
     def _events(self, path: Path, names: list[str]) -> Generator[dict[str, Any], None, None]:
         """What a new worker reports, and last of all why it ended."""

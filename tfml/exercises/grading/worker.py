@@ -31,9 +31,21 @@ def main(path: str, names: list[str], exercise_files: list[str], report_path: st
         report(unreadable=error_summary(error))
         return
     defined = [name for name in names if submission.defines(name)]
-    report(defined=defined)
+    report(defined=defined, helpers=helpers(submission, defined))
     for name in defined:
         report(exercise=name, mark=mark(submission, name, lambda: report(started=True)))
+
+
+def helpers(submission: Submission, defined: list[str]) -> list[str]:
+    """Those of ``defined`` that an answer to another sheet's exercise uses."""
+    sheet_of = {name: sheet for sheet, names in catalogue.sheets().items() for name in names}
+    return [
+        used
+        for name in defined
+        for statement in needed_by(name, submission.program)
+        for used in statement.uses.intersection(defined)
+        if sheet_of[used] != sheet_of[name]
+    ]
 
 
 def mark(submission: Submission, name: str, start_clock: Callable[[], None]) -> Mark:

@@ -4,6 +4,7 @@ import numpy as np
 
 from tfml import anomaly
 from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.logarithms import LOG_OF_ZERO
 
 
 def log_density(X: np.ndarray, mu: np.ndarray, var: np.ndarray) -> np.ndarray:
@@ -65,7 +66,7 @@ declare(
             "You took the log after p had already rounded to 0; add the logs, and never form p.",
             {"np.sum(log_p, axis=1)": "np.log(np.prod(np.exp(log_p), axis=1))"},
             recognise=right_until_it_underflows,
-            error="math domain error|expected a positive input",
+            error=LOG_OF_ZERO,
         ),
     ],
 )

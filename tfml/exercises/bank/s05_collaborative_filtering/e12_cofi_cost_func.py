@@ -4,7 +4,13 @@ import numpy as np
 
 from tfml import recommend
 from tfml.exercises import Draw, Mistake, declare
-from tfml.exercises.bank.ratings import draw_lambda, draw_parameters, draw_ratings
+from tfml.exercises.bank.ratings import (
+    B_DROPPED,
+    HALF_MISSING,
+    draw_lambda,
+    draw_parameters,
+    draw_ratings,
+)
 
 
 def cofi_cost_func(
@@ -49,15 +55,7 @@ declare(
                 for turns in ("len(W)", "len(X)", "R.size", "R.sum()")
             ],
         ),
-        Mistake(
-            "half missing",
-            "A 1/2 is missing: both the squared errors and the penalty have one.",
-            [
-                {"**2) / 2": "**2)", "lambda_ / 2": "lambda_"},
-                {"**2) / 2": "**2)"},
-                {"lambda_ / 2": "lambda_"},
-            ],
-        ),
+        HALF_MISSING,
         Mistake(
             "halved twice",
             "You halved a part twice: the squared errors and the penalty each get one 1/2.",
@@ -81,6 +79,6 @@ declare(
             "The penalty, or one of its two sums, is missing; it covers both W and X.",
             [{" + penalty": ""}, {" + np.sum(X**2)": ""}, {"np.sum(W**2) + ": ""}],
         ),
-        Mistake("b dropped", "Your predictions leave out each user's b.", {" + b": ""}),
+        B_DROPPED,
     ],
 )

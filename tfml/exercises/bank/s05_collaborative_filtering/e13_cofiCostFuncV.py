@@ -8,7 +8,7 @@ from tfml import recommend
 from tfml.backend import tf
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.gradients import GRADIENT_CUT, cofi_value_and_gradients
-from tfml.exercises.bank.ratings import draw_lambda, draw_parameters, draw_ratings
+from tfml.exercises.bank.ratings import HALF_MISSING, draw_lambda, draw_parameters, draw_ratings
 
 
 def cofiCostFuncV(
@@ -72,15 +72,7 @@ declare(
             "You counted movies that a user has not rated; multiply the errors by R.",
             {" * R": ""},
         ),
-        Mistake(
-            "half missing",
-            "A 1/2 is missing: both the squared errors and the penalty have one.",
-            [
-                {"**2) / 2": "**2)", "lambda_ / 2": "lambda_"},
-                {"**2) / 2": "**2)"},
-                {"lambda_ / 2": "lambda_"},
-            ],
-        ),
+        HALF_MISSING,
         Mistake(
             "b penalised",
             "You penalised b as well; the penalty covers only W and X.",

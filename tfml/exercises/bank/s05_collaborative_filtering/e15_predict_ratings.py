@@ -4,7 +4,7 @@ import numpy as np
 
 from tfml import recommend
 from tfml.exercises import Draw, Mistake, declare
-from tfml.exercises.bank.ratings import draw_parameters
+from tfml.exercises.bank.ratings import B_DROPPED, draw_parameters
 
 
 def predict_ratings(X: np.ndarray, W: np.ndarray, b: np.ndarray, Ymean: np.ndarray) -> np.ndarray:
@@ -30,7 +30,7 @@ declare(
             "You did not add Ymean back, so these are normalised ratings, not stars.",
             {" + Ymean": ""},
         ),
-        Mistake("b dropped", "Your predictions leave out each user's b.", {" + b": ""}),
+        B_DROPPED,
         Mistake(
             "transposed",
             "Your rows are users; in the course, rows are movies and columns are users.",

@@ -5,6 +5,7 @@ from scipy.special import betaln
 
 from tfml import probability
 from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.logarithms import LOG_OF_ZERO
 
 
 def beta_log_evidence(x: np.ndarray, a: float, b: float) -> float:
@@ -51,7 +52,7 @@ declare(
             "log after underflow",
             "B(a, b) rounded to 0 before you took its log; use betaln, or add logs.",
             {"betaln(a + N1, b + N0)": "np.log(np.exp(betaln(a + N1, b + N0)))"},
-            error="math domain error|expected a positive input|math range error",
+            error=f"{LOG_OF_ZERO}|math range error",
         ),
     ],
 )

@@ -5,7 +5,7 @@ import numpy as np
 from tfml import probability
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.distributions import distribution
-from tfml.exercises.bank.logarithms import OTHER_BASE
+from tfml.exercises.bank.logarithms import OTHER_BASE, zero_log_zero
 
 
 def kl_divergence(p: np.ndarray, q: np.ndarray) -> float:
@@ -59,12 +59,7 @@ declare(
             {"(p / q)": "(q / p)"},
         ),
         OTHER_BASE,
-        Mistake(
-            "0 log 0",
-            "A probability of 0 gave 0 * log(0), which is NaN; such a term counts as 0.",
-            {"p[p > 0], q[p > 0]": "p, q"},
-            error="math domain error|expected a positive input",
-        ),
+        zero_log_zero({"p[p > 0], q[p > 0]": "p, q"}),
         Mistake(
             "infinity avoided",
             "You gave a finite number where q rules out what p allows; the answer is np.inf.",

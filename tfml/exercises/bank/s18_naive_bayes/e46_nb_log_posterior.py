@@ -5,6 +5,7 @@ import numpy as np
 from tfml import probability
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.distributions import distribution
+from tfml.exercises.bank.logarithms import LOG_OF_ZERO
 
 
 def nb_log_posterior(X: np.ndarray, prior: np.ndarray, phi: np.ndarray) -> np.ndarray:
@@ -63,7 +64,7 @@ declare(
             "With many words your probabilities rounded to 0; stay in logs, also for the sum.",
             {"logaddexp.reduce(log_joint,": "log(np.exp(log_joint).sum(", "True)": "True))"},
             recognise=right_until_it_underflows,
-            error="math domain error|expected a positive input|ZeroDivisionError",
+            error=f"{LOG_OF_ZERO}|ZeroDivisionError",
         ),
     ],
 )

@@ -5,6 +5,7 @@ import numpy as np
 from tfml import probability, regression
 from tfml.exercises import Draw, Mistake, declare
 from tfml.exercises.bank.distributions import covariance_matrix
+from tfml.exercises.bank.s21_gaussian_processes import shared
 
 
 def bayes_predict(
@@ -42,25 +43,13 @@ declare(
         "Condition on y, and return the mean and the diagonal of the covariance.",
     ],
     mistakes=[
-        Mistake(
-            "noise omitted",
-            "Your variance is that of the line; a new observation adds noise_var to it.",
-            {" + noise_var * np.eye(len(X_new))": ""},
-        ),
+        shared.NOISE_OMITTED,
         Mistake(
             "m0 ignored",
             "You took the prior mean as 0; it gives a = X_new @ m0 and b = X @ m0.",
             [{"    A =": "    m0 = 0 * m0\n    A ="}, {"(y - X @ m0)": "y"}, {"X_new @ m0 + ": ""}],
         ),
-        Mistake(
-            "deviation for variance",
-            "You returned the standard deviation; the variance is its square.",
-            {"mean, variance": "mean, np.sqrt(variance)"},
-        ),
-        Mistake(
-            "whole covariance",
-            "You returned the whole covariance matrix; the variances are its diagonal.",
-            {"np.diag(": "("},
-        ),
+        shared.DEVIATION,
+        shared.WHOLE_COVARIANCE,
     ],
 )

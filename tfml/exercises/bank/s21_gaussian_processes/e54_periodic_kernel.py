@@ -4,6 +4,7 @@ import numpy as np
 
 from tfml import regression
 from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.s21_gaussian_processes import shared
 
 
 def periodic_kernel(
@@ -30,11 +31,7 @@ declare(
         "Take the sine of each column's gap separately. Square, and then add over the columns.",
     ],
     mistakes=[
-        Mistake(
-            "unsquared length",
-            "You divided by ell; the formula has ell squared.",
-            {"ell**2": "ell"},
-        ),
+        shared.UNSQUARED_LENGTH,
         Mistake(
             "factor 2",
             "A factor of 2 is out of place; the exponent is -2 sin(pi gap / period)**2 / ell**2.",
@@ -45,11 +42,7 @@ declare(
             "You left out pi, so your kernel does not repeat after one period.",
             {"np.pi * ": ""},
         ),
-        Mistake(
-            "sigma_f not squared",
-            "You multiplied by sigma_f; k(x, x) is a variance, sigma_f squared.",
-            {"sigma_f**2": "sigma_f"},
-        ),
+        shared.UNSQUARED_HEIGHT,
         Mistake(
             "sine of the distance",
             "You took the sine of the whole distance, which is no valid kernel; take one for "

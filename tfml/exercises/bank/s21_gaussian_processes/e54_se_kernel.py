@@ -4,6 +4,7 @@ import numpy as np
 
 from tfml import regression
 from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.s21_gaussian_processes import shared
 
 
 def se_kernel(A: np.ndarray, B: np.ndarray, ell: float, sigma_f: float) -> np.ndarray:
@@ -28,21 +29,13 @@ declare(
         "A[:, None] - B has shape (N, P, D). Square it, and add along the last axis.",
     ],
     mistakes=[
-        Mistake(
-            "unsquared length",
-            "You divided by ell; the formula has ell squared.",
-            {"ell**2": "ell"},
-        ),
+        shared.UNSQUARED_LENGTH,
         Mistake(
             "factor 2",
             "The exponent is off by a factor of 2; divide by 2 ell**2.",
             [{"(2 * ": "("}, {"(2 * ": "(4 * "}, {"(2 * ": "(0.5 * "}],
         ),
-        Mistake(
-            "sigma_f not squared",
-            "You multiplied by sigma_f; k(x, x) is a variance, sigma_f squared.",
-            {"sigma_f**2": "sigma_f"},
-        ),
+        shared.UNSQUARED_HEIGHT,
         Mistake(
             "distance not squared",
             "You used the distance; the formula has its square.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from tfml import probability, regression
 from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.s21_gaussian_processes import shared
 
 
 def gp_predict(
@@ -65,20 +66,8 @@ declare(
             "You added to A; an observation can only shrink the variance.",
             {"A - gain": "A + gain"},
         ),
-        Mistake(
-            "noise omitted",
-            "Your variance is that of f; a new observation adds noise_var to it.",
-            {" + noise_var * np.eye(len(X_new))": ""},
-        ),
-        Mistake(
-            "deviation for variance",
-            "You returned the standard deviation; the variance is its square.",
-            {"mean, variance": "mean, np.sqrt(variance)"},
-        ),
-        Mistake(
-            "whole covariance",
-            "You returned the whole covariance matrix; the variances are its diagonal.",
-            {"np.diag(": "("},
-        ),
+        shared.NOISE_OMITTED,
+        shared.DEVIATION,
+        shared.WHOLE_COVARIANCE,
     ],
 )

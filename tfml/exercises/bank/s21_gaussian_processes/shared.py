@@ -1,0 +1,27 @@
+"""The mistakes that the two predictive distributions share, and those of the kernels."""
+
+from tfml.exercises import Mistake
+
+NOISE_OMITTED = Mistake(
+    "noise omitted",
+    "Your variance is that of the curve itself; a new observation adds noise_var to it.",
+    {" + noise_var * np.eye(len(X_new))": ""},
+)
+DEVIATION = Mistake(
+    "deviation for variance",
+    "You returned the standard deviation; the variance is its square.",
+    {"mean, variance": "mean, np.sqrt(variance)"},
+)
+WHOLE_COVARIANCE = Mistake(
+    "whole covariance",
+    "You returned the whole covariance matrix; the variances are its diagonal.",
+    {"np.diag(": "("},
+)
+UNSQUARED_LENGTH = Mistake(
+    "unsquared length", "You divided by ell; the formula has ell squared.", {"ell**2": "ell"}
+)
+UNSQUARED_HEIGHT = Mistake(
+    "sigma_f not squared",
+    "You multiplied by sigma_f; k(x, x) is a variance, so it needs sigma_f squared.",
+    {"sigma_f**2": "sigma_f"},
+)
