@@ -83,3 +83,13 @@ def test_columns_are_matched_by_name():
         model._new_matrix(frame.rename(columns={"b": "c"}))
     with pytest.raises(ValueError, match="1 features"):
         model._new_matrix(CLEAN[:, :1])
+
+
+def test_an_error_gives_the_rows_label_and_the_series_name():
+    frame = pd.DataFrame({"price": [1, 2, np.nan]}, index=[7, 9, 4])
+    with pytest.raises(ValueError, match=r"Column 'price' of X .* row 2 \(index 4\);"):
+        as_matrix(frame)
+    with pytest.raises(ValueError, match=r"y \(column 'price'\) .* row 2;"):
+        as_vector(frame["price"].reset_index(drop=True))
+    with pytest.raises(ValueError, match="row 102;"):
+        as_matrix(frame.to_numpy(), first_row=100)

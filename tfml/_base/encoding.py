@@ -3,6 +3,7 @@
 import inspect
 import re
 import sys
+from functools import cache
 from importlib import import_module
 from typing import Any
 
@@ -22,7 +23,7 @@ class Storable:
     """
 
     def _parameters(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+        return {name: getattr(self, name) for name in _parameter_names(type(self))}
 
     def _state(self) -> dict[str, Any]:
         """All that was learned. Override it, with ``_restore``, for caches and Keras objects."""
@@ -31,6 +32,11 @@ class Storable:
 
     def _restore(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+
+
+@cache
+def _parameter_names(cls: type) -> tuple[str, ...]:
+    return tuple(inspect.signature(cls).parameters)
 
 
 def public_name(cls: type) -> str:

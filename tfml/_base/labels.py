@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from tfml._base.validation import listed
 
 
@@ -36,6 +38,28 @@ def in_order_of(table: Any, other: Any, names: str) -> Any:
     for axis, wanted in enumerate(table.axes[: other.ndim]):
         other = _reordered(other, axis, wanted, f"{names} must have the same labels", advice)
     return other
+
+
+def paired_rows(y: Any, X: Any, name: str = "y") -> Any:
+    """``y`` in the order of X's rows, if both are pandas objects with the same row labels.
+
+    Other labels say nothing about which row is which, so those rows go by position.
+    """
+    if not (hasattr(y, "axes") and hasattr(X, "axes")):
+        return y
+    given, wanted = y.index, X.index
+    if given.equals(wanted) or len(given) != len(wanted):
+        return y
+    if not (given.isin(wanted).all() and wanted.isin(given).all()):
+        return y
+    # Labels 0, 1, 2 … may have been given anew after a shuffle, and then position is right.
+    counted = any(np.array_equal(index, np.arange(len(index))) for index in (given, wanted))
+    if counted or given.has_duplicates:
+        raise ValueError(
+            f"X and {name} have the same row labels in different orders. To pair the rows by "
+            f"label, pass {name}.loc[X.index]; to pair them by position, {name}.to_numpy()."
+        )
+    return y.reindex(wanted)
 
 
 def is_frame(values: Any) -> bool:

@@ -86,7 +86,7 @@ def _read(path: Path) -> tuple[dict[str, Any], Arrays]:
             with np.lib.npyio.NpzFile(handle, allow_pickle=False) as archive:
                 header = json.loads(bytes(archive.get("header", b"null")))
                 ours = isinstance(header, dict) and header.get("format") == "tfml"
-                arrays = dict(archive) if ours else {}
+                arrays = {key: archive[key] for key in archive if ours and key != "header"}
         except (zipfile.BadZipFile, EOFError, OSError, RuntimeError, ValueError) as error:
             raise ModelFileError(
                 f"{path} is cut off or damaged ({error}). Copy it again, or save the model anew."

@@ -6,11 +6,16 @@ Several messages keep a phrase that scikit-learn's estimator checks look for.
 import math
 import numbers
 from collections.abc import Collection, Sequence
-from typing import Any
+from datetime import date, timedelta
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from tfml._base.lazy import check_fits_in_memory, is_lazy
+
 Seed = int | np.random.Generator | np.random.RandomState | None
+
+_DATES = "holds dates or times. Turn them into numbers, such as days."
 
 
 def check_integer(name: str, value: Any, minimum: int = 1) -> int:
@@ -57,9 +62,12 @@ def column_names(X: Any) -> list[str] | None:
 
 
 def as_matrix(
-    X: Any, name: str = "X", *, keep_float32: bool = False, min_rows: int = 1
+    X: Any, name: str = "X", *, keep_float32: bool = False, min_rows: int = 1, first_row: int = 0
 ) -> np.ndarray:
-    """``X`` as a finite (m, n) float64 array. It may share memory with ``X``: never write to it."""
+    """``X`` as a finite (m, n) float64 array. It may share memory with ``X``: never write to it.
+
+    Where ``X`` is a piece of something longer, errors count its rows from ``first_row``.
+    """
     values = _as_array(X, name)
     if values.ndim != 2:
         raise ValueError(
@@ -72,8 +80,7 @@ def as_matrix(
                 f"{name} has {count} {what}(s) (shape={values.shape}) while a minimum of "
                 f"{minimum} is required."
             )
-    labels = column_names(X) or range(values.shape[1])
-    return _finite_floats(values, name, labels, keep_float32)
+    return _finite_floats(values, _Places(X, name, True, first_row), keep_float32)
 
 
 def as_vector(y: Any, name: str = "y", *, length: int | None = None) -> np.ndarray:
@@ -85,14 +92,43 @@ def as_vector(y: Any, name: str = "y", *, length: int | None = None) -> np.ndarr
         raise ValueError(f"{name} should be a 1d array, but has shape {values.shape}.")
     if length is not None and len(values) != length:
         raise ValueError(f"{name} has {len(values):,} values where {length:,} are needed.")
-    return _finite_floats(values.reshape(-1, 1), name, None, keep_float32=False).ravel()
+    return _finite_floats(values.reshape(-1, 1), _Places(y, name, False, 0), False).ravel()
+
+
+class _Places(NamedTuple):
+    """Words for a column or a row of the user's input."""
+
+    source: Any
+    name: str
+    is_table: bool
+    first_row: int
+
+    def column(self, j: int) -> str:
+        if labels := column_names(self.source):
+            return f"Column {labels[j]!r} of {self.name}"
+        if self.is_table:
+            return f"Column {j} of {self.name}"
+        label = self.source.name if hasattr(self.source, "axes") else None
+        unnamed = label is None or str(label) in self.name
+        return self.name if unnamed else f"{self.name} (column {label!r})"
+
+    def row(self, i: int) -> str:
+        """After a filter or a sort, a frame's labels are no longer its positions: give both."""
+        labelled = hasattr(self.source, "axes") and not is_lazy(self.source)
+        label = listed(self.source.index[i : i + 1]) if labelled else str(i)
+        return f"row {self.first_row + i}" + (f" (index {label})" if label != str(i) else "")
 
 
 def _as_array(X: Any, name: str) -> np.ndarray:
+    if type(X) is np.ndarray and X.dtype.kind == "f":
+        return X
+    check_fits_in_memory(X, name)
     if hasattr(X, "toarray"):
         raise TypeError(f"{name} is sparse, and dense data is required: pass {name}.toarray().")
     if isinstance(X, np.ma.MaskedArray):
         return np.ma.filled(X.astype(float), np.nan)
+    if _has_mixed_numbers(X):
+        return X.to_numpy(np.float64, na_value=np.nan)
     try:
         values = np.asarray(X)
     except ValueError as error:
@@ -101,47 +137,53 @@ def _as_array(X: Any, name: str) -> np.ndarray:
     return np.asarray(X, dtype=object) if values.dtype.kind in "US" else values
 
 
-def _finite_floats(
-    values: np.ndarray, name: str, labels: Sequence[Any] | None, keep_float32: bool
-) -> np.ndarray:
-    def place(j: int) -> str:
-        return name if labels is None else f"Column {labels[j]!r} of {name}"
+def _has_mixed_numbers(X: Any) -> bool:
+    """A frame of numbers with nullable or true/false columns, which NumPy would box one by one."""
+    if is_lazy(X) or len(getattr(X, "axes", ())) != 2:
+        return False
+    dtypes = set(X.dtypes)
+    boxed = any(not isinstance(dtype, np.dtype) or dtype.kind == "b" for dtype in dtypes)
+    return boxed and all(dtype.kind in "biuf" for dtype in dtypes)
 
-    if values.dtype.kind == "c":
-        raise ValueError(f"Complex data not supported: {name} must hold real numbers.")
-    if values.dtype.kind in "mM":
-        raise ValueError(f"{place(0)} holds dates or times. Turn them into numbers, such as days.")
-    if values.dtype == object:
-        columns = [_objects_to_floats(column, place(j)) for j, column in enumerate(values.T)]
+
+def _finite_floats(values: np.ndarray, places: _Places, keep_float32: bool) -> np.ndarray:
+    kind = values.dtype.kind
+    if kind == "c":
+        raise ValueError(f"Complex data not supported: {places.name} must hold real numbers.")
+    if kind in "mM":
+        raise ValueError(f"{places.column(0)} {_DATES}")
+    if kind == "O":
+        columns = [_objects_to_floats(column, places, j) for j, column in enumerate(values.T)]
         values = np.column_stack(columns)
     if not (keep_float32 and values.dtype == np.float32):
         values = values.astype(np.float64, copy=False)
-    # The sum is finite only if every term is, and it needs no (m, n) array of flags.
-    with np.errstate(over="ignore", invalid="ignore"):
-        suspect = not np.isfinite(values.sum())
+    # The sum is finite only if every term is. einsum's is the quickest, and it never warns.
+    suspect = kind not in "biu" and not math.isfinite(np.einsum("ij->", values))
     if suspect and (bad := ~np.isfinite(values)).any():
-        row, j = np.unravel_index(bad.argmax(), bad.shape)
-        what = "a missing value (NaN)" if np.isnan(values[row, j]) else "infinity"
+        i, j = divmod(int(bad.argmax()), bad.shape[1])
+        what = "a missing value (NaN)" if np.isnan(values[i, j]) else "infinity"
         raise ValueError(
-            f"{place(int(j))} holds {what} at row {row}; {bad[:, j].sum():,} of its {len(bad):,} "
-            "values are not finite. Drop those rows or fill them in."
+            f"{places.column(j)} holds {what} at {places.row(i)}; {bad[:, j].sum():,} of its "
+            f"{len(bad):,} values are not finite. Drop those rows or fill them in."
         )
     return values
 
 
-def _objects_to_floats(column: np.ndarray, place: str) -> np.ndarray:
+def _objects_to_floats(column: np.ndarray, places: _Places, j: int) -> np.ndarray:
     import pandas as pd  # Slow to load, and only mixed data comes this way.
 
-    missing = pd.isna(column)
-    if any(issubclass(kind, str | bytes) for kind in set(map(type, column))):
+    kinds = set(map(type, column))
+    if any(issubclass(kind, str | bytes) for kind in kinds):
         text = np.array([isinstance(value, str | bytes) for value in column])
         words = text & pd.isna(pd.to_numeric(column, errors="coerce"))
-        row = (words if words.any() else text).argmax()
+        i = int((words if words.any() else text).argmax())
         raise ValueError(
-            f"{place} holds text, such as {column[row]!r} at row {row}. Drop it, encode it "
-            "(pandas.get_dummies), or turn it into numbers (pandas.to_numeric)."
+            f"{places.column(j)} holds text, such as {column[i]!r} at {places.row(i)}. Drop it, "
+            "encode it (pandas.get_dummies), or turn it into numbers (pandas.to_numeric)."
         )
+    if any(issubclass(kind, date | timedelta | np.datetime64 | np.timedelta64) for kind in kinds):
+        raise ValueError(f"{places.column(j)} {_DATES}")
     try:
-        return np.where(missing, np.nan, column).astype(np.float64)
+        return np.where(pd.isna(column), np.nan, column).astype(np.float64)
     except (TypeError, ValueError) as error:
-        raise TypeError(f"{place} must hold numbers: {error}.") from None
+        raise TypeError(f"{places.column(j)} must hold numbers: {error}.") from None
