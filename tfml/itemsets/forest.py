@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
-from tfml.itemsets.ragged import kept_lengths, starts_of
+from tfml.itemsets.ragged import starts_of
 
 
 @dataclass(frozen=True)
@@ -32,45 +31,51 @@ class Headers:
         return np.arange(len(self)) - starts_of(np.bincount(self.tree))[self.tree]
 
 
-class Paths(NamedTuple):
-    """Weighted baskets. ``entries`` lists each one's header entries in turn, from the root down."""
+@dataclass(frozen=True)
+class Paths:
+    """Weighted baskets. ``entries`` lists each one's header entries in turn, from the root down.
+
+    ``owners`` says which path each of those is in.
+    """
 
     entries: np.ndarray
-    lengths: np.ndarray
+    owners: np.ndarray
     weights: np.ndarray
 
     def keeping(self, kept: np.ndarray, n_entries: int) -> "Paths":
         """The paths with only the entries ``kept``, which are numbered anew from 0."""
         renumbered = np.full(n_entries, -1)
         renumbered[kept] = np.arange(len(kept))
-        entries = renumbered[self.entries]
-        keep = entries >= 0
-        return Paths(entries.compress(keep), kept_lengths(keep, self.lengths), self.weights)
+        entries = renumbered.take(self.entries)
+        keep = (entries >= 0).nonzero()[0]
+        return Paths(entries.take(keep), self.owners.take(keep), self.weights)
 
 
 @dataclass(frozen=True)
 class Forest:
-    """The nodes, shallowest first. A node at depth 0 hangs from its tree's root: its parent is -1.
+    """The nodes. Each is a position in ``entries``, within one of the paths that pass through it.
 
-    ``entry`` ties each node to its header entry, as the links of the lecture's header table do.
+    So the ``depth`` entries just before a node are its ancestors, and no parent need be chased.
     """
 
     headers: Headers
-    entry: np.ndarray
-    parent: np.ndarray
-    count: np.ndarray
+    entries: np.ndarray
+    position: np.ndarray
     depth: np.ndarray
+    count: np.ndarray
+
+    @cached_property
+    def entry(self) -> np.ndarray:
+        """Each node's header entry: the links of the lecture's header table."""
+        return self.entries[self.position]
 
     def paths_above(self, nodes: np.ndarray) -> Paths:
-        """The path from the root to just above each node (ascending), with that node's count."""
+        """The path from the root to just above each node, with that node's count."""
         lengths = self.depth[nodes]
-        entries = np.empty(lengths.sum(), np.intp)
-        slot, at = np.cumsum(lengths), nodes
-        # Shallow nodes come first, and so are the first to reach the root.
-        for arrived in np.bincount(lengths)[:-1]:
-            slot, at = slot[arrived:] - 1, self.parent[at[arrived:]]
-            entries[slot] = self.entry[at]
-        return Paths(entries, lengths, self.count[nodes])
+        owners = np.arange(len(nodes)).repeat(lengths)
+        positions = (self.position[nodes] - lengths.cumsum()).take(owners)
+        positions += np.arange(len(owners))
+        return Paths(self.entries.take(positions), owners, self.count[nodes])
 
     def pattern_bases(self, nodes: np.ndarray, chosen: slice) -> tuple[Headers, Paths]:
         """The conditional pattern base of each ``chosen`` header entry, given all their ``nodes``.
@@ -82,40 +87,45 @@ class Forest:
         # Each base gets a slot for each earlier item: the item's old entry, plus the base's shift.
         shift = ends - np.arange(chosen.start, chosen.stop)
         above = self.paths_above(nodes)
-        entries = above.entries + np.repeat(shift[self.entry[nodes] - chosen.start], above.lengths)
+        entries = shift[self.entry[nodes] - chosen.start].take(above.owners)
+        entries += above.entries
         if ends[-1] > 8 * len(entries):  # With very many items, most slots would stay empty.
             slots, entries = np.unique(entries, return_inverse=True)
             tree = np.searchsorted(ends, slots, side="right")
         else:
             slots, tree = np.arange(ends[-1]), np.repeat(np.arange(len(ranks)), ranks)
-        counts = np.bincount(entries, np.repeat(above.weights, above.lengths), len(slots))
+        counts = np.bincount(entries, above.weights.take(above.owners), len(slots))
         headers = Headers(tree, self.headers.item[slots - shift[tree]], counts)
-        return headers, Paths(entries, above.lengths, above.weights)
+        return headers, Paths(entries, above.owners, above.weights)
 
 
 def plant(headers: Headers, paths: Paths) -> Forest:
-    """Insert all the paths, a depth at a time. Paths share a node for as long as they agree."""
-    filled = np.flatnonzero(paths.lengths)
-    ends = np.cumsum(paths.lengths)[filled]
-    slot, weights = ends - paths.lengths[filled], paths.weights[filled]
-    at, n_nodes = np.full(len(filled), -1), 0
-    layers = [(at[:0], at[:0], weights[:0])]
-    while len(at):
-        entry = paths.entries[slot]
-        step = at * len(headers) + entry
-        order = step.argsort(kind="stable")
-        step = step[order]
-        is_new = np.ones(len(step), dtype=bool)
-        np.not_equal(step[1:], step[:-1], out=is_new[1:])
-        new = np.flatnonzero(is_new)
-        first = order[new]
-        layers.append((entry[first], at[first], np.add.reduceat(weights[order], new)))
+    """Insert all the paths, a depth at a time. Paths share a node for as long as they agree.
 
-        slot += 1
-        going_on = np.flatnonzero((slot < ends)[order])
-        at = np.cumsum(is_new)[going_on] + (n_nodes - 1)
-        order = order[going_on]
-        slot, ends, weights, n_nodes = slot[order], ends[order], weights[order], n_nodes + len(new)
-    entry, parent, count = map(np.concatenate, zip(*layers, strict=True))
-    depth = np.repeat(np.arange(-1, len(layers) - 1), [len(layer[0]) for layer in layers])
-    return Forest(headers, entry, parent, count, depth)
+    Each entry starts as a node of its own. Where paths agree, one takes the counts of them all.
+    """
+    entries, count = paths.entries, paths.weights.take(paths.owners)
+    follows = np.zeros(len(entries) + 1, dtype=bool)  # Whether an entry goes on with a path.
+    np.equal(paths.owners[1:], paths.owners[:-1], out=follows[1:-1])
+    at = starts = (~follows[:-1]).nonzero()[0]
+    parent = np.zeros_like(at)
+    while len(at) > 1:
+        step = parent * len(headers) + entries.take(at)
+        order = step.argsort()
+        step, at = step.take(order), at.take(order)
+        is_new = np.ones(len(step) + 1, dtype=bool)
+        np.not_equal(step[1:], step[:-1], out=is_new[1:-1])
+        new, node = is_new[:-1].nonzero()[0], is_new[:-1].cumsum()
+        totals = np.bincount(node, count.take(at))[1:]
+        count[at] = 0
+        count[at.take(new)] = totals
+
+        # A path that is alone in its node shares nothing further down.
+        at += 1
+        going_on = (follows.take(at) & ~(is_new[:-1] & is_new[1:])).nonzero()[0]
+        at, parent = at.take(going_on), node.take(going_on)
+    position = (count > 0).nonzero()[0]
+    start_of = np.empty(len(paths.weights), np.intp)
+    start_of[paths.owners.take(starts)] = starts
+    depth = position - start_of.take(paths.owners.take(position))
+    return Forest(headers, entries, position, depth, count.take(position))

@@ -49,10 +49,11 @@ class FPTree(Mapping[tuple, int]):
     @cached_property
     def _counts(self) -> dict[tuple, int]:
         forest, items = self._forest, list(self.header)
-        paths: list[tuple] = []
-        for parent, entry in zip(forest.parent.tolist(), forest.entry.tolist(), strict=True):
-            paths.append((*(paths[parent] if parent >= 0 else ()), items[entry]))
-        return dict(zip(paths, map(int, forest.count), strict=True))
+        entries, counts = forest.entries.tolist(), map(int, forest.count)
+        ends = zip(forest.position.tolist(), forest.depth.tolist(), counts, strict=True)
+        # Shallowest first, and then in the header table's order.
+        nodes = sorted((depth, entries[end - depth : end + 1], count) for end, depth, count in ends)
+        return {tuple(map(items.__getitem__, path)): count for _, path, count in nodes}
 
     def __getitem__(self, path: tuple) -> int:
         return self._counts[path]
@@ -83,7 +84,7 @@ def first_pass(baskets: Baskets, min_count: int) -> tuple[Headers, Paths]:
     headers = header_table(baskets.item_counts(), min_count)
     ordered = baskets.keeping(headers.item)
     # np.bincount adds its weights as floats, which count exactly up to 2**53.
-    return headers, Paths(ordered.codes, ordered.lengths, np.ones(len(baskets)))
+    return headers, Paths(ordered.codes, ordered.owners(), np.ones(len(baskets)))
 
 
 def header_table(counts: np.ndarray, min_count: int) -> Headers:

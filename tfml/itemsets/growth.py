@@ -106,7 +106,7 @@ def _grow(
 
 
 def _with_nodes(forest: Forest, runs: list[slice]) -> Iterator[tuple[slice, np.ndarray]]:
-    """Each run of header entries, with its nodes in ascending order."""
+    """Each run of header entries, with its nodes."""
     run_of_entry = np.full(len(forest.headers), len(runs), np.min_scalar_type(len(runs)))
     for number, run in enumerate(runs):
         run_of_entry[run] = number

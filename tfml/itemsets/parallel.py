@@ -24,7 +24,7 @@ from tfml.itemsets.fp_tree import header_table
 from tfml.itemsets.growth import Patterns, mine, spell_out
 from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
 from tfml.itemsets.results import itemset_frame
-from tfml.itemsets.shards import even_groups, item_loads, project, ranked
+from tfml.itemsets.shards import Ranked, even_groups, item_loads, project, ranked
 
 _MIN_GROUPS = 4
 _LOAD_OF_A_GROUP = 2**23  # Items in a shard's baskets: about 200 MB while it is mined.
@@ -130,15 +130,15 @@ def _add_up(parts: list[_Census]) -> _Census:
     return total
 
 
-def _ranked(part: tuple[Baskets, set[int]], rank: dict[Any, int]) -> Paths:
+def _ranked(part: tuple[Baskets, set[int]], rank: dict[Any, int]) -> Ranked:
     return ranked(part[0], rank)
 
 
 def _mine_shard(
-    pieces: list[Paths], headers: Headers, group: slice, search: Search
+    pieces: list[Ranked], headers: Headers, group: slice, search: Search
 ) -> list[Patterns]:
-    entries, lengths, weights = map(np.concatenate, zip(*pieces, strict=True))
-    shard = Paths(entries, lengths, weights.astype(float))
+    ranks, lengths = map(np.concatenate, zip(*pieces, strict=True))
+    shard = Paths(ranks, np.arange(len(lengths)).repeat(lengths), np.ones(len(lengths)))
     # Threads share their arguments, so each shard counts its results in a search of its own.
     return list(mine(headers.select(slice(group.stop)), shard, replace(search), group.start))
 

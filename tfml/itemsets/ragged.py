@@ -7,12 +7,14 @@ import numpy as np
 
 def starts_of(lengths: np.ndarray) -> np.ndarray:
     """Where each row begins: lengths 2, 0, 3 give 0, 2, 2."""
-    return np.cumsum(lengths) - lengths
+    return lengths.cumsum() - lengths
 
 
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """``range(start, start + length)`` for each pair, end to end."""
-    return np.repeat(starts - starts_of(lengths), lengths) + np.arange(lengths.sum())
+    positions = (starts - starts_of(lengths)).repeat(lengths)
+    positions += np.arange(len(positions))
+    return positions
 
 
 def kept_lengths(keep: np.ndarray, lengths: np.ndarray) -> np.ndarray:

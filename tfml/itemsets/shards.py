@@ -6,16 +6,22 @@ hold one of its items, and of each only the items up to the last of those.
 
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import chain, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfml._base.validation import check_integer
 from tfml.itemsets.baskets import Baskets, read_baskets, refuse_lookalikes
-from tfml.itemsets.forest import Paths
-from tfml.itemsets.fp_tree import first_pass
+from tfml.itemsets.fp_tree import header_table
 from tfml.itemsets.measures import as_items
-from tfml.itemsets.ragged import ranges, starts_of
+from tfml.itemsets.ragged import kept_lengths, ranges, starts_of
+
+
+class Ranked(NamedTuple):
+    """Baskets as the ascending ranks of their items, end to end. Rank 0 is the most frequent."""
+
+    ranks: np.ndarray
+    lengths: np.ndarray
 
 
 def group_items(
@@ -26,9 +32,10 @@ def group_items(
     No group is empty, so there may be fewer than ``n_groups``.
     """
     data, n_groups = read_baskets(baskets, basket, item), check_integer("n_groups", n_groups)
-    headers, paths = first_pass(data, check_integer("min_count", min_count))
-    groups = even_groups(item_loads(paths, len(headers)), n_groups)
-    return [tuple(data.names[headers.item[group]]) for group in groups]
+    items = header_table(data.item_counts(), check_integer("min_count", min_count)).item
+    kept = data.keeping(items)
+    loads = item_loads(Ranked(kept.codes, kept.lengths), len(items))
+    return [tuple(kept.names[group]) for group in even_groups(loads, n_groups)]
 
 
 def project_baskets(
@@ -46,27 +53,29 @@ def project_baskets(
         twice = next(name for i, name in enumerate(names) if rank[name] != i)
         raise ValueError(f"The item {twice!r} is listed twice. Put each item in one group.")
 
-    paths, shards = ranked(data, rank), []
+    ordered, shards = ranked(data, rank), []
     for start, stop in pairwise(np.cumsum([0, *map(len, groups)])):
-        shard = project(paths, slice(start, stop))
-        items, ends = names[shard.entries].tolist(), np.cumsum(shard.lengths).tolist()
+        shard = project(ordered, slice(start, stop))
+        items, ends = names[shard.ranks].tolist(), np.cumsum(shard.lengths).tolist()
         shards.append([tuple(items[a:b]) for a, b in pairwise([0, *ends])])
     return shards
 
 
-def ranked(baskets: Baskets, rank: Mapping[Any, int]) -> Paths:
-    """Each basket as the ascending ranks of its items. Items that have no rank are dropped."""
+def ranked(baskets: Baskets, rank: Mapping[Any, int]) -> Ranked:
+    """The baskets with each item replaced by its rank. Items that have none are dropped."""
     ranks = np.array([rank.get(name, -1) for name in baskets.names], np.intp)
     items = ranks.argsort()[np.count_nonzero(ranks < 0) :]
     kept = baskets.keeping(items)
     # These numbers cross the network, so they take no more bytes than they need.
     narrow = np.min_scalar_type(len(rank))
-    return Paths(ranks[items].astype(narrow)[kept.codes], kept.lengths, np.ones(len(kept), bool))
+    return Ranked(ranks[items].astype(narrow)[kept.codes], kept.lengths.astype(np.int32))
 
 
-def item_loads(paths: Paths, n_items: int) -> np.ndarray:
+def item_loads(baskets: Ranked, n_items: int) -> np.ndarray:
     """The size of the shard that each item would need, were it a group by itself."""
-    return np.bincount(paths.entries, ranges(np.ones_like(paths.lengths), paths.lengths), n_items)
+    return np.bincount(
+        baskets.ranks, ranges(np.ones_like(baskets.lengths), baskets.lengths), n_items
+    )
 
 
 def even_groups(loads: np.ndarray, n_groups: int) -> list[slice]:
@@ -76,12 +85,9 @@ def even_groups(loads: np.ndarray, n_groups: int) -> list[slice]:
     return [slice(*ends) for ends in pairwise([*starts, len(loads)])]
 
 
-def project(paths: Paths, group: slice) -> Paths:
-    """The paths that hold a rank of ``group``, each cut after the last such rank."""
-    starts = starts_of(paths.lengths)
-    hits = np.flatnonzero((paths.entries >= group.start) & (paths.entries < group.stop))
-    owners = np.searchsorted(starts, hits, side="right") - 1
-    last = np.flatnonzero(np.diff(owners, append=-1))
-    starts = starts[owners[last]]
-    lengths = hits[last] + 1 - starts
-    return Paths(paths.entries[ranges(starts, lengths)], lengths, paths.weights[owners[last]])
+def project(baskets: Ranked, group: slice) -> Ranked:
+    """The baskets that hold a rank of ``group``, each cut after the last such rank."""
+    cut = kept_lengths(baskets.ranks < group.stop, baskets.lengths)
+    starts, cut = starts_of(baskets.lengths)[cut > 0], cut[cut > 0]
+    wanted = baskets.ranks[starts + cut - 1] >= group.start
+    return Ranked(baskets.ranks.take(ranges(starts[wanted], cut[wanted])), cut[wanted])
