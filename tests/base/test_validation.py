@@ -29,6 +29,7 @@ def test_data_as_people_have_it_gives_the_clean_array(X):
     [
         (pd.DataFrame({"a": [1, 2], "b": [1, np.nan]}), "Column 'b' .* missing value .* row 1"),
         (pd.DataFrame({"a": [1, None], "b": [1, 2]}).convert_dtypes(), "Column 'a' .* missing"),
+        (pd.DataFrame({"a": [1, 2], "b": pd.Categorical([1, None])}), "Column 'b' .* missing"),
         (np.ma.masked_equal(CLEAN, 3), "Column 0 .* missing"),
         ([[1, np.inf]], "Column 1 .* infinity"),
         (pd.DataFrame({"a": [1, 2], "b": ["7", "n/a"]}), "Column 'b' .* text, such as 'n/a'"),

@@ -128,7 +128,7 @@ def _as_array(X: Any, name: str) -> np.ndarray:
     if isinstance(X, np.ma.MaskedArray):
         return np.ma.filled(X.astype(float), np.nan)
     if _has_mixed_numbers(X):
-        return X.to_numpy(np.float64, na_value=np.nan)
+        return X.astype(np.float64).to_numpy()
     try:
         values = np.asarray(X)
     except ValueError as error:
@@ -138,12 +138,16 @@ def _as_array(X: Any, name: str) -> np.ndarray:
 
 
 def _has_mixed_numbers(X: Any) -> bool:
-    """A frame of numbers with nullable or true/false columns, which NumPy would box one by one."""
+    """A frame of numbers with nullable, categorical or true/false columns.
+
+    NumPy would box its numbers one by one, and turn a gap among whole-number categories into -9e18.
+    """
     if is_lazy(X) or len(getattr(X, "axes", ())) != 2:
         return False
     dtypes = set(X.dtypes)
     boxed = any(not isinstance(dtype, np.dtype) or dtype.kind == "b" for dtype in dtypes)
-    return boxed and all(dtype.kind in "biuf" for dtype in dtypes)
+    held = [dtype.categories.dtype if hasattr(dtype, "categories") else dtype for dtype in dtypes]
+    return boxed and all(dtype.kind in "biuf" for dtype in held)
 
 
 def _finite_floats(values: np.ndarray, places: _Places, keep_float32: bool) -> np.ndarray:
