@@ -83,7 +83,7 @@ def test_shrinkage_is_found_from_the_data_on_any_scale():
     y = rng.normal(0, 0.5, 2000)[pairs[:, 0]] + rng.normal(0, 1 / 3, 4000)[pairs[:, 1]]
     y += rng.normal(size=len(y))
     for scale in 1, 1e-6, 100:
-        means = shrunk_means(read_ratings(pairs, scale * y)[0])
+        means = shrunk_means(read_ratings(pairs, scale * y)[:1])
         assert (means.user_shrinkage, means.item_shrinkage) == pytest.approx((4, 9), rel=0.15)
 
 

@@ -11,6 +11,7 @@ from tfml.backend import keras
 from tfml.datasets import load_films
 from tfml.recommend import TwoTower, build_tower, course_features, rmse, tables
 from tfml.recommend.features import RatingFeatures
+from tfml.recommend.means import shrunk_means
 from tfml.recommend.ratings import read_ratings
 
 PAIR = ["user", "item"]
@@ -93,7 +94,8 @@ def test_features_made_with_the_test_rows_do_not_leak_in(model, camps, films):
 
 def test_a_batch_lists_each_id_once_and_leaves_itself_out():
     ratings, _ = read_ratings([(1, 1), (1, 2), (2, 1), (2, 2), (3, 1)], [5, 4, 3, 2, 1])
-    batch = RatingFeatures(ratings, sparse.csr_array(np.eye(2))).batch(np.array([0, 1, 3]))
+    features = RatingFeatures([ratings], shrunk_means([ratings]), sparse.csr_array(np.eye(2)))
+    batch = features.batch(ratings.rows(np.array([0, 1, 3])))
     assert (batch.users.tolist(), batch.user.tolist()) == ([0, 1], [0, 0, 1])
     np.testing.assert_allclose(np.expm1(batch.item_columns[:, 1]), [2, 0])
     np.testing.assert_allclose([*batch.user_columns[0], *batch.item_columns[1]], 0, atol=1e-12)

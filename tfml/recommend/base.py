@@ -1,5 +1,6 @@
 """What the three recommenders share: ids in, and lists of unseen items out."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from tfml._base.estimator import Estimator
 from tfml._base.validation import check_integer, listed
 from tfml.recommend.ids import locate
 from tfml.recommend.ranking import top_k
-from tfml.recommend.ratings import Ratings, id_columns, item_comes_first, read_history
+from tfml.recommend.ratings import Ratings, id_columns, item_comes_first, read_history, seen_items
 
 
 def with_blank_row(values: np.ndarray, blank: Any = 0) -> np.ndarray:
@@ -35,10 +36,11 @@ class Recommender(Estimator):
     kind_: str
     rating_range_: tuple[float, float]
 
-    def _note_ratings(self, X: Any, ratings: Ratings, kind: str) -> None:
-        self.users_, self.items_, self.kind_ = ratings.users, ratings.items, kind
-        self.rating_range_ = float(ratings.y.min()), float(ratings.y.max())
-        self._seen_starts, self._seen_items = ratings.user_starts(), ratings.item
+    def _note_ratings(self, X: Any, parts: Sequence[Ratings], kind: str) -> None:
+        self.users_, self.items_, self.kind_ = parts[0].users, parts[0].items, kind
+        ends = [float(end) for part in parts for end in (part.y.min(), part.y.max())]
+        self.rating_range_ = min(ends), max(ends)
+        self._seen_starts, self._seen_items = seen_items(parts)
         self._note_columns(X, 2)
 
     def _take_over(self, fitted: "Recommender") -> None:

@@ -12,6 +12,7 @@ from tfml._base.validation import Seed, check_integer, check_number, generator
 from tfml.recommend.base import Recommender, paired_dots, with_blank_row
 from tfml.recommend.matrices import solve_user
 from tfml.recommend.metrics import evaluate_lists
+from tfml.recommend.outliers import outlier_cap
 from tfml.recommend.ranking import most_similar, sq_dist
 from tfml.recommend.ratings import Ratings, read_ratings
 
@@ -65,7 +66,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from X, two columns of user and item ids, and their ratings y (none for likes)."""
-        return self._fit(X, *read_ratings(X, y))
+        ratings, kind = read_ratings(X, y)
+        return self._fit(X, outlier_cap([ratings])(ratings), kind)
 
     def _fit(self, X: Any, ratings: Ratings, kind: str) -> Self:
         n_components = check_integer("n_components", self.n_components)
@@ -108,7 +110,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         )
         self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
         self.cost_history_ = np.array(costs)
-        self._note_ratings(X, ratings, kind)
+        self._note_ratings(X, [ratings], kind)
         return self
 
     X_ = property(lambda self: self._X[:-1], doc="x⁽ⁱ⁾ for each of ``items_``.")

@@ -1,6 +1,7 @@
 """The features that come from ratings: each item's average, and each user's taste by genre."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,17 +16,17 @@ TASTE_SHRINKAGE = 10.0  # Imaginary neutral ratings in each genre.
 DERIVED = "ratings: "  # How the name of every column made here begins.
 
 
-def in_catalogue(
-    ratings: Ratings, users: pd.DataFrame | None, items: pd.DataFrame | None
-) -> Ratings:
-    """The ratings, renumbered by the rows of the feature tables, which may hold further ids."""
-    if users is not None:
-        user = rows_for(users, ratings.users, "user")[ratings.user]
-        ratings = replace(ratings, users=users.index.to_numpy(), user=user)
-    if items is not None:
-        item = rows_for(items, ratings.items, "item")[ratings.item]
-        ratings = replace(ratings, items=items.index.to_numpy(), item=item)
-    return ratings
+def renumbering(
+    rated: Ratings, users: pd.DataFrame | None, items: pd.DataFrame | None
+) -> Callable[[Ratings], Ratings]:
+    """A function that numbers ratings by the feature tables' rows, which may hold further ids."""
+    (user_ids, user), (item_ids, item) = (
+        (ids, np.arange(len(ids), dtype=np.int32))
+        if table is None
+        else (table.index.to_numpy(), rows_for(table, ids, role))
+        for table, ids, role in [(users, rated.users, "user"), (items, rated.items, "item")]
+    )
+    return lambda part: Ratings(user_ids, item_ids, user[part.user], item[part.item], part.y)
 
 
 def item_sums(item: np.ndarray, n_items: int, beyond_user: np.ndarray) -> np.ndarray:
@@ -82,20 +83,21 @@ class RatingFeatures:
     the rating it came from would learn to copy it, and then fail on new ratings.
     """
 
-    def __init__(self, ratings: Ratings, genres: sparse.csr_array) -> None:
-        self.ratings, self.genres = ratings, genres
-        self.means: Means = shrunk_means(ratings)
-        self.sums = self._sums(
-            ratings, ratings.user, len(ratings.users), ratings.item, len(ratings.items)
-        )
+    def __init__(self, parts: Sequence[Ratings], means: Means, genres: sparse.csr_array) -> None:
+        self.genres, self.means = genres, means
+        sizes = len(self.means.user), len(self.means.item)
+        self.sums = np.zeros((sizes[0], 2, 1 + genres.shape[1])), np.zeros((sizes[1], 2))
+        for part in parts:
+            sums = self._sums(part, part.user, sizes[0], part.item, sizes[1])
+            for total, more in zip(self.sums, sums, strict=True):
+                total += more
 
     def columns(self) -> tuple[np.ndarray, np.ndarray]:
         """The features of every user and every item, from all the ratings."""
         return self._columns(*self.sums)
 
-    def batch(self, rows: np.ndarray) -> Batch:
-        """These rows' users and items, described by all the other rows."""
-        ratings = self.ratings.rows(rows)
+    def batch(self, ratings: Ratings) -> Batch:
+        """The users and items of some of the ratings, described by all the others."""
         users, user = np.unique(ratings.user, return_inverse=True)
         items, item = np.unique(ratings.item, return_inverse=True)
         own = self._sums(ratings, user, len(users), item, len(items))
@@ -135,9 +137,10 @@ def course_features(X: Any, y: Any, films: pd.DataFrame) -> tuple[pd.DataFrame, 
     films = indexed_table(films, "item", id_columns(X)[1])
     if missing := [name for name in ("year", "genres") if name not in films.columns]:
         raise ValueError(f"films has no column {missing[0]!r}.")
-    ratings = in_catalogue(read_ratings(X, y)[0], None, films)
+    ratings, _ = read_ratings(X, y)
+    ratings = renumbering(ratings, None, films)(ratings)
     tags, genres = read_tags(films["genres"], MOST_CATEGORIES)
-    features = RatingFeatures(ratings, tags)
+    features = RatingFeatures([ratings], shrunk_means([ratings]), tags)
     tables = []
     sides = (
         features.columns(),

@@ -9,7 +9,7 @@ import pandas as pd
 from tfml._base.validation import listed
 
 
-def encode_ids(values: Any, role: str) -> tuple[np.ndarray, np.ndarray]:
+def encode_ids(values: Any, role: str, first_row: int = 0) -> tuple[np.ndarray, np.ndarray]:
     """Return ``(positions, ids)``: the distinct ids in order, and where each value is among them.
 
     Sorting makes a model the same whatever order its rows came in.
@@ -21,7 +21,8 @@ def encode_ids(values: Any, role: str) -> tuple[np.ndarray, np.ndarray]:
     except TypeError as error:
         raise TypeError(f"Each {role} id must be a whole number or text: {error}.") from None
     if (codes < 0).any():
-        raise ValueError(f"The {role} id at row {codes.argmin()} is missing. Drop such rows.")
+        row = first_row + codes.argmin()
+        raise ValueError(f"The {role} id at row {row} is missing. Drop such rows.")
     ids = _integers_or_text(np.asarray(distinct), role)
     order = np.argsort(ids)
     position = np.empty(len(ids), dtype=np.int32)
@@ -62,6 +63,8 @@ def _integers_or_text(ids: np.ndarray, role: str) -> np.ndarray:
     # Floats are how integers arrive from an array that they shared with the ratings.
     exact_below = 2 ** (np.finfo(ids.dtype if ids.dtype.kind == "f" else float).nmant + 1)
     members = list(ids) if ids.dtype.kind in "mM" else ids.tolist()
+    if members and all(isinstance(each, bytes) for each in members):  # As TensorFlow gives text.
+        members = [each.decode() for each in members]
     text = [str(each) for each in members if isinstance(each, str)]
     if len(text) == len(members):
         return np.array(text, dtype=object)

@@ -1,5 +1,6 @@
 """Mean normalisation that does not believe a single vote."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,39 +20,46 @@ class Means:
     user: np.ndarray  # How far above μᵢ this user tends to rate.
     item_shrinkage: float
     user_shrinkage: float
-
-    def residuals(self, ratings: Ratings) -> np.ndarray:
-        return ratings.y - self.item[ratings.item] - self.user[ratings.user]
+    spread: float = 1.0  # The ratings' standard deviation, or 1 if they are all the same.
 
 
-def shrunk_means(ratings: Ratings, shrinkage: float | None = None) -> Means:
+def shrunk_means(parts: Sequence[Ratings], shrinkage: float | None = None) -> Means:
     """Each item's mean as if it had ``shrinkage`` more votes, all average; the same for users.
 
     The two are found in turn, so that an item is not marked down for having had harsh raters.
     ``None`` estimates the shrinkage as (variance of the noise) / (variance of the true means),
     which has no unit. 0 gives the notes' plain means.
     """
-    overall = float(ratings.y.mean())
-    y = ratings.y - overall
-    sides = ratings.item.astype(np.intp), ratings.user.astype(np.intp)
-    sizes = len(ratings.items), len(ratings.users)
-    votes = [np.bincount(side, minlength=size) for side, size in zip(sides, sizes, strict=True)]
+    sizes = len(parts[0].items), len(parts[0].users)
+    m = sum(map(len, parts))
+    overall = sum(float(part.y.sum()) for part in parts) / m
+    votes, totals = ([np.zeros(size) for size in sizes] for _ in range(2))
+    squares = 0.0
+    for part in parts:
+        y = part.y - overall
+        squares += float(np.sum(y**2))
+        for side, position in enumerate((part.item, part.user)):
+            votes[side] += np.bincount(position, minlength=sizes[side])
+            totals[side] += np.bincount(position, y, sizes[side])
+
     offsets = [np.zeros(size) for size in sizes]
     extra = [5.0 if shrinkage is None else shrinkage] * 2
     for _ in range(1 if shrinkage == 0 else ROUNDS):
-        for this, other in (0, 1), (1, 0):
-            left = y - offsets[other][sides[other]]
-            total = np.bincount(sides[this], left, sizes[this])
-            offsets[this] = total / np.maximum(votes[this] + extra[this], 1)
+        left = totals[0] - sum(part.rated.T @ offsets[1] for part in parts)
+        offsets[0] = item = left / np.maximum(votes[0] + extra[0], 1)
+        left = totals[1] - sum(part.rated @ item for part in parts)
+        offsets[1] = user = left / np.maximum(votes[1] + extra[1], 1)
         if shrinkage is None:
             # A mean of n votes counts as n / (n + shrinkage) of a free parameter.
             free = [np.sum(n / (n + more)) for n, more in zip(votes, extra, strict=True)]
-            noise = np.sum(np.square(left - offsets[1][sides[1]])) / max(len(y) - sum(free), 1)
+            # Σ (y - item - user)², multiplied out so that it needs no pass over the ratings.
+            gain = item @ (2 * totals[0] - votes[0] * item) + user @ (2 * left - votes[1] * user)
+            noise = (squares - gain) / max(m - sum(free), 1)
             spread = [np.sum(each**2) / count for each, count in zip(offsets, free, strict=True)]
             extra = [float(np.clip(noise / s if s else np.inf, *SHRINKAGE_RANGE)) for s in spread]
-    return Means(overall, overall + offsets[0], offsets[1], *extra)
+    return Means(overall, overall + item, user, extra[0], extra[1], (squares / m) ** 0.5 or 1.0)
 
 
-def positive_rate(labels: np.ndarray) -> float:
-    """The share of 1s, kept off 0 and 1 so that it has a logit."""
-    return float((labels.sum() + 0.5) / (len(labels) + 1))
+def positive_rate(mean: float, m: int) -> float:
+    """The share of 1s among m labels, kept off 0 and 1 so that it has a logit."""
+    return float((mean * m + 0.5) / (m + 1))

@@ -32,7 +32,7 @@ def learn_weights(signals: np.ndarray, liked: np.ndarray) -> tuple[np.ndarray, f
 
     if len(liked) == 0:
         return PRIOR.copy(), 0.0
-    centre, rate = signals.mean(axis=0), positive_rate(liked)
+    centre, rate = signals.mean(axis=0), positive_rate(liked.mean(), len(liked))
     x, y = tf.constant(signals - centre, tf.float32), tf.constant(liked, tf.float32)
     w = tf.Variable(PRIOR, dtype=tf.float32)
     b = tf.Variable(np.log(rate / (1 - rate)), dtype=tf.float32)

@@ -1,7 +1,9 @@
 """A list of ratings: read from the user's two columns of ids, checked, and kept in one order."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -49,9 +51,30 @@ class Ratings:
         shape = len(self.users), len(self.items)
         return sparse.csr_array((values, self.item, self.user_starts()), shape)
 
+    @cached_property
+    def rated(self) -> sparse.csr_array:
+        """The notes' R, transposed: 1 where a user has rated an item."""
+        return self.by_user(np.ones(len(self)))
+
+
+def seen_items(parts: Sequence[Ratings]) -> tuple[np.ndarray, np.ndarray]:
+    """``(starts, items)``: user j has rated ``items[starts[j]:starts[j + 1]]``."""
+    starts = np.asarray(sum(part.user_starts() for part in parts))
+    items, free = np.empty(starts[-1], np.int32), starts.copy()
+    for part in parts:
+        own = part.user_starts()
+        items[(free - own)[part.user] + np.arange(len(part))] = part.item
+        free[:-1] += np.diff(own)
+    return starts, items
+
 
 def id_columns(X: Any) -> tuple[Any, Any]:
     """The user column and the item column: in that order, unless a frame's names say otherwise."""
+    if hasattr(X, "element_spec"):
+        raise TypeError(
+            "Only TwoTower.fit reads a tf.data stream. Give X as an array or a frame of user and "
+            "item ids; to predict a stream, do so for each batch."
+        )
     names = [str(name) for name in getattr(X, "columns", [])]
     if not isinstance(X, pd.DataFrame | np.ndarray):
         X = np.array(X, dtype=object)
@@ -64,8 +87,13 @@ def id_columns(X: Any) -> tuple[Any, Any]:
     return (second, first) if item_comes_first(names) else (first, second)
 
 
+def role_hint(name: str) -> int:
+    """1 if a column's name says "user", -1 if it says "item", or else 0."""
+    return bool(_USER_WORDS.search(name)) - bool(_ITEM_WORDS.search(name))
+
+
 def item_comes_first(names: list[str] | None) -> bool:
-    hints = [bool(_USER_WORDS.search(n)) - bool(_ITEM_WORDS.search(n)) for n in names or []]
+    hints = [role_hint(name) for name in names or []]
     return bool(hints) and hints[0] < hints[1]
 
 
@@ -83,10 +111,7 @@ def check_row_order(first: Any, second: Any, first_name: str, second_name: str) 
 
 
 def read_ratings(X: Any, y: Any, times: Any = None) -> tuple[Ratings, str]:
-    """The ratings, and their kind: "ratings", "binary" (0s and 1s) or "likes" (1s, or no y).
-
-    A repeated pair counts once, with the mean of its ratings and the latest of its times.
-    """
+    """The ratings, with their repeats merged, and their ``kind_of``. No y means likes."""
     user_ids, item_ids = id_columns(X)
     if len(user_ids) == 0:
         raise ValueError("X has no rows: there is nothing to learn from.")
@@ -94,29 +119,37 @@ def read_ratings(X: Any, y: Any, times: Any = None) -> tuple[Ratings, str]:
     check_row_order(X, times, "X", "times")
     user, users = encode_ids(user_ids, "user")
     item, items = encode_ids(item_ids, "item")
-    values = np.ones(len(user)) if y is None else _rating_values(y, users, items, user, item)
-    kind = "ratings" if ((values != 0) & (values != 1)).any() else "binary"
-    if kind == "binary" and values.all():
-        kind = "likes"
+    values = np.ones(len(user)) if y is None else rating_values(y, user_ids, item_ids)
+    time = None if times is None else as_times(times, len(user))
+    return merge_repeats(Ratings(users, items, user, item, values, time)), kind_of(values)
 
-    key = user.astype(np.int64) * len(items) + item
+
+def kind_of(y: np.ndarray) -> str:
+    """Which of three kinds these are: "ratings", "binary" (0s and 1s) or "likes" (only 1s)."""
+    if ((y != 0) & (y != 1)).any():
+        return "ratings"
+    return "likes" if y.all() else "binary"
+
+
+def merge_repeats(raw: Ratings) -> Ratings:
+    """Sort the rows. A repeated pair counts once, with its mean rating and its latest time."""
+    key = raw.user.astype(np.int64) * len(raw.items) + raw.item
     order = np.argsort(key)
     first = np.flatnonzero(np.diff(key[order], prepend=-1))
-    means = np.add.reduceat(values[order], first) / np.diff(first, append=len(key))
-    time = None if times is None else np.maximum.reduceat(as_times(times, len(key))[order], first)
-    return Ratings(users, items, user[order[first]], item[order[first]], means, time), kind
+    y = np.add.reduceat(raw.y[order], first) / np.diff(first, append=len(key))
+    time = None if raw.time is None else np.maximum.reduceat(raw.time[order], first)
+    return replace(raw, user=raw.user[order[first]], item=raw.item[order[first]], y=y, time=time)
 
 
-def _rating_values(
-    y: Any, users: np.ndarray, items: np.ndarray, user: np.ndarray, item: np.ndarray
-) -> np.ndarray:
-    if np.shape(y) == user.shape and len(gaps := np.flatnonzero(pd.isna(y))):
-        row = gaps[0]
+def rating_values(y: Any, user_ids: Any, item_ids: Any, first_row: int = 0) -> np.ndarray:
+    """y as finite floats. The ids are there to say whose rating is missing."""
+    if np.shape(y) == (len(user_ids),) and len(gaps := np.flatnonzero(pd.isna(y))):
+        user, item = (encode_ids(ids.take(gaps[:1]), "")[1] for ids in (user_ids, item_ids))
         raise ValueError(
-            f"y has {len(gaps):,} missing (NaN) rating(s). The first is at row {row}: user "
-            f"{listed(users[[user[row]]])}, item {listed(items[[item[row]]])}. Drop those rows."
+            f"y has {len(gaps):,} missing (NaN) rating(s). The first is at row "
+            f"{first_row + gaps[0]}: user {listed(user)}, item {listed(item)}. Drop those rows."
         )
-    values = as_vector(y, length=len(user))
+    values = as_vector(y, length=len(user_ids))
     if np.abs(values).max() > MAX_RATING:
         raise ValueError(f"y holds ratings beyond ±{MAX_RATING:g}. Rescale them.")
     return values

@@ -121,7 +121,7 @@ class RetrieveAndRank(Recommender):
             self._stars_centre = float(model._item_means[-1])
         if kind == "ratings":
             self._stars_unit = float(ratings.y.std()) or 1.0
-        self._note_ratings(X, ratings, kind)
+        self._note_ratings(X, [ratings], kind)
         latest_first = (
             (-ratings.y, ratings.user)
             if ratings.time is None

@@ -35,10 +35,10 @@ def starting_means(ratings: Ratings, kind: str, shrinkage: float | None) -> Mean
         per_user = np.bincount(ratings.user, minlength=len(ratings.users)) + 0.5
         item, user = np.log(per_item / len(per_user)), np.log(per_user / per_user.mean())
         return Means(float(np.log(0.5 / len(per_user))), item, user, 0.0, 1.0)
-    means = shrunk_means(ratings, shrinkage)
+    means = shrunk_means([ratings], shrinkage)
     if kind == "ratings":
         return means
-    rate = positive_rate(ratings.y)
+    rate = positive_rate(means.overall, len(ratings))
     item = special.logit(np.clip(means.item, rate / 20, 1 - (1 - rate) / 20))
     slope = rate * (1 - rate)  # Of the sigmoid: what one label says about a logit.
     user = np.clip(means.user / slope, -2, 2)
@@ -62,6 +62,11 @@ class Trainer:
         learning_rate: float,
         rng: np.random.Generator,
     ) -> None:
+        if tf.distribute.has_strategy():
+            raise ValueError(
+                "CollaborativeFilter and RetrieveAndRank train on one device. Call fit outside "
+                "strategy.scope(), or use TwoTower, which can be distributed."
+            )
         self.ratings, self.kind, self.shrinkage = ratings, kind, shrinkage
         self.learning_rate, self.rng = learning_rate, rng
         self.loss = squared_error if kind == "ratings" else cross_entropy

@@ -1,7 +1,8 @@
 """Content-based filtering, for people with data."""
 
-import math
 from collections.abc import Mapping, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import numpy as np
@@ -12,16 +13,19 @@ from sklearn.base import RegressorMixin
 from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
-from tfml.backend import keras
+from tfml.backend import keras, tf
 from tfml.recommend import features
 from tfml.recommend.base import Recommender, paired_dots, with_blank_row
 from tfml.recommend.costs import cross_entropy, squared_error
 from tfml.recommend.ids import locate
-from tfml.recommend.means import positive_rate
+from tfml.recommend.means import positive_rate, shrunk_means
 from tfml.recommend.neighbours import all_most_similar, unit_rows
 from tfml.recommend.networks import build_tower, two_tower_model
+from tfml.recommend.outliers import outlier_cap
 from tfml.recommend.ranking import most_similar, sq_dist
 from tfml.recommend.ratings import Ratings, id_columns, read_ratings
+from tfml.recommend.shards import read_stream
+from tfml.recommend.streams import column_names
 from tfml.recommend.tower_inputs import TowerInputs, own_columns
 from tfml.recommend.tower_training import plan, train_towers
 
@@ -64,59 +68,75 @@ class TwoTower(RegressorMixin, Recommender):
         self.learning_rate = learning_rate
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any, *, user_features: Any = None, item_features: Any = None) -> Self:
+    def fit(
+        self, X: Any, y: Any = None, *, user_features: Any = None, item_features: Any = None
+    ) -> Self:
         """Learn from (user, item) rows X, ratings y, and tables indexed by user and by item id.
 
         Every rated id needs a row in its table. Further rows join the catalogue, unrated.
+        X may instead be a ``tf.data.Dataset`` of (user, item, rating), which is read once, into
+        temporary files. In the scope of a ``tf.distribute`` strategy, its devices share each batch.
         """
         self._check_parameters()
-        ratings, kind = read_ratings(X, y)
-        if kind == "likes":
-            raise ValueError(
-                "y holds only likes, and TwoTower needs some 0s to tell them from. Add items that "
-                "were shown and ignored, or use RetrieveAndRank or CollaborativeFilter."
-            )
-        user_ids, item_ids = id_columns(X)
-        users = own_columns(user_features, "user", user_ids)
-        items = own_columns(item_features, "item", item_ids)
         fitted = TwoTower(**self._parameters())
-        fitted._learn(X, features.in_catalogue(ratings, users, items), kind, users, items)
+        if isinstance(X, tf.data.Dataset):
+            if y is not None:
+                raise ValueError("A stream carries its own ratings, so leave y out.")
+            with TemporaryDirectory(prefix="tfml-") as folder:
+                shards, kind = read_stream(X, Path(folder))
+                named = zip((shards.users, shards.items), column_names(X), strict=True)
+                ids = [pd.Index(values, name=name) for values, name in named]
+                tables = list(map(own_columns, (user_features, item_features), ROLES, ids))
+                shards.changed(outlier_cap(shards))
+                fitted._learn(
+                    X, shards.changed(features.renumbering(shards[0], *tables)), kind, *tables
+                )
+        else:
+            ratings, kind = read_ratings(X, y)
+            tables = list(map(own_columns, (user_features, item_features), ROLES, id_columns(X)))
+            ratings = outlier_cap([ratings])(ratings)
+            fitted._learn(X, [features.renumbering(ratings, *tables)(ratings)], kind, *tables)
         self._take_over(fitted)
         return self
 
-    def _learn(self, X: Any, ratings: Ratings, kind: str, user_table: Any, item_table: Any) -> None:
-        self._note_ratings(X, ratings, kind)
-        spread = float(ratings.y.std()) or 1.0
-        users = TowerInputs.from_table("user", user_table, len(ratings.users), spread)
-        items = TowerInputs.from_table("item", item_table, len(ratings.items), spread)
-        derived = features.RatingFeatures(ratings, items.genres(slice(-1)))
+    def _learn(
+        self, X: Any, parts: Sequence[Ratings], kind: str, user_table: Any, item_table: Any
+    ) -> None:
+        if kind == "likes":
+            raise ValueError(
+                "y is missing or holds only likes, and TwoTower needs some 0s to tell them from. "
+                "Add items that were shown and ignored, or use RetrieveAndRank or "
+                "CollaborativeFilter."
+            )
+        self._note_ratings(X, parts, kind)
+        means = shrunk_means(parts)
+        users = TowerInputs.from_table("user", user_table, len(self.users_), means.spread)
+        items = TowerInputs.from_table("item", item_table, len(self.items_), means.spread)
+        derived = features.RatingFeatures(parts, means, items.genres(slice(-1)))
         columns, names = derived.columns(), features.derived_names(items.genre_names())
         users.add_derived(columns[0], names[0])
         items.add_derived(columns[1], names[1])
         self._inputs = {"user": users, "item": items}
-        self._item_means = with_blank_row(derived.means.item, derived.means.overall)
-        self._user_shrinkage = derived.means.user_shrinkage
+        self._item_means = with_blank_row(means.item, means.overall)
+        self._user_shrinkage = means.user_shrinkage
 
-        self._output = {"scale": REACH * spread, "offset": derived.means.overall}
+        self._output = {"scale": REACH * means.spread, "offset": means.overall}
         if kind == "binary":
-            self._output = {"scale": LOGIT_REACH, "offset": float(logit(positive_rate(ratings.y)))}
+            rate = positive_rate(means.overall, len(self._seen_items))
+            self._output = {"scale": LOGIT_REACH, "offset": float(logit(rate))}
         self._widths = [*self.hidden_layers, self.n_components]
         rng = generator(self.random_state)
         self.model_ = self._build_model(rng)
 
-        def inputs_for(rows: np.ndarray) -> tuple[np.ndarray, ...]:
-            batch = derived.batch(rows)
+        def inputs_for(ratings: Ratings) -> tuple[np.ndarray, ...]:
+            batch = derived.batch(ratings)
             x_u = users.with_derived(users.x[batch.users], batch.user_columns)
             x_m = items.with_derived(items.x[batch.items], batch.item_columns)
-            return x_u, x_m, batch.user.astype(np.int64), batch.item.astype(np.int64)
+            return x_u, x_m, batch.user, batch.item, ratings.y.astype(np.float32)
 
-        batch_size, epochs = plan(len(ratings), self.batch_size, self.epochs)
+        batches, total = plan(parts, self.batch_size, self.epochs, rng)
         loss = cross_entropy if kind == "binary" else squared_error
-        y = ratings.y.astype(np.float32)
-        steps = train_towers(
-            self.model_, inputs_for, y, loss, batch_size, epochs, self.learning_rate, rng
-        )
-        total = epochs * math.ceil(len(ratings) / batch_size)
+        steps = train_towers(self.model_, map(inputs_for, batches), total, loss, self.learning_rate)
         self.cost_history_ = np.array(
             list(progress_bar(steps, description="Training", total=total))
         )
