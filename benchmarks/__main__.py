@@ -1,18 +1,23 @@
 """Time tfml beside its peers, and print one Markdown table for each chapter.
 
-A chapter is a module ``bench_NAME.py`` with ``run(data: Path | None) -> Iterator[Row]``.
+A chapter is a module ``bench_NAME.py`` with ``run(data: Path | None) -> Iterator[Row]``. With none
+named, the sweep of every public call follows them. To run it alone: ``sweep [OPTIONS]``.
 """
 
 import argparse
 import os
 import platform
+import sys
 from importlib import import_module
 from pathlib import Path
 
 from benchmarks.harness import HEADER
+from benchmarks.sweep import command as sweep
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["sweep"]:
+        return sweep.main(sys.argv[2:])
     known = sorted(p.stem.removeprefix("bench_") for p in Path(__file__).parent.glob("bench_*.py"))
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("chapters", nargs="*", help=f"any of {', '.join(known)} (default: all)")
@@ -30,6 +35,9 @@ def main() -> None:
         print(f"\n## {chapter}\n\n{HEADER}", flush=True)
         for row in import_module(f"benchmarks.bench_{chapter}").run(arguments.data):
             print(row, flush=True)
+    if not arguments.chapters:
+        print("\n# sweep\n", flush=True)
+        sweep.main([])
 
 
 if __name__ == "__main__":

@@ -11,7 +11,11 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+import nbformat
+import pandas as pd
 import pytest
+
+from tests.exercises.solved_sheets import solved
 
 ROOT = Path(__file__).parents[1]
 
@@ -80,6 +84,15 @@ def test_the_wheel_runs_the_demo(plain_install, tmp_path):
     assert done.stderr == ""
     assert float(re.search(r"Collaborative filter +(\d\.\d+)", done.stdout)[1]) <= 0.872
     assert len(list(tmp_path.glob("tfml-demo/*.png"))) == done.stdout.count("Picture: ") > 0
+
+
+@pytest.mark.slow
+def test_the_wheel_grades_a_notebook(plain_install, tmp_path):
+    (tmp_path / "class").mkdir()
+    nbformat.write(solved("01_kmeans"), tmp_path / "class" / "solved.ipynb")
+    run(plain_install / "tfml", "grade", "class", "--sheet", "01", cwd=tmp_path)
+    [marks] = pd.read_csv(tmp_path / "marks.csv").to_dict("records")
+    assert marks["total"] == marks["out of"] > 0
 
 
 @pytest.mark.slow
