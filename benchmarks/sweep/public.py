@@ -37,5 +37,6 @@ def _functions(module: ModuleType) -> Iterator[tuple[str, object]]:
             last = label.rpartition(".")[2]
             function = inspect.unwrap(getattr(member, "__func__", member))
             ours = inspect.isfunction(function) and function.__module__.startswith("tfml.")
+            ours = ours and not getattr(function, "__isabstractmethod__", False)
             if ours and (last == "__call__" or not last.startswith("_")):
                 yield label, function

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from tfml._base.lazy import is_lazy
 from tfml._base.validation import listed
 
 
@@ -45,7 +46,7 @@ def paired_rows(y: Any, X: Any, name: str = "y") -> Any:
 
     Other labels say nothing about which row is which, so those rows go by position.
     """
-    if not (hasattr(y, "axes") and hasattr(X, "axes")):
+    if is_lazy(X) or is_lazy(y) or not (hasattr(y, "axes") and hasattr(X, "axes")):
         return y
     given, wanted = y.index, X.index
     if given.equals(wanted) or len(given) != len(wanted):
