@@ -1,11 +1,9 @@
 """Regression beside scikit-learn. With a data folder, it reads mauna-loa-co2/co2_mm_mlo.csv."""
 
-import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,12 +25,6 @@ def run(data: Path | None) -> Iterator[Row]:
         warnings.simplefilter("ignore", ConvergenceWarning)
         yield from linear_rows()
         yield from gaussian_process_rows(data)
-
-
-def settled(call: Callable[[], Any], repeats: int, budget: float = 4.0) -> tuple[float, Any]:
-    """``warm``, once the BLAS threads that the last call left spinning have gone to sleep."""
-    time.sleep(0.3)
-    return warm(call, repeats, budget)
 
 
 def correlated(N: int, D: int) -> tuple[np.ndarray, np.ndarray]:
@@ -75,9 +67,7 @@ def linear_rows() -> Iterator[Row]:
                 partial(l1, lambda_),
             ),
         ]:
-            seconds, peer_seconds = (
-                settled(partial(m.fit, X, y), 15, 1.5)[0] for m in (ours, theirs)
-            )
+            seconds, peer_seconds = (warm(partial(m.fit, X, y), 15, 1.5)[0] for m in (ours, theirs))
             losses = [np.mean((m.predict(X) - y) ** 2) + penalty(m.coef_) for m in (ours, theirs)]
             yield Row(
                 f"{task}, {name}",
@@ -91,7 +81,7 @@ def linear_rows() -> Iterator[Row]:
     X, y = sets["100,000 × 100"]
     models = regression.BayesianLinearRegression(), linear_model.BayesianRidge()
     seconds, peer_seconds = (
-        settled(partial(m.fit, X[:90_000], y[:90_000]), 5, 1.5)[0] for m in models
+        warm(partial(m.fit, X[:90_000], y[:90_000]), 5, 1.5)[0] for m in models
     )
     scores = [f"held-out R² {m.score(X[90_000:], y[90_000:]):.5f}" for m in models]
     yield Row("Bayesian regression, 90,000 × 100", seconds, PEER, peer_seconds, *scores)
@@ -113,10 +103,8 @@ def path_row(name: str, X: np.ndarray, y: np.ndarray, lambdas: np.ndarray) -> Ro
         losses = [np.mean((X @ w - y) ** 2) + l1(v, w) for w, v in zip(path, lambdas, strict=True)]
         return f"mean loss {np.mean(losses):.8g}"
 
-    seconds, ours = settled(lambda: regression.lasso_path(X, y, lambdas), 15, 1.5)
-    peer_seconds, theirs = settled(
-        lambda: linear_model.lasso_path(X, y, alphas=lambdas / 2), 15, 1.5
-    )
+    seconds, ours = warm(lambda: regression.lasso_path(X, y, lambdas), 15, 1.5)
+    peer_seconds, theirs = warm(lambda: linear_model.lasso_path(X, y, alphas=lambdas / 2), 15, 1.5)
     task = f"LASSO path of 100 λ, {name}"
     return Row(task, seconds, PEER, peer_seconds, mean_loss(ours), mean_loss(theirs[1].T))
 
@@ -136,7 +124,7 @@ def gaussian_process_rows(data: Path | None) -> Iterator[Row]:
     yield fit_row(f"GP fit, CO₂, {len(X)} months", ours, theirs, X, y)
 
     grid = np.linspace(X.min(), X.max() + 10, 5000)[:, None]
-    seconds, peer_seconds = (settled(partial(m.predict, grid, True), 3)[0] for m in (ours, theirs))
+    seconds, peer_seconds = (warm(partial(m.predict, grid, True), 3)[0] for m in (ours, theirs))
     yield Row("GP mean and deviation at 5,000 points", seconds, PEER, peer_seconds)
 
     table = load_concrete().sample(500, random_state=0).to_numpy()
@@ -156,6 +144,6 @@ def gaussian_process_rows(data: Path | None) -> Iterator[Row]:
 def fit_row(
     task: str, ours: GaussianProcess, theirs: GaussianProcessRegressor, X: np.ndarray, y: np.ndarray
 ) -> Row:
-    seconds, peer_seconds = (settled(partial(m.fit, X, y), 5, 3)[0] for m in (ours, theirs))
+    seconds, peer_seconds = (warm(partial(m.fit, X, y), 5, 3)[0] for m in (ours, theirs))
     log_p = ours.log_marginal_likelihood_, theirs.log_marginal_likelihood_value_
     return Row(task, seconds, PEER, peer_seconds, *(f"log p(y) {value:.3f}" for value in log_p))

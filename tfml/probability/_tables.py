@@ -22,16 +22,25 @@ def as_table(table: Any, name: str, ndim: int | None = None) -> np.ndarray:
 
 
 def as_distribution(
-    p: Any, name: str, ndim: int | None = None, axis: int | None = None
+    p: Any, name: str, ndim: int | None = None, *, by_rows: bool = False
 ) -> np.ndarray:
-    """A table that sums to 1, as a whole or along ``axis``."""
+    """A table that sums to 1, as a whole or in each row. Never write to it: it may be ``p``."""
     p = as_table(p, name, ndim)
-    totals = p.sum(axis=axis, keepdims=True)
-    worst = totals.flat[np.abs(totals - 1).argmax()]
-    if abs(worst - 1) > 1e-6:
-        what = name if axis is None else f"Each row of {name}"
+    totals = np.einsum("...k->...", p)[..., None] if by_rows else p.sum()
+    miss = abs(totals - 1).max()
+    if miss > 1e-6:
+        what = f"Each row of {name}" if by_rows else name
+        worst = totals.flat[abs(totals - 1).argmax()]
         raise ValueError(f"{what} must sum to 1, not {worst:.7g}. Divide counts by their total.")
-    return p / totals
+    return p / totals if miss > 1e-15 else p
+
+
+def weighted_logs(weights: np.ndarray, p: np.ndarray) -> Any:
+    """Σ weights · log p along the last axis, where 0 log 0 is 0."""
+    with np.errstate(divide="ignore"):
+        logs = np.log(p)
+    logs[..., weights == 0] = 0
+    return np.einsum("...k,k->...", logs, weights)[()]
 
 
 def check_same_shape(first: np.ndarray, second: np.ndarray, names: str) -> None:
@@ -81,25 +90,3 @@ def positions_of(labels: list[Any], outcomes: Sequence[Any], name: str) -> list[
             "To name the outcomes, give the Dirichlet a Series of pseudocounts."
         )
     return [position[label] for label in labels]
-
-
-def paired_rows(y: Any, X: Any, name: str = "y") -> Any:
-    """``y`` in the order of X's rows, if both are pandas objects with the same row labels.
-
-    Other labels say nothing about which row is which, so those rows go by position.
-    """
-    if not (hasattr(y, "axes") and hasattr(X, "axes")):
-        return y
-    given, wanted = y.index, X.index
-    if given.equals(wanted) or len(given) != len(wanted):
-        return y
-    if not (given.isin(wanted).all() and wanted.isin(given).all()):
-        return y
-    # Labels 0, 1, 2 … may have been given anew after a shuffle, and then position is right.
-    counted = any(np.array_equal(index, np.arange(len(index))) for index in (given, wanted))
-    if counted or given.has_duplicates:
-        raise ValueError(
-            f"X and {name} have the same row labels in different orders. To pair the rows by "
-            f"label, pass {name}.loc[X.index]; to pair them by position, {name}.to_numpy()."
-        )
-    return y.reindex(wanted)

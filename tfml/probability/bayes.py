@@ -2,23 +2,25 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import xlogy
 
 from tfml._base.labels import in_order_of
 from tfml._base.validation import as_vector, check_option
-from tfml.probability._tables import as_distribution, as_table, check_same_shape
+from tfml.probability._tables import as_distribution, as_table, check_same_shape, weighted_logs
 
 
 def marginals(joint: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
     """The sum rule: p(x) = Σ_y p(x, y) and p(y) = Σ_x p(x, y)."""
     joint = as_distribution(joint, "joint", ndim=2)
-    return joint.sum(axis=1), joint.sum(axis=0)
+    return np.einsum("xy->x", joint), np.einsum("xy->y", joint)
 
 
 def product_rule(p_x: ArrayLike, p_y_given_x: ArrayLike) -> np.ndarray:
     """p(x, y) = p(x) p(y | x). ``p_y_given_x`` has one row for each x, which sums to 1."""
     rows = in_order_of(p_x, p_y_given_x, "p_x and p_y_given_x")
-    rows, p_x = as_distribution(rows, "p_y_given_x", 2, axis=1), as_distribution(p_x, "p_x", 1)
+    rows, p_x = (
+        as_distribution(rows, "p_y_given_x", 2, by_rows=True),
+        as_distribution(p_x, "p_x", 1),
+    )
     check_same_shape(p_x, rows[:, 0], "p_x and each column of p_y_given_x")
     return p_x[:, None] * rows
 
@@ -50,13 +52,13 @@ def bayes_posterior(prior: ArrayLike, likelihood: ArrayLike) -> np.ndarray:
 def expectation(values: ArrayLike, p: ArrayLike) -> float:
     """E[f] = Σ_x f(x) p(x), where ``values`` holds each f(x)."""
     values, p = _paired(values, p)
-    return float(values @ p)
+    return _mean(values, p)
 
 
 def variance(values: ArrayLike, p: ArrayLike) -> float:
     """Var[f] = E[(f - E[f])²]"""
     values, p = _paired(values, p)
-    return expectation((values - expectation(values, p)) ** 2, p)
+    return _mean((values - _mean(values, p)) ** 2, p)
 
 
 def joint_covariance(x: ArrayLike, y: ArrayLike, joint: ArrayLike) -> float:
@@ -65,6 +67,10 @@ def joint_covariance(x: ArrayLike, y: ArrayLike, joint: ArrayLike) -> float:
     y = as_vector(in_order_of(getattr(joint, "T", None), y, "joint and y"), "y")
     p_x, p_y = marginals(joint)
     return expectation(np.outer(x - expectation(x, p_x), y - expectation(y, p_y)), joint)
+
+
+def _mean(values: np.ndarray, p: np.ndarray) -> float:
+    return float(np.einsum("x,x->", values, p))
 
 
 def _paired(values: ArrayLike, p: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -78,7 +84,7 @@ def categorical_log_likelihood(counts: ArrayLike, theta: ArrayLike) -> float:
     theta = as_distribution(in_order_of(counts, theta, "counts and theta"), "theta", ndim=1)
     counts = as_table(counts, "counts", ndim=1)
     check_same_shape(counts, theta, "counts and theta")
-    return float(xlogy(counts, theta).sum())
+    return float(weighted_logs(counts, theta))
 
 
 def categorical_mle(counts: ArrayLike) -> np.ndarray:

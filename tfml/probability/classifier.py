@@ -9,11 +9,11 @@ from scipy import sparse
 from sklearn.base import ClassifierMixin
 
 from tfml._base.estimator import Estimator
+from tfml._base.labels import paired_rows
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
-from tfml.probability._tables import paired_rows
 from tfml.probability.class_labels import encoded, united
 from tfml.probability.features import as_examples, as_words, find_measurements
-from tfml.probability.measurements import class_gaussians, log_likelihood, statistics
+from tfml.probability.measurements import class_gaussians, class_sums, log_likelihood
 from tfml.probability.naive_bayes import (
     LogJoint,
     count_words,
@@ -161,7 +161,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
         )
         sums = np.empty((K, 0))
         if len(measured):
-            sums = count_words(statistics(_dense(values, measured), origin), codes, K)[1]
+            sums = class_sums(_dense(values, measured), origin, codes, K)
             in_word_columns, word_count = word_count, np.zeros((K, values.shape[1]))
             word_count[:, word_columns] = in_word_columns
         if to_earlier:
@@ -203,8 +203,9 @@ class NaiveBayes(ClassifierMixin, Estimator):
         values = self._new_examples(X)
         log_joint = self._word_joint(_words(values, self.measured_, self._features, self._columns))
         if len(self.measured_):
-            t = statistics(_dense(values, self.measured_), self._origin)
-            log_joint += log_likelihood(t, *self._gaussians)
+            log_joint += log_likelihood(
+                _dense(values, self.measured_), self._origin, *self._gaussians
+            )
         return log_joint
 
     def _new_examples(self, X: Any) -> Any:

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, gammaln, xlogy
+from scipy.special import betaincinv, gammaln
 
 from tfml._base.saving import Saveable
-from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
 from tfml.probability._tables import (
     as_distribution,
     as_outcomes,
@@ -17,6 +17,7 @@ from tfml.probability._tables import (
     check_same_shape,
     positions_of,
     sorted_if_numbered,
+    weighted_logs,
 )
 
 
@@ -104,10 +105,10 @@ class Dirichlet(Saveable):
     def logpdf(self, theta: ArrayLike) -> Any:
         """The log density at θ (K,), or at each row of θ (N, K)."""
         labelled = self._in_order(theta, "theta") if self._labels else sorted_if_numbered(theta)
-        theta = as_distribution(labelled, "theta", axis=-1)
+        theta = as_distribution(labelled, "theta", by_rows=True)
         if theta.shape[-1] != len(self.alpha):
             raise ValueError(f"theta needs {len(self.alpha)} entries, but has shape {theta.shape}.")
-        return xlogy(self.alpha - 1, theta).sum(axis=-1) - log_beta(self.alpha)
+        return weighted_logs(self.alpha - 1, theta) - log_beta(self.alpha)
 
     def pdf(self, theta: ArrayLike) -> Any:
         return np.exp(self.logpdf(theta))
@@ -185,12 +186,14 @@ class Beta(Saveable):
     def logpdf(self, mu: ArrayLike) -> Any:
         """The log density at each μ. It is -∞ outside 0 to 1."""
         mu = np.asarray(mu, dtype=float)
-        inside = mu.clip(0, 1)
-        log_p = self._dirichlet.logpdf(np.stack([1 - inside, inside], axis=-1))
+        inside = as_vector(mu.clip(0, 1).ravel(), "mu").reshape(mu.shape)
+        alpha = np.array([self.a, self.b])
+        theta = np.moveaxis(np.array([inside, 1 - inside]), 0, -1)
+        log_p = weighted_logs(alpha - 1, theta) - log_beta(alpha)
         return np.where(mu == inside, log_p, -np.inf)[()]
 
     def pdf(self, mu: ArrayLike) -> Any:
         return np.exp(self.logpdf(mu))
 
     def sample(self, n: int, random_state: Seed = None) -> np.ndarray:
-        return self._dirichlet.sample(n, random_state)[:, 1]
+        return generator(random_state).dirichlet([self.b, self.a], check_integer("n", n))[:, 1]

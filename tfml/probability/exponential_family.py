@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, logit, logsumexp
+from scipy.special import gammaln, logit
 
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.probability._tables import as_distribution, as_outcomes, sorted_if_numbered
@@ -73,7 +73,7 @@ class CategoricalFamily(ExponentialFamily):
         return (as_outcomes(x, self.size + 1)[:, None] == np.arange(1, self.size + 1)).astype(float)
 
     def log_normalizer(self, eta: ArrayLike) -> float:
-        return float(logsumexp([0, *self._as_natural(eta)]))
+        return float(np.logaddexp.reduce([0, *self._as_natural(eta)]))
 
     def prior_log_normalizer(self, lambda_: np.ndarray, nu: float) -> float:
         alpha = np.append(nu - lambda_.sum(), lambda_)  # The prior is this Dirichlet.
@@ -133,10 +133,10 @@ class GaussianFamily(ExponentialFamily):
 
     def sufficient_statistics(self, x: ArrayLike) -> np.ndarray:
         x = as_vector(np.atleast_1d(x), "x") - self.origin
-        return np.column_stack([x, x**2])
+        return np.array([x, x**2]).T
 
     def log_base_measure(self, x: ArrayLike) -> np.ndarray:
-        return super().log_base_measure(x) - np.log(2 * np.pi) / 2
+        return np.full(len(as_vector(np.atleast_1d(x), "x")), -np.log(2 * np.pi) / 2)
 
     def log_normalizer(self, eta: ArrayLike) -> float:
         first, second = self._as_natural(eta)

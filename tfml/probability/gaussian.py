@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.linalg import lapack, solve_triangular
 
+from tfml._base.blocks import shifted_blocks
 from tfml._base.labels import aligned, aligned_covariance, is_frame
 from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, column_names, generator
 
@@ -15,10 +16,20 @@ JITTERS = (0.0, 1e-13, 1e-11, 1e-9, 1e-7)
 
 def covariance(X: ArrayLike) -> np.ndarray:
     """Σ = X̃ᵀX̃ / N, where X̃ is X less its column means. X is (N, D) and Σ is (D, D)."""
-    X = as_matrix(X)
-    centered = X - X[0]  # First, so that a constant column becomes exactly 0.
-    centered -= centered.mean(axis=0)
-    return centered.T @ centered / len(X)
+    return mean_and_covariance(X)[1]
+
+
+def mean_and_covariance(X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
+    X = as_matrix(X, keep_float32=True)
+    # Counting from near the mean keeps the digits, and makes a constant column exactly 0.
+    some = X[:: 1 + len(X) // 100].astype(float)
+    origin = some[0] + np.einsum("nd->d", some - some[0]) / len(some)
+    total, products = np.zeros(len(origin)), np.zeros((len(origin), len(origin)))
+    for _, shifted in shifted_blocks(X, origin, at_least=4 * len(origin)):
+        total += np.einsum("nd->d", shifted)
+        products += shifted.T @ shifted
+    rest = total / len(X)
+    return origin + rest, products / len(X) - np.outer(rest, rest)
 
 
 def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
@@ -27,12 +38,18 @@ def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
     X is (N, D), mu is (D,), Sigma is (D, D) and the result is (N,).
     """
     mu, Sigma = aligned_gaussian(mu, Sigma, X, "mu", "Sigma")
-    names, X = column_names(X), as_matrix(X)
+    names, X = column_names(X), as_matrix(X, keep_float32=True)
     mu = as_vector(mu, "mu", length=X.shape[1])
-    Sigma = _as_symmetric(Sigma, "Sigma", len(mu))
+    return log_densities(X, mu, _as_symmetric(Sigma, "Sigma", len(mu)), names)
+
+
+def log_densities(
+    X: np.ndarray, mu: np.ndarray, Sigma: np.ndarray, names: list[str] | None
+) -> np.ndarray:
+    """``mvn_logpdf``, for arrays that need no checking."""
     L, failed_at = lapack.dpotrf(Sigma, lower=True)
     # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
-    unexplained = np.diag(L) ** 2 > 4 * len(mu) * np.finfo(float).eps * np.diag(Sigma)
+    unexplained = L.diagonal() ** 2 > 4 * len(mu) * np.finfo(float).eps * Sigma.diagonal()
     if failed_at or not unexplained.all():
         d = failed_at - 1 if failed_at else int(unexplained.argmin())
         raise ValueError(
@@ -40,13 +57,16 @@ def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
             f"{names[d] if names else d!r} is constant, or follows from the earlier ones. Drop it, "
             "or add a little to Sigma's diagonal."
         )
-    z = solve_triangular(L, (X - mu).T, lower=True, overwrite_b=True, check_finite=False)
-    return _log_density(np.einsum("dn,dn->n", z, z), L)
+    whiten, squared_distance = lapack.dtrtri(L, lower=True)[0], np.empty(len(X))
+    for rows, centered in shifted_blocks(X, mu, at_least=256):
+        z = whiten @ centered.T  # z = L⁻¹ (x - μ) is standard normal.
+        np.einsum("dn,dn->n", z, z, out=squared_distance[rows])
+    return _log_density(squared_distance, L)
 
 
 def _log_density(squared_distance: Any, L: np.ndarray) -> Any:
-    log_determinant = 2 * np.log(np.diag(L)).sum()
-    return -(squared_distance + log_determinant + len(L) * np.log(2 * np.pi)) / 2
+    log_determinant = 2 * np.log(L.diagonal()).sum()
+    return -0.5 * (squared_distance + (log_determinant + len(L) * np.log(2 * np.pi)))
 
 
 def mvn_sample(mu: ArrayLike, Sigma: ArrayLike, n: int, random_state: Seed = None) -> np.ndarray:
@@ -137,7 +157,7 @@ def _jittered_cholesky(B: np.ndarray) -> np.ndarray:
         np.fill_diagonal(padded, variances + jitter * scale)
         L, failed = lapack.dpotrf(padded, lower=True, overwrite_a=True)
         # A pivot that is all rounding error is as bad as a negative one.
-        if not failed and (np.diag(L) ** 2 > 1e-14 * scale).all():
+        if not failed and (L.diagonal() ** 2 > 1e-14 * scale).all():
             return L
     raise ValueError("The covariance of the observed values is not positive semi-definite.")
 
@@ -147,11 +167,11 @@ def covariance_root(Sigma: np.ndarray) -> np.ndarray:
     values, vectors = np.linalg.eigh(_correlations(Sigma))
     # The symmetric root does not depend on the signs that LAPACK gives the eigenvectors.
     root = (vectors * np.sqrt(values.clip(min=0))) @ vectors.T
-    return np.sqrt(np.diag(Sigma))[:, None] * root
+    return np.sqrt(Sigma.diagonal())[:, None] * root
 
 
 def _correlations(Sigma: np.ndarray) -> np.ndarray:
-    deviations = np.sqrt(np.abs(np.diag(Sigma)))
+    deviations = np.sqrt(np.abs(Sigma.diagonal()))
     scale = np.where(deviations > 0, deviations, 1.0)
     return Sigma / np.outer(scale, scale)
 

@@ -7,14 +7,17 @@ in them.
 
 import numpy as np
 
+from tfml._base.blocks import shifted_blocks
+from tfml.probability.naive_bayes import membership
 
-def statistics(X: np.ndarray, origin: np.ndarray) -> np.ndarray:
-    """z and z², side by side: (N, 2D)."""
-    t = np.empty((len(X), 2 * len(origin)), order="F" if X.flags.f_contiguous else "C")
-    z, squares = np.hsplit(t, 2)
-    np.subtract(X, origin, out=z)
-    np.square(z, out=squares)
-    return t
+
+def class_sums(X: np.ndarray, origin: np.ndarray, y: np.ndarray, K: int) -> np.ndarray:
+    """Σz and Σz² for each class, side by side: (K, 2D)."""
+    sums = np.zeros((K, 2 * len(origin)))
+    for rows, z in shifted_blocks(X, origin, at_least=64):
+        members = membership(y[rows], K)
+        sums += np.hstack([members @ z, members @ np.square(z, out=z)])
+    return sums
 
 
 def class_gaussians(
@@ -34,7 +37,11 @@ def class_gaussians(
     return mean, np.where(overall_var > 0, np.maximum(var, 1e-9 * overall_var), 1)
 
 
-def log_likelihood(t: np.ndarray, mean: np.ndarray, var: np.ndarray) -> np.ndarray:
+def log_likelihood(
+    X: np.ndarray, origin: np.ndarray, mean: np.ndarray, var: np.ndarray
+) -> np.ndarray:
     """Σ_d log N(z_d; μ_kd, σ²_kd) as an (N, K) array, with the square multiplied out."""
-    natural = np.hstack([mean / var, -0.5 / var])
-    return t @ natural.T - (mean**2 / var + np.log(2 * np.pi * var)).sum(axis=1) / 2
+    log_p, by_z, by_square = np.empty((len(mean), len(X))), mean / var, -0.5 / var
+    for rows, z in shifted_blocks(X, origin, at_least=64):
+        log_p[:, rows] = by_z @ z.T + by_square @ np.square(z, out=z).T
+    return log_p.T - (mean**2 / var + np.log(2 * np.pi * var)).sum(axis=1) / 2

@@ -10,13 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from tfml._base.labels import aligned, in_order_of
+from tfml._base.labels import aligned, in_order_of, paired_rows
 from tfml._base.validation import check_number
 from tfml.probability._tables import (
     as_distribution,
     as_outcomes,
     as_table,
-    paired_rows,
     sorted_if_numbered,
 )
 from tfml.probability.features import as_features
@@ -69,9 +68,13 @@ def count_words(X: Any, y: np.ndarray, K: int) -> tuple[np.ndarray, np.ndarray]:
             moved = sparse.csc_array((X.data, labels.take(X.indices), X.indptr), shape)
         word_counts = moved.toarray(order="F")
     else:
-        members = sparse.csc_array((np.ones(len(y)), y, np.arange(len(y) + 1)), (K, len(y)))
-        word_counts = members @ X
+        word_counts = membership(y, K) @ X
     return np.bincount(y, minlength=K).astype(float), word_counts
+
+
+def membership(y: np.ndarray, K: int) -> Any:
+    """A (K, N) matrix with a 1 for each example's class. Times X, it adds up each class's rows."""
+    return sparse.csc_array((np.ones(len(y)), y, np.arange(len(y) + 1)), (K, len(y)))
 
 
 def smoothed(counts: np.ndarray, alpha: float) -> np.ndarray:
@@ -106,7 +109,8 @@ class LogJoint:
             phi, absent = np.where(phi == 0, 1, phi), np.where(absent == 0, 1, absent)
         log_absent = np.log(absent)
         self.weights = np.log(phi.T, order="C")
-        self.weights -= log_absent.T
+        if features != "counts":
+            self.weights -= log_absent.T
         with np.errstate(divide="ignore"):
             self.bias = np.log(prior) + np.einsum("kd->k", log_absent)
 

@@ -12,10 +12,10 @@ from tfml._base.validation import Seed, as_matrix, as_vector, column_names, list
 from tfml.probability.gaussian import (
     Observation,
     as_covariance,
-    covariance,
     covariance_root,
     draws,
-    mvn_logpdf,
+    log_densities,
+    mean_and_covariance,
 )
 
 
@@ -47,8 +47,7 @@ class MultivariateNormal(Saveable):
     @classmethod
     def fit(cls, X: ArrayLike) -> Self:
         """The maximum-likelihood Gaussian for the rows of X. A frame's columns give the names."""
-        values = as_matrix(X)
-        return cls(values.mean(axis=0), covariance(values), column_names(X))
+        return cls(*mean_and_covariance(X), column_names(X))
 
     def logpdf(self, X: Any) -> Any:
         """The log density of each row of X (N, D), or of the one point X (D,)."""
@@ -59,9 +58,10 @@ class MultivariateNormal(Saveable):
             if missing := [name for name in self.names if name not in labels]:
                 raise ValueError(f"X lacks {listed(missing)}. To leave some out, use marginal.")
             X = X[[X.columns[j] for j in np.argsort(self._positions(labels))]]
-        if np.shape(X)[1:] != self.mu.shape:
-            raise ValueError(f"Each point needs {len(self.mu)} values; X has shape {np.shape(X)}.")
-        log_p = mvn_logpdf(X, self.mu, self.Sigma)
+        X = as_matrix(X, keep_float32=True)
+        if X.shape[1] != len(self.mu):
+            raise ValueError(f"Each point needs {len(self.mu)} values, but has {X.shape[1]}.")
+        log_p = log_densities(X, self.mu, self.Sigma, self.names)
         return float(log_p[0]) if one_point else log_p
 
     def pdf(self, X: Any) -> Any:

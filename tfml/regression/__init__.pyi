@@ -17,9 +17,9 @@ from .kernels import Periodic as Periodic
 from .kernels import SquaredExponential as SquaredExponential
 from .lasso import lasso_fit as lasso_fit
 from .lasso import lasso_path as lasso_path
-from .lasso import soft_threshold as soft_threshold
 from .linear import least_squares as least_squares
 from .linear import ridge_fit as ridge_fit
 from .linear import ridge_path as ridge_path
 from .predictive import bayes_predict as bayes_predict
 from .predictive import gp_predict as gp_predict
+from .sign_search import soft_threshold as soft_threshold

@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg, optimize
+from scipy import linalg
 
+from tfml._base.blocks import shifted_blocks
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
 from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance, covariance_root
 from tfml.regression.estimators import LinearModel
@@ -52,20 +53,22 @@ class BayesianLinearRegression(LinearModel):
 
         That is the spread of a new observation; with ``noise=False``, of the line itself.
         """
-        X = self._new_matrix(X)
-        mean = X @ self.coef_ + self.intercept_
+        X = self._new_matrix(X, keep_float32=True)
+        mean = self._line(X)
         if not return_std:
             return mean
-        spread = (X - self._x_mean) @ self._root
-        variance = np.einsum("pd,pd->p", spread, spread) + self._offset_var
-        return mean, np.sqrt(variance + noise * self.noise_var_)
+        variance = np.full(len(mean), self._offset_var + noise * self.noise_var_)
+        for rows, centered in shifted_blocks(X, self._x_mean, at_least=256):
+            spread = centered @ self._root
+            variance[rows] += np.einsum("pd,pd->p", spread, spread)
+        return mean, np.sqrt(variance)
 
     def sample(self, X: Any, n: int = 1, random_state: Seed = None) -> np.ndarray:
         """n functions drawn from the posterior, as an (n, len(X)) array, without noise."""
         X, rng = self._new_matrix(X), generator(random_state)
         z = rng.standard_normal((check_integer("n", n), self._root.shape[1]))
         offsets = rng.normal(scale=np.sqrt(self._offset_var), size=(n, 1))
-        return X @ self.coef_ + self.intercept_ + z @ self._root.T @ (X - self._x_mean).T + offsets
+        return self._line(X) + z @ self._root.T @ (X - self._x_mean).T + offsets
 
     @property
     def coef_covariance_(self) -> np.ndarray:
@@ -81,16 +84,16 @@ class BayesianLinearRegression(LinearModel):
         m0 = as_vector(np.full(error.D, m0) if np.ndim(m0) == 0 else m0, "m0", length=error.D)
         L = _standardizing_root(error) if S0 is None else _prior_root(S0, error.D)
         # With w = m0 + Lu, the prior of u is spherical, and the SVD makes its parts independent.
-        U, s, Vt = linalg.svd(R @ L, check_finite=False)
-        surprise, L = (z - R @ m0) @ U, L @ Vt.T
+        U, s, Vt = linalg.svd(R * L if L.ndim == 1 else R @ L, check_finite=False)
+        surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
         others = max(error.N - error.center - len(s), 0)
         strength, noise_var = self._variances(s, surprise, remainder, others)
 
         seen = Observation(0.0, np.diag(strength * s**2 + noise_var), surprise)
         C = strength * np.eye(error.D, len(s)) * s
-        # A - C B⁻¹ Cᵀ is diagonal here. Written as a quotient, it keeps its digits when it is tiny.
+        # Here A - C B⁻¹ Cᵀ equals A σ² B⁻¹, and that form keeps its digits when it is tiny.
         variances = np.full(error.D, strength)
-        variances[: len(s)] *= noise_var / (strength * s**2 + noise_var)
+        variances[: len(s)] *= noise_var * seen.solve(np.ones(len(s)))
 
         unexplained = remainder / noise_var + others * np.log(2 * np.pi * noise_var)
         self.log_marginal_likelihood_ = float(seen.log_density() - unexplained / 2)
@@ -105,37 +108,44 @@ class BayesianLinearRegression(LinearModel):
         N = len(s) + others
         y_var = float(surprise @ surprise + remainder) / N or 1.0
 
-        def cost(log_variances: np.ndarray) -> tuple[float, np.ndarray]:
-            strength, noise = np.exp(log_variances)
-            B = strength * s**2 + noise
-            value = (surprise**2 / B + np.log(B)).sum() + remainder / noise + others * np.log(noise)
-            slope = (1 - surprise**2 / B) / B
-            by_noise = noise * slope.sum() - remainder / noise + others
-            return value - N * np.log(y_var), np.array([strength * slope @ s**2, by_noise])
+        least = LEAST_NOISE * y_var
+        given = (
+            None if self.noise_var is None else check_number("noise_var", self.noise_var) or least
+        )
+        if given and self.S0 is not None:
+            return 1.0, given
 
-        strengths = y_var * np.logspace(-10, 10, 11) if self.S0 is None else np.ones(1)
-        if self.noise_var is None:
-            noises = y_var * np.geomspace(LEAST_NOISE, 4, 8)
+        # One number is searched for: the ratio of the two. The best σ² for a ratio has a formula.
+        if self.S0 is not None:
+            low, high = 1 / (4 * y_var), 1 / least
         else:
-            noises = np.array([check_number("noise_var", self.noise_var) or LEAST_NOISE * y_var])
-        if len(strengths) == len(noises) == 1:
-            return 1.0, float(noises[0])
-        grid = np.log([(strength, noise) for strength in strengths for noise in noises])
-        start = min(grid, key=lambda point: cost(point)[0])
-        bounds = list(zip(grid[0], grid[-1], strict=True))
-        best = optimize.minimize(cost, start, jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-13)
-        strength, noise = np.exp(best.x)
-        return float(strength), float(noise)
+            low, high = 1e-10 * y_var / (given or y_var), 1e10 * y_var / (given or least)
+        grid = np.linspace(np.log(low), np.log(high), 100)
+        for _ in range(7):  # Each grid spans the neighbours of the last one's best point.
+            ratios = np.exp(grid)
+            B = 1 + np.outer(ratios, s**2)  # In units of σ².
+            misfit = (1 / B) @ surprise**2 + remainder
+            if self.S0 is not None:
+                noise = 1 / ratios
+            else:
+                noise = np.full(len(grid), given) if given else np.maximum(misfit / N, least)
+            best = (misfit / noise + N * np.log(noise / y_var) + np.log(B).sum(axis=1)).argmin()
+            grid = np.linspace(grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)], 31)
+        return float(ratios[best] * noise[best]), float(noise[best])
 
 
 def _standardizing_root(error: SquaredError) -> np.ndarray:
     """Prior deviations under which every column matters equally, whatever its unit."""
     spread = np.linalg.norm(error.triangle[0], axis=0) / np.sqrt(error.N)
     varies = spread > 1e-14 * np.abs(error.x_mean)
-    return np.diag(varies / np.where(varies, spread, 1))
+    return varies / np.where(varies, spread, 1)
 
 
 def _prior_root(S0: Any, D: int) -> np.ndarray:
-    if np.ndim(S0) < 2:
-        S0 = np.diag(as_vector(np.full(D, S0) if np.ndim(S0) == 0 else S0, "S0", length=D))
-    return covariance_root(as_covariance(S0, "S0", D))
+    """L with LLᵀ = S0, or only its diagonal if S0 is only variances."""
+    if np.ndim(S0) == 2:
+        return covariance_root(as_covariance(S0, "S0", D))
+    variances = as_vector(np.full(D, S0) if np.ndim(S0) == 0 else S0, "S0", length=D)
+    if variances.min() < 0:
+        raise ValueError(f"S0 holds variances, so it cannot be negative; got {variances.min():g}.")
+    return np.sqrt(variances)

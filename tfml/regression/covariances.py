@@ -20,8 +20,7 @@ def se_kernel(A: ArrayLike, B: ArrayLike, ell: ArrayLike = 1.0, sigma_f: float =
     A, B = _two_sets(A, B)
     ell = per_column("ell", ell, A.shape[1])
     # Counting from one of the points keeps the digits of inputs such as timestamps.
-    K = cdist((A - B[0]) / ell, (B - B[0]) / ell, "sqeuclidean")
-    K *= -0.5
+    K = _minus_half_squared_gaps((A - B[0]) / ell, (B - B[0]) / ell)
     np.exp(K, out=K)
     K *= check_number("sigma_f", sigma_f) ** 2
     return K
@@ -66,6 +65,19 @@ def per_column(name: str, value: Any, D: int, *, positive: bool = True) -> np.nd
     if positive and values.min() <= 0:
         raise ValueError(f"Every {name} must be above 0; got {values.tolist()}.")
     return values
+
+
+def _minus_half_squared_gaps(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """-‖a - b‖² / 2 for every pair of rows."""
+    if a.shape[1] > 4:
+        half_a, half_b = (np.einsum("nd,nd->n", each, each) / -2 for each in (a, b))
+        # a·b - ‖a‖²/2 - ‖b‖²/2 is one fast product, and near 0 its terms are too small to cancel.
+        if min(half_a.min(), half_b.min()) > -300:
+            left = np.column_stack([a, half_a, np.ones(len(a))])
+            return left @ np.column_stack([b, np.ones(len(b)), half_b]).T
+    gaps = cdist(a, b, "sqeuclidean")
+    gaps *= -0.5
+    return gaps
 
 
 def _two_sets(A: ArrayLike, B: ArrayLike) -> tuple[np.ndarray, np.ndarray]:

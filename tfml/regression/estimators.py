@@ -7,8 +7,8 @@ from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
 from tfml._base.estimator import Estimator
+from tfml._base.labels import paired_rows
 from tfml._base.validation import as_matrix, as_vector, check_number, check_option
-from tfml.probability._tables import paired_rows
 from tfml.regression.lasso import lasso_weights
 from tfml.regression.linear import ridge_weights
 from tfml.regression.squared_error import SquaredError
@@ -24,7 +24,7 @@ class Regressor(RegressorMixin, Estimator):
 
     @staticmethod
     def _training_data(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
-        inputs = as_matrix(X)
+        inputs = as_matrix(X, keep_float32=True)
         target = as_vector(paired_rows(y, X), length=len(inputs))
         if np.asarray(y).ndim == 2:
             column_or_1d(target[:, None], warn=True)  # scikit-learn's convention is to say so.
@@ -47,7 +47,11 @@ class LinearModel(Regressor):
         return self
 
     def predict(self, X: Any) -> Any:
-        return self._new_matrix(X) @ self.coef_ + self.intercept_
+        return self._line(self._new_matrix(X, keep_float32=True))
+
+    def _line(self, X: np.ndarray) -> np.ndarray:
+        # Unlike X @ w, einsum widens float32 without a whole copy.
+        return np.einsum("nd,d->n", X, self.coef_) + self.intercept_
 
     def _weights(self, error: SquaredError, X: Any) -> np.ndarray:
         """w. X is the user's own input, for the names of its columns."""

@@ -8,9 +8,9 @@ from scipy import optimize
 from scipy.linalg import lapack
 
 from tfml._base.blocks import blocks
+from tfml._base.labels import paired_rows
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_number
-from tfml.probability._tables import paired_rows
 from tfml.probability.gaussian import Observation
 from tfml.regression.basis import as_points
 from tfml.regression.kernel_algebra import Kernel

@@ -46,6 +46,7 @@ class GaussianProcess(Regressor):
 
     def fit(self, X: Any, y: Any) -> Self:
         inputs, y = self._training_data(X, y)
+        inputs = inputs.astype(float)
         check_size(
             len(y), "X", "Use a sample of them, or BayesianLinearRegression on basis functions."
         )
@@ -60,7 +61,7 @@ class GaussianProcess(Regressor):
             _check_passes_through(seen.mean(0.0, kernel(inputs)), y - mean)
         self._seen = seen
         self.kernel_, self.noise_var_, self.mean_ = kernel, noise_var, mean
-        self.X_train_, self.y_train_ = inputs.copy(), y.copy()
+        self.X_train_, self.y_train_ = inputs, y.copy()
         self.log_marginal_likelihood_ = seen.log_density()
         self._note_columns(X, inputs.shape[1])
         return self

@@ -6,8 +6,8 @@ As in the slides, these functions add no intercept: a column of ones is a featur
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.labels import paired_rows
 from tfml._base.validation import as_matrix, as_vector, check_number
-from tfml.probability._tables import paired_rows
 from tfml.regression.squared_error import SquaredError
 
 
@@ -32,7 +32,7 @@ def ridge_weights(error: SquaredError, lambda_: float) -> np.ndarray:
 
 
 def squared_error_of(X: ArrayLike, y: ArrayLike) -> SquaredError:
-    y, X = paired_rows(y, X), as_matrix(X)
+    y, X = paired_rows(y, X), as_matrix(X, keep_float32=True)
     return SquaredError(X, as_vector(y, length=len(X)), center=False)
 
 

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
-from tfml._base.labels import aligned_points
+from tfml._base.labels import aligned_points, paired_rows
 from tfml._base.validation import as_vector, check_number
-from tfml.probability._tables import paired_rows
 from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance
 from tfml.regression.basis import as_points
 
@@ -51,7 +50,8 @@ def gp_predict(
         new = X_new[rows]
         C = kernel(new, X)
         means.append(seen.mean(0.0, C))
-        variances.append(seen.covariance(np.diag(kernel(new, new)) + noise_var, C))
+        A = kernel.diagonal(new) if hasattr(kernel, "diagonal") else np.diag(kernel(new, new))
+        variances.append(seen.covariance(A + noise_var, C))
     return np.concatenate(means), np.concatenate(variances)
 
 

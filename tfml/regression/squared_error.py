@@ -18,13 +18,14 @@ WORST_CONDITION = 1e7
 class SquaredError:
     """The error of X (N, D) and y (N,). With ``center``, both count from their means.
 
-    Centring is the same as fitting an intercept that no penalty touches.
+    Centring is the same as fitting an intercept that no penalty touches. X may be float32: it is
+    widened a block at a time.
     """
 
     def __init__(self, X: np.ndarray, y: np.ndarray, center: bool) -> None:
         self.X, self.y, self.center = X, y, center
         self.N, self.D = X.shape
-        self.x_mean = np.einsum("nd->d", X) / self.N if center else np.zeros(self.D)
+        self.x_mean = np.einsum("nd->d", X, dtype=float) / self.N if center else np.zeros(self.D)
         self.y_mean = float(y.mean()) if center else 0.0
         self.wide = self.D > self.N
         self._blocks = list(blocks(self.N, self.D, at_least=max(1024, 4 * self.D)))
@@ -85,7 +86,8 @@ class SquaredError:
 
     def _centered_rows(self, rows: slice) -> tuple[np.ndarray, np.ndarray]:
         X = self.X[rows]
-        return X - self.x_mean if self.center else X, self.y[rows] - self.y_mean
+        X = X - self.x_mean if self.center else X.astype(float, copy=False)
+        return X, self.y[rows] - self.y_mean
 
     def _has_constant(self, penalty: float) -> bool:
         """Centring leaves only rounding error of a constant column, which can look like data."""
