@@ -10,6 +10,7 @@ from tfml import recommend
 from tfml.backend import keras, tf
 from tfml.recommend import observed
 from tfml.recommend.costs import cross_entropy, squared_error
+from tfml.recommend.descent import Descent
 from tfml.recommend.ratings import read_ratings
 from tfml.recommend.training import Trainer
 
@@ -72,28 +73,20 @@ def test_the_estimator_trains_the_notes_cost(shrinkage):
     table = recommend.synthetic_ratings(300, 200, 30_000, random_state=0)
     assert len(table) > observed.BLOCK
     pairs, y = table[["user", "item"]], table["rating"] / table["rating"].std(ddof=0)
-    trainer = Trainer(
-        read_ratings(pairs, y)[0],
-        "ratings",
-        5,
-        shrinkage,
-        shrinkage > 0,
-        0.1,
-        np.random.default_rng(0),
-    )
-    trainer.train_on()
+    descent = Descent("ratings", int(shrinkage > 0), 5)
+    trainer = Trainer(descent, read_ratings(pairs, y)[0], shrinkage, 0.1, np.random.default_rng(0))
     list(trainer.steps(lambda_=3.0, count=3))
-    X, W, b = trainer.variables
+    X, W, b = (tf.Variable(each.numpy()) for each in descent.variables)
     Y, R, _, _ = recommend.rating_matrix(pairs, y)
     Ynorm = Y - trainer.means.item[:, None] if shrinkage else recommend.normalize_ratings(Y, R)[0]
 
     def notes():
         return recommend.cofiCostFuncV(
-            trainer.features(), W, b, Ynorm, R, 300, 200, 3.0
+            tf.concat([trainer.inputs.known, X], 1), W, b, Ynorm, R, 300, 200, 3.0
         ) + shrinkage * tf.nn.l2_loss(b)
 
-    results = (value_and_gradients(cost, [X, W, b]) for cost in (trainer.cost, notes))
-    for ours, theirs in zip(*results, strict=True):
+    trained = value_and_gradients(lambda: descent.cost(trainer.inputs), descent.variables)
+    for ours, theirs in zip(trained, value_and_gradients(notes, [X, W, b]), strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-3)
 
 
@@ -133,10 +126,10 @@ def test_the_binary_cost_is_the_log_loss_and_never_overflows():
 def test_the_sampled_background_is_unbiased():
     X, W, b, Y, _ = problem(41, 31, 2, 0, np.float32)
     exact = recommend.binary_cofi_cost(X, W, b, 0 * Y, np.ones_like(Y), 0)
-    background, rng, samples = observed.Background(41, 31, n_likes=4), np.random.default_rng(0), []
+    rng, samples = np.random.default_rng(0), []
     for _ in range(40):
-        background.deal(rng)
-        samples.append(background.cost(X, W, b[0], tf.zeros(41)))
+        groups = observed.deal_groups(41, 31, 4, rng)
+        samples.append(observed.background_cost(X, W, b[0], tf.zeros(41), *groups))
     assert np.std(samples) > 0
     assert np.mean(samples) == pytest.approx(float(exact), rel=0.01)
 

@@ -10,8 +10,10 @@ from scipy import sparse
 from tfml._base.encoding import Storable
 from tfml.recommend.base import with_blank_row
 from tfml.recommend.choices import choice_vectors
+from tfml.recommend.ids import search
 from tfml.recommend.neighbours import largest_dots, unit_rows
 from tfml.recommend.ratings import Ratings
+from tfml.recommend.regions import local_shares
 
 # "More like this" looks among this many of the best-known items. The direction of a rarely
 # watched item's vector is mostly noise.
@@ -34,6 +36,8 @@ class Catalogue(Storable):
     best_in_genre: list[np.ndarray] = field(default_factory=list)
     popular_in_region: dict[str, np.ndarray] = field(default_factory=dict)
     typical_in_region: dict[str, np.ndarray] = field(default_factory=dict)
+    # The items watched there, sorted, and then their ``local_shares``.
+    shares_in_region: dict[str, tuple[np.ndarray, np.ndarray, float]] = field(default_factory=dict)
 
     @classmethod
     def learn(
@@ -63,8 +67,8 @@ class Catalogue(Storable):
     def note_regions(
         self, tags: sparse.csr_array, names: list[str], ratings: Ratings, weights: np.ndarray
     ) -> None:
-        """For each region, (users, regions) in ``tags``: its most watched, and its typical user."""
-        watched = ratings.by_user(np.ones(len(ratings)))
+        """For each region, (users, regions) in ``tags``: what it watches, and its typical user."""
+        watched = ratings.rated
         said = (weights * self.say[ratings.item]).astype(np.float32)
         chosen = sparse.csr_array(
             (said, self._row_of_item[ratings.item], watched.indptr), watched.shape
@@ -72,12 +76,13 @@ class Catalogue(Storable):
         totals = tags.T @ unit_rows(chosen @ self.vectors[:-1])
         typical = unit_rows(totals + REGION_SHRINKAGE * self.typical_user)
         self.typical_in_region = dict(zip(names, typical, strict=True))
-        counts = (tags.T @ watched).tocsr()
-        for name, start, end in zip(names, counts.indptr[:-1], counts.indptr[1:], strict=True):
-            members = counts.indices[start:end]
-            order = np.lexsort((members, -self.votes[members], -counts.data[start:end]))
-            if len(members):
-                self.popular_in_region[name] = members[order]
+        table = (tags.T @ watched).tocsr().sorted_indices()
+        for name, start, end in zip(names, table.indptr[:-1], table.indptr[1:], strict=True):
+            if end > start:
+                members, counts = table.indices[start:end], table.data[start:end]
+                votes = self.votes[members]
+                self.popular_in_region[name] = members[np.lexsort((-votes, -counts))]
+                self.shares_in_region[name] = members, *local_shares(counts, votes, len(ratings))
 
     def _state(self) -> dict[str, Any]:
         return {}  # Beyond the fields there are only the caches below.
@@ -95,6 +100,20 @@ class Catalogue(Storable):
         starts = np.cumsum([0, *map(len, self.best_in_genre)])
         members, shape = np.concatenate(self.best_in_genre), (len(self.items), len(starts) - 1)
         return sparse.csc_array((np.ones(len(members), np.int32), members, starts), shape).tocsr()
+
+    @cached_property
+    def _shares(self) -> tuple[np.ndarray, float]:
+        """Each item's share of all ratings, and a share too small to tell a region by."""
+        shares = self.votes / self.votes.sum()
+        return shares, float(shares @ shares) / 4
+
+    def appeal(self, region: str | None, items: np.ndarray) -> np.ndarray:
+        """The log of how many times more often these items are chosen in a region than overall."""
+        if region not in self.shares_in_region:
+            return np.zeros(len(items))
+        (members, own, rest), (shares, small) = self.shares_in_region[region], self._shares
+        rows, overall = search(members, items), shares[items]
+        return np.log((own[rows] * (rows >= 0) + rest * overall + small) / (overall + small))
 
     def vectors_of(self, items: np.ndarray) -> np.ndarray:
         return self.vectors.take(self._row_of_item[items], axis=0)

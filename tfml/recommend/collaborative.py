@@ -4,17 +4,17 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
 from sklearn.base import RegressorMixin
 
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
 from tfml.recommend.base import Recommender, paired_dots, with_blank_row
-from tfml.recommend.matrices import solve_user
+from tfml.recommend.matrices import solve_binary_user, solve_user
+from tfml.recommend.means import Means
 from tfml.recommend.metrics import evaluate_lists
 from tfml.recommend.outliers import outlier_cap
 from tfml.recommend.ranking import most_similar, sq_dist
-from tfml.recommend.ratings import Ratings, read_ratings
+from tfml.recommend.ratings import Ratings, hold_out, read_ratings
 
 MAX_PARAMETERS = 1_000_000_000
 STEPS_AFTER_SEARCH = 10
@@ -67,9 +67,25 @@ class CollaborativeFilter(RegressorMixin, Recommender):
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from X, two columns of user and item ids, and their ratings y (none for likes)."""
         ratings, kind = read_ratings(X, y)
-        return self._fit(X, outlier_cap([ratings])(ratings), kind)
+        ratings = outlier_cap([ratings])(ratings)
+        fitted, rng = CollaborativeFilter(**self._parameters()), generator(self.random_state)
+        held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
+        fitted._learn(X, ratings, kind, held_out, rng)
+        self._take_over(fitted)
+        return self
 
-    def _fit(self, X: Any, ratings: Ratings, kind: str) -> Self:
+    def _learn(
+        self,
+        X: Any,
+        ratings: Ratings,
+        kind: str,
+        held_out: np.ndarray | None,
+        rng: np.random.Generator,
+    ) -> "CollaborativeFilter":
+        """Choose λ on the rows ``held_out``, if any, and then train on all the rows.
+
+        Returns the model as it was in between, when it had not seen those rows.
+        """
         n_components = check_integer("n_components", self.n_components)
         lambda_, shrinkage = _auto("lambda_", self.lambda_), _auto("shrinkage", self.shrinkage)
         learning_rate = check_number("learning_rate", self.learning_rate, above_low=True)
@@ -80,38 +96,37 @@ class CollaborativeFilter(RegressorMixin, Recommender):
                 f"{MAX_PARAMETERS:,}. Lower it."
             )
         # Imported here, so that a saved model can serve without loading TensorFlow.
-        from tfml.recommend import training
+        from tfml.recommend.descent import borrowed_descent
+        from tfml.recommend.training import FIRST_LAMBDA, Trainer
 
-        rng = generator(self.random_state)
-        trainer = training.Trainer(
-            ratings, kind, n_components, shrinkage, bool(self.use_popularity), learning_rate, rng
-        )
-        if lambda_ is None and len(ratings) >= training.FEWEST_TO_SEARCH:
-            for _ in progress_bar(trainer.search(), description="Choosing λ"):
-                pass
-            lambda_ = min(trainer.trials, key=lambda trial: trial[1])[0]
-        trainer.train_on()
-        if lambda_ is None:
-            lambda_ = training.FIRST_LAMBDA * trainer.vanishing_lambda()
-        count = max_iter or (STEPS_AFTER_SEARCH if trainer.trials else STEPS_FROM_SCRATCH)
-        costs = list(
-            progress_bar(trainer.steps(lambda_, count), description="Training", total=count)
-        )
+        draft = CollaborativeFilter()
+        with borrowed_descent(kind, int(bool(self.use_popularity)), n_components) as descent:
+            first = ratings if held_out is None else ratings.rows(~held_out)
+            trainer = Trainer(descent, first, shrinkage, learning_rate, rng)
+            if held_out is not None:
+                list(progress_bar(trainer.search(ratings.rows(held_out)), description="Choosing λ"))
+                draft._note_result(*trainer.result())
+                lambda_ = trainer.lambda_
+                trainer.train_on(ratings)
+            if lambda_ is None:
+                lambda_ = FIRST_LAMBDA * trainer.vanishing_lambda()
+            count = max_iter or (STEPS_AFTER_SEARCH if trainer.trials else STEPS_FROM_SCRATCH)
+            steps = progress_bar(trainer.steps(lambda_, count), description="Training", total=count)
+            self.cost_history_ = np.array(list(steps))
+            self._note_result(*trainer.result())
 
-        features, weights, means = trainer.result()
-        self._X, self._item_means = (
-            features,
-            with_blank_row(means.item, means.overall),
-        )
-        self._W, self._b = with_blank_row(weights), with_blank_row(means.user)
-        self.best_lambda_, self._lambda_b = lambda_, means.user_shrinkage
+        self.best_lambda_ = lambda_
         self.lambda_trials_ = pd.DataFrame(
             np.reshape(trainer.trials, (-1, 2)), columns=["lambda", "loss"]
         )
         self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
-        self.cost_history_ = np.array(costs)
         self._note_ratings(X, [ratings], kind)
-        return self
+        return draft
+
+    def _note_result(self, features: np.ndarray, weights: np.ndarray, means: Means) -> None:
+        self._X, self._item_means = features, with_blank_row(means.item, means.overall)
+        self._W, self._b = with_blank_row(weights), with_blank_row(means.user)
+        self._lambda_b = means.user_shrinkage
 
     X_ = property(lambda self: self._X[:-1], doc="x⁽ⁱ⁾ for each of ``items_``.")
     W_ = property(lambda self: self._W[:-1], doc="w⁽ʲ⁾ for each of ``users_``.")
@@ -175,20 +190,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         if self.kind_ == "likes":  # As in training, every item also counts once as a 0.
             items = np.concatenate([items, np.arange(len(self.items_))])
             y = np.concatenate([y, np.zeros(len(self.items_))])
-        features, means = self._X[items], self._item_means[items]
-        w, b = np.zeros(features.shape[1]), 0.0
-        for _ in range(30):  # Newton's method: each step is a weighted ridge regression.
-            z = features @ w + b
-            p = expit(z + means)
-            slope = np.maximum(p * (1 - p), 1e-9)
-            new_w, new_b = solve_user(features, z + (y - p) / slope, *penalties, slope)
-            # Far from the answer a full step overshoots, so no logit may move by more than 2.
-            move = np.abs(features @ new_w + new_b - z).max()
-            share = 2 / max(move, 2)
-            w, b = w + share * (new_w - w), b + share * (new_b - b)
-            if move < 1e-3:
-                break
-        return w, b
+        return solve_binary_user(self._X[items], y, self._item_means[items], *penalties)
 
 
 def _auto(name: str, value: float | str) -> float | None:

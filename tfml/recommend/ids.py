@@ -37,7 +37,7 @@ def locate(known: np.ndarray, values: Any, role: str) -> np.ndarray:
         and values.dtype == known.dtype == np.int64
         and values.ndim == 1
     ):
-        return _search(known, values)  # Nothing to check, and lists are made of many such calls.
+        return search(known, values)  # Nothing to check, and lists are made of many such calls.
     codes, ids = encode_ids(values, role)
     if len(ids) == 0:
         return codes
@@ -49,10 +49,11 @@ def locate(known: np.ndarray, values: Any, role: str) -> np.ndarray:
         )
     if ids.dtype != known.dtype:  # Some are too large for int64.
         ids, known = ids.astype(object), known.astype(object)
-    return _search(known, ids)[codes]
+    return search(known, ids)[codes]
 
 
-def _search(known: np.ndarray, ids: np.ndarray) -> np.ndarray:
+def search(known: np.ndarray, ids: np.ndarray) -> np.ndarray:
+    """``locate``, for ids that need no checking."""
     position = np.minimum(np.searchsorted(known, ids), len(known) - 1)
     return np.where(known[position] == ids, position, -1)
 

@@ -6,6 +6,7 @@ W is (users, features), b is (1, users) and Ymean is (movies, 1).
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 
 
 def normalize_ratings(Y: ArrayLike, R: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
@@ -61,3 +62,22 @@ def solve_user(
     # With no ratings, or no penalty, many answers fit equally well; lstsq picks the smallest.
     solution = np.linalg.lstsq(weighted @ A + penalty, weighted @ target)[0]
     return solution[:-1], float(solution[-1])
+
+
+def solve_binary_user(
+    X: np.ndarray, y: np.ndarray, offset: np.ndarray, lambda_: float, lambda_b: float
+) -> tuple[np.ndarray, float]:
+    """The same for labels: the cross-entropy of g(w·x + b + offset), by Newton's method."""
+    w, b = np.zeros(X.shape[1]), 0.0
+    for _ in range(30):  # Each step is a weighted ridge regression.
+        z = X @ w + b
+        p = expit(z + offset)
+        slope = np.maximum(p * (1 - p), 1e-9)
+        new_w, new_b = solve_user(X, z + (y - p) / slope, lambda_, lambda_b, slope)
+        # Far from the answer a full step overshoots, so no logit may move by more than 2.
+        move = np.abs(X @ new_w + new_b - z).max()
+        share = 2 / max(move, 2)
+        w, b = w + share * (new_w - w), b + share * (new_b - b)
+        if move < 1e-3:
+            break
+    return w, b

@@ -10,6 +10,8 @@ from tfml.recommend.costs import Loss, cross_entropy, penalty, squared_error
 
 BLOCK = 8192  # Pairs whose vectors fit in the cache together.
 SPARSE_WIDTH = 31  # TensorFlow's sparse product is five times slower from 32 columns on.
+CELLS_PER_LIKE = 80
+MOST_CELLS = 20_000_000
 
 
 def observed_cost(
@@ -21,16 +23,16 @@ def observed_cost(
     lambda_: Any,
     *,
     means: Any = 0.0,
-    weights: Any = 1.0,
+    weight: float = 1.0,
     loss: Loss = squared_error,
 ) -> tf.Tensor:
     """``cofiCostFuncV`` in time and memory that grow with the ratings. All floats are float32.
 
     Each row of ``pairs``, (ratings, 2) in int64, is a movie i and a user j; ``b`` is (users,).
-    ``y``, ``means`` (μᵢ) and ``weights`` have one value for each pair.
+    ``y`` and ``means`` (μᵢ) have one value for each pair, and each pair counts ``weight`` times.
     """
     z = pair_predictions(X, W, b, pairs) + means
-    return tf.reduce_sum(weights * loss(z, y)) + penalty(lambda_, X, W)
+    return weight * tf.reduce_sum(loss(z, y)) + penalty(lambda_, X, W)
 
 
 def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
@@ -43,8 +45,9 @@ def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
     @tf.custom_gradient
     def predictions(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor) -> tuple[tf.Tensor, Any]:
         def backward(errors: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            E = tf.SparseTensor(pairs, errors, [X.shape[0], W.shape[0]])
-            db = tf.math.unsorted_segment_sum(errors, pairs[:, 1], W.shape[0])
+            shape = [tf.shape(each, tf.int64)[0] for each in (X, W)]
+            E = tf.SparseTensor(pairs, errors, shape)
+            db = tf.math.unsorted_segment_sum(errors, pairs[:, 1], shape[1])
             return _sparse_product(E, W, transpose=False), _sparse_product(E, X, transpose=True), db
 
         z = _forward(tf.stop_gradient(X), tf.stop_gradient(W), tf.stop_gradient(b), pairs)
@@ -78,31 +81,23 @@ def _sparse_product(E: tf.SparseTensor, dense: tf.Tensor, transpose: bool) -> tf
     return tf.concat([tf.sparse.sparse_dense_matmul(E, s, adjoint_a=transpose) for s in strips], 1)
 
 
-class Background:
+def background_cost(X: Any, W: Any, b: Any, item_means: Any, i: Any, j: Any) -> tf.Tensor:
     """For likes-only data: the cost of taking every (movie, user) cell as a 0.
 
     Without it, "everybody likes everything" would fit the likes perfectly. A large matrix is
-    sampled: movies and users are dealt into groups, and each group meets only its partner.
+    sampled: each row of i is a group of movies, which meets only the users in that row of j.
     """
+    z = tf.matmul(tf.gather(X, i), tf.gather(W, j), transpose_b=True)
+    z += tf.gather(item_means, i)[:, :, None] + tf.gather(b, j)[:, None, :]
+    n_movies, n_users = (tf.cast(tf.size(each), tf.float32) for each in (item_means, b))
+    return n_movies * n_users * tf.reduce_mean(cross_entropy(z, 0.0))
 
-    CELLS_PER_LIKE = 80
-    MOST_CELLS = 20_000_000
 
-    def __init__(self, n_movies: int, n_users: int, n_likes: int) -> None:
-        self.sizes = n_movies, n_users
-        cells = min(self.CELLS_PER_LIKE * n_likes, self.MOST_CELLS)
-        groups = min(math.ceil(n_movies * n_users / cells), *self.sizes)
-        self.groups = [
-            tf.Variable(np.zeros((groups, size // groups), np.int64)) for size in self.sizes
-        ]
-        self.weight = n_movies * n_users / (groups * (n_movies // groups) * (n_users // groups))
-
-    def deal(self, rng: np.random.Generator) -> None:
-        for groups, size in zip(self.groups, self.sizes, strict=True):
-            groups.assign(rng.permutation(size)[: math.prod(groups.shape)].reshape(groups.shape))
-
-    def cost(self, X: Any, W: Any, b: Any, item_means: Any) -> tf.Tensor:
-        i, j = self.groups
-        z = tf.matmul(tf.gather(X, i), tf.gather(W, j), transpose_b=True)
-        z += tf.gather(item_means, i)[:, :, None] + tf.gather(b, j)[:, None, :]
-        return self.weight * tf.reduce_sum(cross_entropy(z, 0.0))
+def deal_groups(
+    n_movies: int, n_users: int, n_likes: int, rng: np.random.Generator
+) -> tuple[tf.Tensor, ...]:
+    """A random i and j for ``background_cost``, with cells in proportion to the likes."""
+    cells = min(CELLS_PER_LIKE * n_likes, MOST_CELLS)
+    groups = min(math.ceil(n_movies * n_users / cells), n_movies, n_users)
+    orders = rng.permutation(n_movies), rng.permutation(n_users)
+    return tuple(tf.constant(each[len(each) % groups :].reshape(groups, -1)) for each in orders)

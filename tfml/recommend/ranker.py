@@ -1,47 +1,53 @@
 """Ranking: the notes' binary-label model, where 1 means "went on to watch it, and liked it"."""
 
-import numpy as np
+from typing import Any
 
+import numpy as np
+from scipy.special import logit
+
+from tfml.recommend.matrices import solve_binary_user
 from tfml.recommend.means import positive_rate
 
-SIGNALS = ("match", "predicted rating", "popularity", "user's generosity", "user's activity")
-# Where the weights start, and stay if there are too few ratings to learn better.
-PRIOR = np.array([1.0, 0.5, 0.0, 0.0, 0.0])
+# Each signal, and the weight that it keeps if there are too few ratings to learn a better one.
+PRIOR = {
+    "match": 1.0,
+    "predicted rating": 0.5,
+    "popularity": 0.0,
+    "user's generosity": 0.0,
+    "user's activity": 0.0,
+    "regional appeal": 2.0,  # Only in a model that was given regions.
+}
 PULL_TO_PRIOR = 20.0
-STEPS = 80
+REGION_FADES_AT = 10  # Items watched. The more a person has chosen, the less their region says.
 
 
 def ranking_signals(
-    match: np.ndarray, stars: np.ndarray, votes: np.ndarray, generosity: float, watched: int
-) -> list[np.ndarray]:
-    """The values of SIGNALS. The last two are the same for all of one user's candidates.
+    match: np.ndarray,
+    stars: Any,
+    votes: np.ndarray,
+    generosity: float,
+    watched: int,
+    appeal: np.ndarray | None,
+) -> np.ndarray:
+    """(signals, items), in the order of PRIOR.
 
-    They cannot change the order of a list, but without them the other weights would have to
-    explain why some users like more than others do.
+    A user's generosity and activity cannot change the order of their list, but without them the
+    other weights would have to explain why some users like more than others do.
     """
-    signals = np.log(np.maximum(match, 0) + 0.1), stars, np.log1p(votes), generosity
-    return [*map(np.asarray, signals), np.log1p(np.asarray(watched))]
+    signals = np.empty((len(PRIOR) - (appeal is None), len(match)))
+    signals[0], signals[1], signals[2] = np.log(np.maximum(match, 0) + 0.1), stars, np.log1p(votes)
+    signals[3], signals[4] = generosity, np.log1p(watched)
+    if appeal is not None:
+        signals[5] = appeal / np.sqrt(1 + watched / REGION_FADES_AT)
+    return signals
 
 
 def learn_weights(signals: np.ndarray, liked: np.ndarray) -> tuple[np.ndarray, float]:
-    """The w and b of g(w · signals + b), by GradientTape and Adam on the cross-entropy."""
-    # Imported here, so that a saved model can serve without loading TensorFlow.
-    from tfml.autodiff import descend
-    from tfml.backend import keras, tf
-    from tfml.recommend.costs import cross_entropy, penalty
-
-    if len(liked) == 0:
-        return PRIOR.copy(), 0.0
-    centre, rate = signals.mean(axis=0), positive_rate(liked.mean(), len(liked))
-    x, y = tf.constant(signals - centre, tf.float32), tf.constant(liked, tf.float32)
-    w = tf.Variable(PRIOR, dtype=tf.float32)
-    b = tf.Variable(np.log(rate / (1 - rate)), dtype=tf.float32)
-
-    def cost() -> tf.Tensor:
-        z = tf.linalg.matvec(x, w) + b
-        return tf.reduce_sum(cross_entropy(z, y)) + penalty(PULL_TO_PRIOR, w - PRIOR)
-
-    schedule = keras.optimizers.schedules.CosineDecay(0.15, STEPS)
-    list(descend(cost, [w, b], keras.optimizers.Adam(schedule, beta_1=0.7), STEPS))
-    weights = w.numpy().astype(float)
-    return weights, float(b) - float(weights @ centre)
+    """The w and b of g(w · signals + b) with the least cross-entropy. A row is a candidate."""
+    prior = np.array(list(PRIOR.values()))[: signals.shape[1]]
+    if not liked.any():
+        return prior, 0.0
+    centre, start = signals.mean(axis=0), logit(positive_rate(liked.mean(), len(liked)))
+    x = signals - centre
+    change, b = solve_binary_user(x, liked, x @ prior + start, PULL_TO_PRIOR, 1e-3)
+    return prior + change, float(start + b - (prior + change) @ centre)

@@ -30,12 +30,6 @@ def most_similar(V: ArrayLike, i: int, k: int) -> np.ndarray:
     return nearest[nearest != i % len(V)][:k]
 
 
-def merge_candidates(candidate_lists: Iterable[Iterable[Any]], seen: Iterable[Any]) -> list[Any]:
-    """Every candidate once, in the order found, without those already ``seen``."""
-    seen = set(seen)
-    return [item for item in dict.fromkeys(chain(*candidate_lists)) if item not in seen]
-
-
 def retrieve_and_rank(
     candidate_lists: Iterable[Iterable[Hashable]],
     seen: Iterable[Hashable],
@@ -43,6 +37,7 @@ def retrieve_and_rank(
     k: int,
 ) -> list[Any]:
     """Merge the lists, drop repeats and seen items, and keep the best k by ``score(item)``."""
-    candidates = merge_candidates(candidate_lists, seen)
+    seen = set(seen)
+    candidates = [item for item in dict.fromkeys(chain(*candidate_lists)) if item not in seen]
     scores = np.array([score(item) for item in candidates], dtype=float)
     return [candidates[position] for position in top_k(scores, k)]

@@ -15,6 +15,8 @@ from tfml.recommend.ids import encode_ids, locate
 
 MAX_DENSE_CELLS = 200_000_000
 MAX_RATING = 1e30  # The learned vectors are float32.
+HELD_OUT_SHARE = 0.1
+FEWEST_TO_HOLD_OUT = 300  # With fewer ratings, those held out would be too few to judge by.
 
 _WORD_START = "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # There is no book in "facebook_id".
 _USER_WORDS = re.compile(_WORD_START + "(?i:user|customer|(re)?viewer|member|reader|visitor)")
@@ -55,6 +57,11 @@ class Ratings:
     def rated(self) -> sparse.csr_array:
         """The notes' R, transposed: 1 where a user has rated an item."""
         return self.by_user(np.ones(len(self)))
+
+
+def hold_out(ratings: Ratings, rng: np.random.Generator) -> np.ndarray | None:
+    """A mask of the rows on which a fit checks itself, or None if there are too few."""
+    return rng.random(len(ratings)) < HELD_OUT_SHARE if len(ratings) >= FEWEST_TO_HOLD_OUT else None
 
 
 def seen_items(parts: Sequence[Ratings]) -> tuple[np.ndarray, np.ndarray]:

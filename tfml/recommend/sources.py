@@ -1,4 +1,7 @@
-"""Retrieval: cheap ways to find plausible items. A source is ``(visit, n) -> item ids``."""
+"""Retrieval: cheap ways to find plausible items. A source is ``(visit, n) -> items``.
+
+Those here give positions in the catalogue, and a user's own give ids.
+"""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -29,10 +32,9 @@ class Visit:
         """The ids of the watched items, in the same order."""
         return self.catalogue.items[self.watched]
 
-    def first_unseen(self, ranked: np.ndarray, n: int) -> np.ndarray:
-        """The ids of the first n of these positions that the person has not watched."""
-        head = ranked[: n + len(self.watched)]
-        return self.catalogue.items[head[~self._is_watched[head]][:n]]
+    def unseen(self, items: np.ndarray) -> np.ndarray:
+        """Those of these positions that the person has not watched, in the same order."""
+        return items[~self._is_watched[items]]
 
     @cached_property
     def _is_watched(self) -> np.ndarray:
@@ -44,11 +46,14 @@ class Visit:
 Source = Callable[[Visit, int], Iterable[Any]]
 
 
+def _first_unseen(visit: Visit, ranked: np.ndarray, n: int) -> np.ndarray:
+    return visit.unseen(ranked[: n + len(visit.watched)])[:n]
+
+
 def like_recent(visit: Visit, n: int) -> np.ndarray:
     """Half of n: the items most like each of the last ten watched."""
     recent = visit.watched[:RECENT_ITEMS]
-    alike = visit.catalogue.most_alike(recent, -(-n // 2 // RECENT_ITEMS), without=visit.watched)
-    return visit.catalogue.items[alike]
+    return visit.catalogue.most_alike(recent, -(-n // 2 // RECENT_ITEMS), without=visit.watched)
 
 
 def top_genres(visit: Visit, n: int) -> np.ndarray:
@@ -56,20 +61,28 @@ def top_genres(visit: Visit, n: int) -> np.ndarray:
     catalogue = visit.catalogue
     genres = catalogue.commonest_genres(visit.watched)[:TOP_GENRES]
     each = -(-n * 15 // 100 // TOP_GENRES)
-    lists = [visit.first_unseen(catalogue.best_in_genre[genre], each) for genre in genres]
-    return np.concatenate([catalogue.items[:0], *lists])
+    lists = [_first_unseen(visit, catalogue.best_in_genre[genre], each) for genre in genres]
+    return np.concatenate([np.zeros(0, int), *lists])
 
 
 def popular(visit: Visit, n: int) -> np.ndarray:
     """A tenth of n: the most watched in the person's region, or overall."""
     catalogue = visit.catalogue
     ranked = catalogue.popular_in_region.get(visit.region or "", catalogue.by_popularity)
-    return visit.first_unseen(ranked, -(-n // 10))
+    return _first_unseen(visit, ranked, -(-n // 10))
 
 
 def nearest_vectors(visit: Visit, n: int) -> np.ndarray:
     """n items: those whose learned vectors best match the person's."""
-    return visit.first_unseen(visit.catalogue.best_matches(visit.vector, n + len(visit.watched)), n)
+    return visit.unseen(visit.catalogue.best_matches(visit.vector, n + len(visit.watched)))[:n]
+
+
+def merge_found(found: dict[str, np.ndarray], visit: Visit) -> tuple[np.ndarray, np.ndarray]:
+    """Each unseen candidate once, sorted, and the number of the first source to find it."""
+    items, first = np.unique(np.concatenate([np.zeros(0, int), *found.values()]), return_index=True)
+    finder = np.searchsorted(np.cumsum(list(map(len, found.values()))), first, side="right")
+    unseen = ~visit._is_watched[items]
+    return items[unseen], finder[unseen]
 
 
 SOURCES: dict[str, Source] = {

@@ -1,22 +1,20 @@
 """Training the collaborative filter: Adam on the observed ratings, and the search for λ."""
 
-import sys
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from scipy import special
 
-from tfml.autodiff import descend, finite_cost
-from tfml.backend import keras, tf
+from tfml.autodiff import finite_cost
+from tfml.backend import tf
 from tfml.recommend.base import with_blank_row
-from tfml.recommend.costs import cross_entropy, penalty, squared_error
+from tfml.recommend.costs import penalty
+from tfml.recommend.descent import Descent, Inputs
 from tfml.recommend.means import Means, positive_rate, shrunk_means
-from tfml.recommend.observed import Background, observed_cost
+from tfml.recommend.observed import deal_groups
 from tfml.recommend.ratings import Ratings
 
-HELD_OUT_SHARE = 0.1
-FEWEST_TO_SEARCH = 300  # With fewer ratings, those held out would be too few to judge by.
 FIRST_LAMBDA = 0.55  # As a share of the λ at which all features vanish.
 LAMBDA_RATIO = 0.7
 FIRST_STEPS = 8
@@ -46,7 +44,7 @@ def starting_means(ratings: Ratings, kind: str, shrinkage: float | None) -> Mean
 
 
 class Trainer:
-    """X, W and b, and one traced Adam step that serves every λ and every subset of the rows.
+    """Takes a ``Descent`` through any λ and any subset of the ratings.
 
     Ratings are standardised here, so that one learning rate suits any scale. ``lambda_``, the
     costs and the results are all in the ratings' own units.
@@ -54,114 +52,72 @@ class Trainer:
 
     def __init__(
         self,
+        descent: Descent,
         ratings: Ratings,
-        kind: str,
-        n_components: int,
         shrinkage: float | None,
-        use_popularity: bool,
         learning_rate: float,
         rng: np.random.Generator,
     ) -> None:
-        if tf.distribute.has_strategy():
-            raise ValueError(
-                "CollaborativeFilter and RetrieveAndRank train on one device. Call fit outside "
-                "strategy.scope(), or use TwoTower, which can be distributed."
-            )
-        self.ratings, self.kind, self.shrinkage = ratings, kind, shrinkage
+        self.descent, self.kind, self.shrinkage = descent, descent.kind, shrinkage
         self.learning_rate, self.rng = learning_rate, rng
-        self.loss = squared_error if kind == "ratings" else cross_entropy
         self.centre, self.scale = 0.0, 1.0
-        if kind == "ratings":
+        if self.kind == "ratings":
             self.centre, self.scale = float(ratings.y.mean()), float(ratings.y.std()) or 1.0
-        self.pairs = tf.constant(np.column_stack([ratings.item, ratings.user]).astype(np.int64))
-        self.y = tf.constant(self._standard(ratings.y))
-
-        sizes = len(ratings.items), len(ratings.users)
-        shapes = (sizes[0], n_components), (sizes[1], use_popularity + n_components)
-        self.X, self.W = (tf.Variable(0.05 * rng.standard_normal(s, np.float32)) for s in shapes)
-        # One feature is known, not learned. The last row is for an item with no ratings.
-        self.popularity = tf.Variable(tf.zeros((sizes[0] + 1, int(use_popularity))))
-        self.b, self.item_means = tf.Variable(tf.zeros(sizes[1])), tf.Variable(tf.zeros(sizes[0]))
-        self.weights, self.pair_means = (tf.Variable(tf.ones(len(ratings))) for _ in range(2))
-        self.lambda_, self.lambda_b = tf.Variable(0.0), tf.Variable(0.0)
-        self.background = Background(*sizes, len(ratings)) if kind == "likes" else None
-
-        self.variables = [self.X, self.W, self.b]
-        # Every step sees all the ratings, so there is no noise for long averages to smooth.
-        self.optimizer = keras.optimizers.Adam(learning_rate, beta_1=0.6, beta_2=0.95)
-        self.descent = descend(self.cost, self.variables, self.optimizer, sys.maxsize)
-        self.means: Means
+        self.train_on(ratings)
+        shapes = (len(ratings.items), descent.X.shape[1]), (len(ratings.users), descent.W.shape[1])
+        X, W = (0.05 * rng.standard_normal(shape, np.float32) for shape in shapes)
+        descent.start(X, W, (self.means.user / self.scale).astype(np.float32))
         self.trials: list[tuple[float, float]] = []  # (λ, held-out loss per rating)
 
-    def cost(self) -> tf.Tensor:
-        return self._cost(self.weights, self.lambda_) + penalty(self.lambda_b, self.b)
-
-    def features(self) -> tf.Tensor:
-        """The notes' X: the known feature, if any, and then the learned ones."""
-        return tf.concat([self._known()[:-1], self.X], axis=1)
-
-    def _known(self) -> tf.Tensor:
-        # Scaled with λ, so that the penalty on its weight has the same effect at every λ.
-        return self.popularity * tf.sqrt(self.lambda_ / POPULARITY_SHRINKAGE)
-
-    def _cost(self, weights: tf.Tensor, lambda_: tf.Tensor) -> tf.Tensor:
-        X, W, b = self.features(), self.W, self.b
-        cost = observed_cost(
-            X,
-            W,
-            b,
-            self.pairs,
-            self.y,
-            lambda_,
-            means=self.pair_means,
-            weights=weights,
-            loss=self.loss,
+    def train_on(self, ratings: Ratings) -> None:
+        """From now on, count these ratings: in the means as well as in the cost."""
+        self.ratings, self.means = ratings, starting_means(ratings, self.kind, self.shrinkage)
+        self.inputs = Inputs(
+            *self._observed(ratings),
+            item_means=tf.constant(self._standard(self.means.item)),
+            lambda_b=tf.constant(self.means.user_shrinkage, tf.float32),
         )
-        return cost + self.background.cost(X, W, b, self.item_means) if self.background else cost
-
-    def train_on(self, rows: np.ndarray | None = None) -> None:
-        """Count only these rows (a mask; all by default), in the means as well as in the cost."""
-        chosen = self.ratings if rows is None else self.ratings.rows(rows)
-        self.means = starting_means(chosen, self.kind, self.shrinkage)
-        self.weights.assign(tf.ones(len(self.ratings)) if rows is None else rows.astype(np.float32))
-        self.item_means.assign(self._standard(self.means.item))
-        self.pair_means.assign(tf.gather(self.item_means, self.ratings.item))
-        self.lambda_b.assign(self.means.user_shrinkage)
-        log_votes = np.log(FEW_VOTES + np.bincount(chosen.item, minlength=len(chosen.items) + 1))
-        rated = log_votes[chosen.item]
+        # One feature is known, not learned. The last row is for an item with no ratings.
+        log_votes = np.log(FEW_VOTES + np.bincount(ratings.item, minlength=len(ratings.items) + 1))
+        rated, n_known = log_votes[ratings.item], self.descent.W.shape[1] - self.descent.X.shape[1]
         # Where all items are about as popular, small differences must not be blown up.
-        popularity = (log_votes - rated.mean()) / max(rated.std(), 1)
-        self.popularity.assign(
-            np.broadcast_to(popularity[:, None], self.popularity.shape).astype(np.float32)
+        self.popularity = ((log_votes - rated.mean()) / max(rated.std(), 1))[:, None][:, :n_known]
+
+    def set_lambda(self, lambda_: float) -> None:
+        self.lambda_, standard = lambda_, lambda_ / self.scale
+        # Scaled with λ, so that the penalty on its weight has the same effect at every λ.
+        self.known = (self.popularity * (standard / POPULARITY_SHRINKAGE) ** 0.5).astype(np.float32)
+        self.inputs = self.inputs._replace(
+            known=tf.constant(self.known[:-1]), lambda_=tf.constant(standard, tf.float32)
         )
-        if not self.trials:
-            self.b.assign((self.means.user / self.scale).astype(np.float32))
 
     def steps(self, lambda_: float, count: int) -> Iterator[float]:
         """Yield the cost at each of ``count`` steps, which get shorter towards the end."""
-        self.lambda_.assign(lambda_ / self.scale)
+        self.set_lambda(lambda_)
+        sizes = len(self.ratings.items), len(self.ratings.users), len(self.ratings)
         for step in range(count):
-            self.optimizer.learning_rate = self.learning_rate * min(1, 1.6 * (1 - step / count))
-            if self.background:
-                self.background.deal(self.rng)
-            yield next(self.descent) * self.scale**2
+            if self.kind == "likes":
+                self.inputs = self.inputs._replace(groups=deal_groups(*sizes, self.rng))
+            rate = np.float32(self.learning_rate * min(1, 1.6 * (1 - step / count)))
+            cost = self.descent.step(self.inputs, tf.convert_to_tensor(rate))
+            yield finite_cost(cost, step) * self.scale**2
 
-    def search(self) -> Iterator[float]:
-        """Lower λ, training on as it falls, until held-out ratings stop gaining. See ``trials``."""
-        held_out = self.rng.random(len(self.ratings)) < HELD_OUT_SHARE
-        self.train_on(~held_out)
-        # Weighted up to as many rows as were trained on, which is what the background balances.
-        judge = tf.constant(held_out * ((~held_out).sum() / held_out.sum()), tf.float32)
-        lambda_, best, kept = FIRST_LAMBDA * self.vanishing_lambda(), np.inf, []
+    def search(self, held_out: Ratings) -> Iterator[float]:
+        """Lower λ, training on as it falls, until ``held_out`` stops gaining. See ``trials``."""
+        (pairs, y), m = self._observed(held_out), len(self.ratings)
+        lambda_, best, kept = FIRST_LAMBDA * self.vanishing_lambda(), (0.0, np.inf), []
         for _ in range(MOST_LAMBDAS):
             yield from self.steps(lambda_, STEPS_PER_LAMBDA if self.trials else FIRST_STEPS)
-            loss = float(self._cost(judge, 0.0)) * self.scale**2 / (~held_out).sum()
-            self.trials.append((lambda_, loss))
-            if loss >= best:
+            judge = self.inputs._replace(pairs=pairs, y=y, lambda_=0.0, lambda_b=0.0)
+            # Weighted up to as many rows as were trained on, which is what the background balances.
+            cost = finite_cost(self.descent.cost(judge, m / len(held_out)), STEPS_PER_LAMBDA)
+            self.trials.append((lambda_, cost * self.scale**2 / m))
+            if self.trials[-1][1] >= best[1]:
                 break
-            best, kept = loss, [each.read_value() for each in self.variables]
+            best, kept = self.trials[-1], [each.read_value() for each in self.descent.variables]
             lambda_ *= LAMBDA_RATIO
-        for variable, value in zip(self.variables, kept, strict=True):
+        self.set_lambda(best[0])
+        for variable, value in zip(self.descent.variables, kept, strict=True):
             variable.assign(value)
 
     def vanishing_lambda(self) -> float:
@@ -169,10 +125,10 @@ class Trainer:
         ratings, means = self.ratings, self.means
         z = means.item[ratings.item] + means.user[ratings.user]
         errors = (z if self.kind == "ratings" else special.expit(z)) - ratings.y
-        E = ratings.by_user(errors * self.weights.numpy())
+        E = ratings.by_user(errors)
         # For likes, the background cancels the part that only says "popular" and "busy".
         busy, popular = np.zeros(E.shape[0]), np.zeros(E.shape[1])
-        if self.background:
+        if self.kind == "likes":
             busy, popular = np.exp(means.user), np.exp(means.item)
         direction, length = self.rng.standard_normal(E.shape[1]), 0.0
         for _ in range(10):
@@ -184,11 +140,15 @@ class Trainer:
 
     def result(self) -> tuple[np.ndarray, np.ndarray, Means]:
         """X, with a last row for a new item; W; and the means, with b as their ``user``."""
-        finite_cost(self.cost(), int(self.optimizer.iterations))  # The last step may have blown up.
-        X = np.hstack([self._known().numpy(), with_blank_row(self.X.numpy())])
-        root = np.float32(self.scale**0.5)
-        b = self.b.numpy().astype(float) * self.scale
-        return X * root, self.W.numpy() * root, replace(self.means, user=b)
+        X, W, b = (each.numpy() for each in self.descent.variables)
+        # The last step may have blown up.
+        finite_cost(penalty(1.0, X, W, b), int(self.descent.optimizer.iterations.numpy()))
+        X, root = np.hstack([self.known, with_blank_row(X)]), np.float32(self.scale**0.5)
+        return X * root, W * root, replace(self.means, user=b.astype(float) * self.scale)
+
+    def _observed(self, ratings: Ratings) -> tuple[tf.Tensor, tf.Tensor]:
+        pairs = np.column_stack([ratings.item, ratings.user]).astype(np.int64)
+        return tf.constant(pairs), tf.constant(self._standard(ratings.y))
 
     def _standard(self, values: np.ndarray) -> np.ndarray:
         return ((values - self.centre) / self.scale).astype(np.float32)
