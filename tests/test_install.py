@@ -26,6 +26,11 @@ def run(*command, cwd):
     return done
 
 
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def test_the_locks_are_pins_and_nothing_else():
     lines = [line for lock in ROOT.glob("requirements/*") for line in lock.read_text().splitlines()]
     assert lines
@@ -121,9 +126,11 @@ def test_lab_serves_the_copy_and_asks_for_its_token(tmp_path):
         command = [sys.executable, "-m", "tfml", "lab", "mine", "--", *options]
         server = subprocess.Popen(command, cwd=tmp_path, stderr=stream, env=os.environ | private)
     try:
-        while not (token := re.search(r"token=(\w+)\n", log.read_text())):
+        # The server prints its address a moment before it listens there.
+        while not ((token := re.search(r"token=(\w+)\n", log.read_text())) and listening(port)):
             assert server.poll() is None, log.read_text()
             time.sleep(0.2)
+        assert f"/lab/tree/00_tour.ipynb?token={token[1]}" in log.read_text()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         address = f"http://127.0.0.1:{port}/api/contents/00_tour.ipynb"
         with direct.open(f"{address}?token={token[1]}", timeout=60) as reply:

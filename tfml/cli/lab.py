@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+_TOUR = "00_tour.ipynb"
+
 
 def add_parser(commands: Any) -> None:
     summary = "copy the notebooks to a folder, keeping your edits, and open JupyterLab there"
@@ -25,7 +27,7 @@ def add_parser(commands: Any) -> None:
 
 def run(arguments: argparse.Namespace) -> str | None:
     folder = arguments.folder.expanduser()
-    source = files("tfml_notebooks")
+    source, first_visit = files("tfml_notebooks"), not (folder / _TOUR).exists()
     copied = copy_new_notebooks(source, folder)
     copied += copy_new_notebooks(source / "exercises", folder / "exercises")
     print(f"Copied {copied} new notebooks to {folder}. Delete one to get a fresh copy next time.")
@@ -35,7 +37,11 @@ def run(arguments: argparse.Namespace) -> str | None:
         return "To open them, first run: python -m pip install jupyterlab ipywidgets"
     from jupyterlab.labapp import LabApp
 
-    LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", *arguments.passed_on])
+    options = [f"--ServerApp.root_dir={folder.resolve()}"]
+    # On later visits, JupyterLab reopens the learner's own tabs.
+    if first_visit and not any("default_url" in option for option in arguments.passed_on):
+        options.append(f"--LabApp.default_url=/lab/tree/{_TOUR}")
+    LabApp.launch_instance([*options, *arguments.passed_on])
     return None
 
 
