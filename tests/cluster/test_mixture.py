@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn import datasets, mixture
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import adjusted_rand_score
 
 from tfml.cluster import GaussianMixture, em_steps, gmm_e_step, gmm_m_step
 
@@ -74,6 +75,36 @@ def test_units_and_offsets_do_not_matter(kind, unit, offset):
     moved = X * unit + offset
     model = GaussianMixture(3, covariance_type=kind, means_init=moved[:3]).fit(moved)
     np.testing.assert_allclose(model.covariances_ / unit**2, plain.covariances_, rtol=1e-4)
+
+
+@kinds
+@pytest.mark.parametrize("m", [600, 6000])
+@pytest.mark.parametrize("units", [1, [1e-3, 1, 1e4, 50, 1, 0.1]])
+def test_columns_need_no_scaling(kind, m, units):
+    # Only the first column tells the clusters apart. Raw or as z-scores, the others can hide it.
+    rng = np.random.default_rng(5)
+    truth, table = rng.integers(4, size=m), rng.normal(size=(m, 6))
+    table[:, 0] += 8 * truth
+    labels = GaussianMixture(4, covariance_type=kind, random_state=0).fit_predict(table * units)
+    assert adjusted_rand_score(truth, labels) > 0.99
+
+
+def test_wines_as_they_were_measured():
+    wines, grape = datasets.load_wine(return_X_y=True)
+    means = [wines[grape == k].mean(axis=0) for k in range(3)]
+    for model in GaussianMixture(3, random_state=0), GaussianMixture(3, means_init=means):
+        assert adjusted_rand_score(grape, model.fit_predict(wines)) > 0.85
+
+
+def test_pixels_that_are_nearly_always_blank_do_not_take_over():
+    pixels, digit = datasets.load_digits(return_X_y=True)
+    labels = GaussianMixture(10, tol=0.1, random_state=0).fit_predict(pixels)
+    assert adjusted_rand_score(digit, labels) > 0.55  # From z-scores it is about 0.4.
+
+
+def test_rare_rows_that_a_sample_misses():
+    table = np.repeat([[0.0], [1], [2]], [30_000, 1, 1], axis=0)
+    assert sorted(GaussianMixture(3, random_state=0).fit(table).means_.ravel().round()) == [0, 1, 2]
 
 
 def test_tight_clusters_far_apart_are_not_blurred():

@@ -1,7 +1,8 @@
 """Gaussian mixtures for people with data."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable
+from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -19,17 +20,15 @@ from tfml._base.validation import (
     check_option,
     generator,
 )
-from tfml.cluster.kmeans.estimator import KMeans
 from tfml.cluster.kmeans.seeding import check_cluster_count
-from tfml.cluster.kmeans.steps import find_closest_centroids
 from tfml.cluster.mixture.em import (
     COVARIANCE_TYPES,
     EMStep,
     Mixture,
     em_steps,
     expectation,
-    maximisation,
 )
+from tfml.cluster.mixture.starts import closest_labels, from_labels, kmeans_labels
 from tfml.probability.gaussian import mvn_sample
 from tfml.similarity.scalings import mean_and_deviation
 
@@ -39,7 +38,7 @@ class GaussianMixture(DensityMixin, Estimator):
 
     EM starts from k-means, or from ``means_init``, and stops when the mean log-likelihood gains
     less than ``tol``. No variance falls below ``reg_covar`` times that feature's variance within
-    the starting clusters, so that floor follows the units of X. K-means does not: scale first.
+    the starting clusters, so that floor follows the units of X. The columns need no scaling.
 
     After ``fit``: ``weights_``, ``means_``, ``covariances_``, ``converged_``, ``n_iter_``, and
     ``log_likelihoods_``, the mean log-likelihood at the start and after each step.
@@ -79,7 +78,7 @@ class GaussianMixture(DensityMixin, Estimator):
         columns = np.ascontiguousarray(values.T)
 
         starts = [
-            maximisation(columns, np.eye(K)[:, labels], self.covariance_type == "diag")
+            from_labels(columns, labels, K, self.covariance_type == "diag")
             for labels in self._starting_labels(X, values, K, n_init, rng)
         ]
         floor = reg_covar * _typical_variances(values, starts[0]) if reg_covar else None
@@ -101,22 +100,13 @@ class GaussianMixture(DensityMixin, Estimator):
 
     def _starting_labels(
         self, X: Any, values: np.ndarray, K: int, n_init: int, rng: np.random.Generator
-    ) -> Iterator[np.ndarray]:
-        if self.means_init is not None:
-            means = as_matrix(aligned(self.means_init, X, "means_init", "X"), "means_init")
-            if means.shape != (K, values.shape[1]):
-                raise ValueError(f"means_init must be {K, values.shape[1]}; got {means.shape}.")
-            labels = find_closest_centroids(values, means)
-            if len(unused := np.setdiff1d(range(K), labels)):
-                raise ValueError(
-                    f"No example is closest to row {unused[0]} of means_init. Move it."
-                )
-            yield labels
-            return
-        for run in range(n_init):
-            # The first start is k-means at its best. Later ones are single runs, for variety.
-            plain = {"n_init": 1, "refine": False} if run else {}
-            yield KMeans(K, tol=1e-4, random_state=rng).set_params(**plain).fit(values).labels_
+    ) -> Iterable[np.ndarray]:
+        if self.means_init is None:
+            return islice(kmeans_labels(values, K, rng), n_init)
+        means = as_matrix(aligned(self.means_init, X, "means_init", "X"), "means_init")
+        if means.shape != (K, values.shape[1]):
+            raise ValueError(f"means_init must be {K, values.shape[1]}; got {means.shape}.")
+        return [closest_labels(values, means)]
 
     def _climb(
         self, values: np.ndarray, start: Mixture, floor: np.ndarray | None
