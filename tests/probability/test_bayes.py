@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
 from scipy import stats
 
+from tests.probability.closeness import approx, assert_allclose
 from tfml import probability as pr
 
 JOINT = np.array([[0.1, 0.2, 0.1], [0.3, 0.0, 0.3]])
@@ -44,8 +44,8 @@ def test_tiny_likelihoods_do_not_underflow():
 
 def test_moments_of_a_die_far_from_zero():
     faces, p = np.arange(1, 7), np.full(6, 1 / 6)
-    assert pr.expectation(faces, p) == pytest.approx(3.5)
-    assert pr.variance(faces + 10**9, p) == pytest.approx(35 / 12)
+    assert pr.expectation(faces, p) == approx(3.5)
+    assert pr.variance(faces + 10**9, p) == approx(35 / 12)
     assert pr.variance(np.uint8([0, 200]), [0.5, 0.5]) == 10_000
 
 
@@ -55,7 +55,7 @@ def test_covariance_is_numpys_weighted_one(seed):
     x, y = np.arange(len(joint)) ** 2, np.cos(np.arange(joint.shape[1]))
     pairs = [grid.ravel() for grid in np.meshgrid(x, y, indexing="ij")]
     expected = np.cov(pairs, aweights=joint.ravel(), bias=True)[0, 1]
-    assert pr.joint_covariance(x, y, joint) == pytest.approx(expected, abs=1e-12)
+    assert pr.joint_covariance(x, y, joint) == approx(expected, abs=1e-12)
 
 
 @given(seeds)
@@ -64,19 +64,19 @@ def test_maximum_likelihood_is_least_cross_entropy(seed):
     counts, theta = rng.integers(9, size=4) + np.array([1, 0, 0, 0]), rng.dirichlet(np.ones(4))
     best, log_likelihood = pr.categorical_mle(counts), pr.categorical_log_likelihood(counts, theta)
     assert log_likelihood <= pr.categorical_log_likelihood(counts, best)
-    assert log_likelihood == pytest.approx(-counts.sum() * pr.cross_entropy(best, theta))
+    assert log_likelihood == approx(-counts.sum() * pr.cross_entropy(best, theta))
 
 
 def test_entropies_by_hand():
-    assert pr.entropy([0.5, 0.25, 0.25, 0], base=2) == pytest.approx(1.5)
+    assert pr.entropy([0.5, 0.25, 0.25, 0], base=2) == approx(1.5)
     assert str(pr.entropy([1, 0])) == "0.0"
-    assert pr.mutual_information([[0.5, 0], [0, 0.5]], base=2) == pytest.approx(1)
-    assert pr.mutual_information(np.outer([0.3, 0.7], [0.1, 0.9])) == pytest.approx(0, abs=1e-15)
+    assert pr.mutual_information([[0.5, 0], [0, 0.5]], base=2) == approx(1)
+    assert pr.mutual_information(np.outer([0.3, 0.7], [0.1, 0.9])) == approx(0, abs=1e-15)
 
 
 def test_ruling_out_a_possible_outcome_costs_infinity():
     assert pr.kl_divergence([0.5, 0.5], [1, 0]) == pr.cross_entropy([0.5, 0.5], [1, 0]) == np.inf
-    assert pr.kl_divergence([1, 0], [0.5, 0.5]) == pytest.approx(np.log(2))
+    assert pr.kl_divergence([1, 0], [0.5, 0.5]) == approx(np.log(2))
 
 
 @given(seeds)
@@ -93,7 +93,7 @@ def test_labelled_tables_are_matched_by_label():
     p, q = pd.Series({"a": 0.9, "b": 0.1}), pd.Series({"b": 0.1, "a": 0.9})
     assert pr.kl_divergence(p, q) == 0
     assert_allclose(pr.bayes_posterior(p, q), [81 / 82, 1 / 82])
-    assert pr.expectation(pd.Series({"b": 10, "a": 0}), p) == pytest.approx(1)
+    assert pr.expectation(pd.Series({"b": 10, "a": 0}), p) == approx(1)
     with pytest.raises(ValueError, match="only one has 'b', 'c'"):
         pr.kl_divergence(p, pd.Series({"a": 0.5, "c": 0.5}))
 

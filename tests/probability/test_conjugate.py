@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
 from scipy import integrate, special, stats
 
 import tfml
+from tests.probability.closeness import approx, assert_allclose
 from tfml import probability as pr
 from tfml.probability import Beta, ConjugatePrior, Dirichlet
 
@@ -17,8 +17,8 @@ flips = st.lists(st.integers(0, 1), max_size=30)
 def test_a_worked_coin():
     posterior = Beta(2, 3).update([1, 1, 0, 1])
     assert (posterior.a, posterior.b) == (5, 4)
-    assert posterior.mode == pr.beta_map([True, True, False, True], 2, 3) == pytest.approx(4 / 7)
-    assert posterior.predictive == pytest.approx(5 / 9)
+    assert posterior.mode == pr.beta_map([True, True, False, True], 2, 3) == approx(4 / 7)
+    assert posterior.predictive == approx(5 / 9)
     assert repr(Beta(2, 3).update(ones=3, zeros=1)) == "Beta(a=5, b=4)"
 
 
@@ -177,6 +177,6 @@ def test_a_series_of_pseudocounts_names_the_outcomes(dtype, tmp_path):
 @pytest.mark.parametrize("dtype", ["boolean", "Int64", "Float64", "category"])
 def test_flips_in_a_nullable_column(dtype):
     flips = pd.Series([1, 1, 0, None]).astype(dtype)
-    assert Beta(1, 1).update(flips[:3]).mean == pytest.approx(0.6)
+    assert Beta(1, 1).update(flips[:3]).mean == approx(0.6)
     with pytest.raises(ValueError, match=r"missing value .* row 3"):
         Beta(1, 1).update(flips)

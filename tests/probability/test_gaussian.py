@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
 from scipy import stats
 
+from tests.probability.closeness import assert_allclose
 from tfml.probability import MultivariateNormal, condition_gaussian, covariance, mvn_logpdf
 
 seeds = st.integers(0, 10**6)
@@ -143,3 +143,14 @@ def test_errors_name_the_variable():
     ]:
         with pytest.raises(ValueError, match=message):
             call()
+
+
+@pytest.mark.parametrize("form", [np.float32, np.asfortranarray])
+def test_long_tables_are_taken_in_blocks(form):
+    mu, Sigma, _ = random_gaussian(3, D=20)
+    X = form(np.sort(MultivariateNormal(mu + 1000, Sigma).sample(20_000, 0), axis=0))
+    wide = X.astype(float)
+    assert_allclose(covariance(X), np.cov(wide.T, bias=True), 1e-10)
+    assert_allclose(MultivariateNormal.fit(X).mu, wide.mean(axis=0), 1e-12)
+    expected = stats.multivariate_normal(mu + 1000, Sigma).logpdf(wide)
+    assert_allclose(mvn_logpdf(X, mu + 1000, Sigma), expected, 1e-10)

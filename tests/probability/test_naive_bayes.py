@@ -3,7 +3,7 @@ from copy import deepcopy
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_array_equal
 from scipy import sparse, stats
 from sklearn.datasets import load_iris, load_wine
 from sklearn.feature_extraction.text import CountVectorizer
@@ -13,6 +13,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import tfml
 from tests.conftest import SAVED_MODELS
+from tests.probability.closeness import approx, assert_allclose
 from tfml.probability import Beta, NaiveBayes, fit_naive_bayes, nb_log_posterior
 
 X4, Y4 = [[1, 0], [1, 1], [0, 1], [0, 0]], [0, 0, 1, 1]
@@ -42,8 +43,8 @@ def test_laplace_adds_two_whatever_the_vocabulary():
     X = np.zeros((101, 500))
     X[:90, 0] = 1
     prior, phi = fit_naive_bayes(X, [0] * 100 + [1], 1)
-    assert phi[0, 0] == pytest.approx(0.892, abs=5e-4)
-    assert phi[0, 0] == pytest.approx(Beta(1, 1).update(X[:100, 0]).predictive)
+    assert phi[0, 0] == approx(0.892, abs=5e-4)
+    assert phi[0, 0] == approx(Beta(1, 1).update(X[:100, 0]).predictive)
     assert_allclose(prior, [101 / 103, 2 / 103])
 
 
@@ -198,10 +199,11 @@ def test_a_measurement_beside_a_word_by_hand():
 
 def test_measurements_are_learned_online_too():
     X, y = load_iris(return_X_y=True)
-    X, online = np.column_stack([y == 1, X]), NaiveBayes()
+    X, online = np.column_stack([X[:, :2], y == 1, X[:, 2:], y != 1]), NaiveBayes()
     for row in range(150):
         online.partial_fit(X[[row]], y[[row]], classes=[0, 1])
     assert_allclose(online.predict_proba(X), NaiveBayes().fit(X, y).predict_proba(X), atol=1e-10)
+    assert online.feature_count_[1].tolist() == [0, 0, 50, 0, 0, 0]
 
 
 @pytest.mark.parametrize("N", [2, 10, 500])

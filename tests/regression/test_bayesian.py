@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import optimize, stats
 from sklearn.linear_model import BayesianRidge
 
+from tests.probability.closeness import assert_allclose
 from tfml import regression as rg
 from tfml.regression import BayesianLinearRegression
 
@@ -70,6 +70,24 @@ def test_fitted_variances_agree_with_scikit_learn_and_ignore_units():
     assert_allclose(
         rescaled.predict(X_new * units, True), np.multiply(ours.predict(X_new, True), 1e-9), 1e-5
     )
+
+
+@pytest.mark.parametrize("given", [{}, {"S0": 0.7}, {"noise_var": 2.0}], ids=str)
+def test_the_fitted_variances_are_a_maximum_of_the_evidence(given):
+    X, y, *_ = problem(7, N=30)
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+
+    def cost(logs):
+        settings = dict(zip(["S0", "noise_var"], np.exp(logs), strict=True)) | given
+        return -BayesianLinearRegression(**settings).fit(X, y).log_marginal_likelihood_
+
+    best = optimize.minimize(cost, [0, 0]).fun
+    assert_allclose(BayesianLinearRegression(**given).fit(X, y).log_marginal_likelihood_, -best)
+
+
+def test_a_negative_prior_variance_is_refused():
+    with pytest.raises(ValueError, match="S0 holds variances"):
+        BayesianLinearRegression(S0=[1, -1]).fit(np.eye(2), [0, 1])
 
 
 def test_a_tiny_posterior_variance_keeps_its_digits():

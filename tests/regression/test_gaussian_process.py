@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, DotProduct, ExpSineSquared, WhiteKernel
 from sklearn.utils.estimator_checks import check_estimator
 
+from tests.probability.closeness import approx, assert_allclose
 from tfml import regression as rg
 from tfml.datasets import load_co2
 from tfml.regression import GaussianProcess, Linear, Periodic, SquaredExponential
@@ -108,7 +108,7 @@ def test_fitting_works_in_any_units(kernel, x_unit, y_unit):
 
 def test_a_period_is_refined_unless_it_is_fixed():
     X, y = wave(80)
-    assert GaussianProcess(Periodic(period=6)).fit(X, y).kernel_.period == pytest.approx(6.28, 0.02)
+    assert GaussianProcess(Periodic(period=6)).fit(X, y).kernel_.period == approx(6.28, 0.02)
     model = GaussianProcess(Periodic(period=6, fixed="period"), noise_var=0.3).fit(X, y)
     assert (model.kernel_.period, model.noise_var_) == (6, 0.3)
 
@@ -177,3 +177,11 @@ def test_bad_input_is_named(call, message):
 def test_saving(check_saving):
     kernel = SquaredExponential(3) * Periodic(1, 6, fixed="period") + Linear()
     check_saving(GaussianProcess(kernel).fit(*wave(15)), lambda model: model.predict(GRID, True))
+
+
+@pytest.mark.parametrize("spread", [1, 1e6])
+def test_the_kernel_on_many_columns_keeps_its_digits(spread):
+    rng = np.random.default_rng(0)
+    A = spread * rng.normal(size=(30, 12))
+    B = A + rng.normal(size=A.shape)
+    assert_allclose(rg.se_kernel(A, B, 2, 3), 9 * RBF(2)(A, B), atol=1e-12)

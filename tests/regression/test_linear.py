@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
 from sklearn import linear_model
 from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from tests.probability.closeness import assert_allclose
 from tfml import regression as rg
 from tfml._base.threads import one_blas_thread
 from tfml.regression import BayesianLinearRegression, Lasso, LinearRegression, Ridge
@@ -208,3 +208,13 @@ def test_a_failed_fit_leaves_the_model_whole(kind):
 def test_saving(kind, check_saving):
     X, y = problem(7, 9, 2)
     check_saving(kind().fit(X, y), lambda model: model.predict(X))
+
+
+@every_model
+@pytest.mark.parametrize(("N", "D"), [(3000, 30), (20, 30), (400, 160)])
+@pytest.mark.parametrize("fit_intercept", [True, False])
+def test_float32_is_worked_on_in_float64(kind, N, D, fit_intercept):
+    X, y = problem(8, N, D)
+    narrow, model = (X + 100).astype(np.float32), kind(fit_intercept=fit_intercept)
+    expected = model.fit(narrow.astype(float), y).predict(narrow.astype(float))
+    assert_allclose(model.fit(narrow, y).predict(narrow), expected, atol=1e-6)

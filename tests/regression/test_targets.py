@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose
 
+from tests.probability.closeness import assert_allclose
 from tfml import probability as pr
 from tfml import regression as rg
 

@@ -1,11 +1,10 @@
-"""Checks for tables of probabilities and counts, and for lists of outcomes."""
+"""Tables of probabilities and counts."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from tfml._base.validation import as_matrix, as_vector, listed
+from tfml._base.validation import as_matrix, as_vector
 
 
 def as_table(table: Any, name: str, ndim: int | None = None) -> np.ndarray:
@@ -15,7 +14,8 @@ def as_table(table: Any, name: str, ndim: int | None = None) -> np.ndarray:
     if ndim not in (None, len(shape)) or not shape or 0 in shape:
         wanted = f"{ndim}-D " if ndim else ""
         raise ValueError(f"{name} must be a {wanted}table of numbers, but has shape {shape}.")
-    values = as_matrix(table, name) if len(shape) == 2 else as_vector(np.ravel(table), name)
+    flat = np.ravel(table) if len(shape) > 2 else table
+    values = as_matrix(table, name) if len(shape) == 2 else as_vector(flat, name)
     if values.min() < 0:
         raise ValueError(f"{name} cannot be negative, but holds {values.min():g}.")
     return values.reshape(shape)
@@ -46,47 +46,3 @@ def weighted_logs(weights: np.ndarray, p: np.ndarray) -> Any:
 def check_same_shape(first: np.ndarray, second: np.ndarray, names: str) -> None:
     if first.shape != second.shape:
         raise ValueError(f"{names} must have one shape; got {first.shape} and {second.shape}.")
-
-
-def as_outcomes(x: Any, n_outcomes: float = np.inf, name: str = "x") -> np.ndarray:
-    """One observation or many, each a whole number from 0 to ``n_outcomes`` - 1."""
-    x = as_vector(np.atleast_1d(x), name)
-    wrong = (x < 0) | (x >= n_outcomes) | (x != np.floor(x))
-    if wrong.any():
-        allowed = "0 or more" if n_outcomes == np.inf else f"from 0 to {n_outcomes - 1}"
-        raise ValueError(
-            f"{name} lists the outcomes one by one, each a whole number {allowed}, but "
-            f"{name}[{wrong.argmax()}] is {x[wrong.argmax()]:g}."
-        )
-    return x.astype(np.int64)
-
-
-def by_outcome(table: Any, outcomes: Sequence[Any], name: str) -> Any:
-    """A Series, or a frame's columns, in the order of ``outcomes``, with 0 for any that it lacks.
-
-    ``value_counts`` sorts by size, and omits what it never saw.
-    """
-    if not hasattr(table, "axes"):
-        return table
-    labels, last = table.axes[-1], table.ndim - 1
-    if labels.has_duplicates:
-        raise ValueError(f"{name} repeats the label {listed(labels[labels.duplicated()])}.")
-    table = table.set_axis(positions_of(labels.tolist(), outcomes, name), axis=last)
-    return table.reindex(range(len(outcomes)), axis=last, fill_value=0)
-
-
-def sorted_if_numbered(table: Any) -> Any:
-    """``by_outcome`` if the labels are 0 to K - 1. Anything else is left as it is."""
-    labels = table.axes[-1] if hasattr(table, "axes") else []
-    numbered = set(labels) == set(range(len(labels)))
-    return by_outcome(table, range(len(labels)), "") if numbered else table
-
-
-def positions_of(labels: list[Any], outcomes: Sequence[Any], name: str) -> list[int]:
-    position = {outcome: k for k, outcome in enumerate(outcomes)}
-    if odd := [label for label in dict.fromkeys(labels) if label not in position]:
-        raise ValueError(
-            f"{name} is labelled {listed(odd)}, but the outcomes are {listed(outcomes, most=10)}. "
-            "To name the outcomes, give the Dirichlet a Series of pseudocounts."
-        )
-    return [position[label] for label in labels]

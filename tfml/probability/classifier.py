@@ -5,14 +5,13 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import ClassifierMixin
 
 from tfml._base.estimator import Estimator
 from tfml._base.labels import paired_rows
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
 from tfml.probability.class_labels import encoded, united
-from tfml.probability.features import as_examples, as_words, find_measurements
+from tfml.probability.features import as_examples, find_measurements, split_columns, without
 from tfml.probability.measurements import class_gaussians, class_sums, log_likelihood
 from tfml.probability.naive_bayes import (
     LogJoint,
@@ -47,7 +46,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
     class_count_: np.ndarray
     feature_count_: np.ndarray
     _features: str
-    # A model of words alone need not store these.
+    # The file of a model of words alone may lack these.
     measured_: np.ndarray = np.empty(0, dtype=int)
     _origin: np.ndarray = np.empty(0)
     _sums: np.ndarray = np.empty(0)
@@ -144,26 +143,22 @@ class NaiveBayes(ClassifierMixin, Estimator):
         class_alpha = alpha if self.class_alpha is None else self.class_alpha
         class_alpha = check_number("class_alpha", class_alpha)
         if to_earlier:
-            values, names = self._new_examples(X), self._columns
-            measured, origin = self.measured_, self._origin
+            values, names, measured = self._new_examples(X), self._columns, self.measured_
         else:
             check_option("features", self.features, ["auto", "binary", "counts", "gaussian"])
             values, names = as_examples(X, self.features), column_names(X)
             measured = self._choose_measurements(values, names)
-            origin = _dense(values[:1], measured)[0].astype(float) if len(measured) else np.empty(0)
         present, codes = encoded(paired_rows(y, X), values.shape[0])
         classes = united([present, *known]) if known else present
-        codes, K = np.searchsorted(classes, present)[codes], len(classes)
+        codes, K, D = np.searchsorted(classes, present)[codes], len(classes), values.shape[1]
 
-        word_columns = _word_columns(measured, values.shape[1])
-        class_count, word_count = count_words(
-            _words(values, measured, self.features, names), codes, K
-        )
-        sums = np.empty((K, 0))
+        words, measurements = split_columns(values, measured, self.features, names)
+        origin = self._origin if to_earlier else measurements[0].astype(float)
+        (class_count, word_count), sums = count_words(words, codes, K), np.empty((K, 0))
         if len(measured):
-            sums = class_sums(_dense(values, measured), origin, codes, K)
-            in_word_columns, word_count = word_count, np.zeros((K, values.shape[1]))
-            word_count[:, word_columns] = in_word_columns
+            sums = class_sums(measurements, origin, codes, K)
+            # A count of 0 holds each measured column's place.
+            word_count = np.insert(word_count, measured - np.arange(len(measured)), 0, axis=1)
         if to_earlier:
             rows = np.searchsorted(classes, self.classes_)
             class_count[rows] += self.class_count_
@@ -174,17 +169,13 @@ class NaiveBayes(ClassifierMixin, Estimator):
         phi = word_probabilities(class_count, word_count, alpha, self.features)
         phi[:, measured] = np.nan
         gaussians = class_gaussians(class_count, sums, alpha)
-        self._word_joint = LogJoint(prior, phi[:, word_columns], self.features)
+        self._word_joint = LogJoint(prior, without(phi, measured), self.features)
         self.classes_, self.class_count_, self.feature_count_ = classes, class_count, word_count
         self.prior_, self.phi_, self._features = prior, phi, self.features
-        self.measured_, self._origin, self._sums, self._gaussians = (
-            measured,
-            origin,
-            sums,
-            gaussians,
-        )
+        self.measured_, self._origin = measured, origin
+        self._sums, self._gaussians = sums, gaussians
         if not to_earlier:
-            self._note_columns(X, values.shape[1])
+            self._note_columns(X, D)
         return self
 
     def _choose_measurements(self, X: Any, names: list[str] | None) -> np.ndarray:
@@ -201,11 +192,10 @@ class NaiveBayes(ClassifierMixin, Estimator):
 
     def _log_joint(self, X: Any) -> np.ndarray:
         values = self._new_examples(X)
-        log_joint = self._word_joint(_words(values, self.measured_, self._features, self._columns))
+        words, measurements = split_columns(values, self.measured_, self._features, self._columns)
+        log_joint = self._word_joint(words)
         if len(self.measured_):
-            log_joint += log_likelihood(
-                _dense(values, self.measured_), self._origin, *self._gaussians
-            )
+            log_joint += log_likelihood(measurements, self._origin, *self._gaussians)
         return log_joint
 
     def _new_examples(self, X: Any) -> Any:
@@ -219,7 +209,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
         if self.__sklearn_is_fitted__():
-            phi = self.phi_[:, _word_columns(self.measured_, self.n_features_in_)]
+            phi = without(self.phi_, self.measured_)
             self._word_joint = LogJoint(self.prior_, phi, self._features)
 
     def __sklearn_tags__(self) -> Any:
@@ -228,20 +218,3 @@ class NaiveBayes(ClassifierMixin, Estimator):
         tags.input_tags.sparse, tags.input_tags.positive_only = True, words_only
         tags.classifier_tags.poor_score = words_only  # The checks score it on measurements.
         return tags
-
-
-def _word_columns(measured: np.ndarray, D: int) -> Any:
-    return np.delete(np.arange(D), measured) if len(measured) else slice(None)
-
-
-def _words(X: Any, measured: np.ndarray, features: str, names: Any) -> Any:
-    names = names or range(X.shape[1])
-    if len(measured):
-        columns = _word_columns(measured, X.shape[1])
-        X, names = X[:, columns], [names[d] for d in columns]
-    return as_words(X, features, names)
-
-
-def _dense(X: Any, columns: np.ndarray) -> np.ndarray:
-    X = X if len(columns) == X.shape[1] else X[:, columns]
-    return X.toarray() if sparse.issparse(X) else X

@@ -9,16 +9,8 @@ from scipy.special import betaincinv, gammaln
 
 from tfml._base.saving import Saveable
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
-from tfml.probability._tables import (
-    as_distribution,
-    as_outcomes,
-    as_table,
-    by_outcome,
-    check_same_shape,
-    positions_of,
-    sorted_if_numbered,
-    weighted_logs,
-)
+from tfml.probability._outcomes import as_outcomes, by_outcome, positions_of, sorted_if_numbered
+from tfml.probability._tables import as_distribution, as_table, check_same_shape, weighted_logs
 
 
 def log_beta(alpha: np.ndarray) -> float:

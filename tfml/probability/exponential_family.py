@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from scipy.special import gammaln, logit
 
 from tfml._base.validation import as_vector, check_integer, check_number
-from tfml.probability._tables import as_distribution, as_outcomes, sorted_if_numbered
+from tfml.probability._outcomes import as_outcomes, sorted_if_numbered
+from tfml.probability._tables import as_distribution
 from tfml.probability.conjugate import log_beta
 
 

@@ -48,6 +48,22 @@ def as_words(X: Any, features: str, names: Any) -> Any:
     return type(X)((values, X.indices, X.indptr), X.shape) if sparse.issparse(X) else values
 
 
+def split_columns(
+    X: Any, measured: np.ndarray, features: str, names: Any
+) -> tuple[Any, np.ndarray]:
+    """The words of X, and its ``measured`` columns as a dense array."""
+    names = names or range(X.shape[1])
+    if not len(measured):
+        return as_words(X, features, names), np.empty((X.shape[0], 0))
+    words = as_words(without(X, measured), features, np.delete(names, measured).tolist())
+    rest = X if len(measured) == X.shape[1] else X[:, measured]
+    return words, rest.toarray() if sparse.issparse(rest) else rest
+
+
+def without(table: Any, columns: np.ndarray) -> Any:
+    return table[:, np.delete(np.arange(table.shape[1]), columns)] if len(columns) else table
+
+
 def find_measurements(X: Any) -> np.ndarray:
     """The columns that are no words: that they are above 0 would say next to nothing.
 

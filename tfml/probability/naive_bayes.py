@@ -12,12 +12,8 @@ from scipy import sparse
 
 from tfml._base.labels import aligned, in_order_of, paired_rows
 from tfml._base.validation import check_number
-from tfml.probability._tables import (
-    as_distribution,
-    as_outcomes,
-    as_table,
-    sorted_if_numbered,
-)
+from tfml.probability._outcomes import as_outcomes, sorted_if_numbered
+from tfml.probability._tables import as_distribution, as_table
 from tfml.probability.features import as_features
 
 

@@ -10,7 +10,7 @@ from tfml._base.blocks import shifted_blocks
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
 from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance, covariance_root
 from tfml.regression.estimators import LinearModel
-from tfml.regression.predictive import check_noise_can_be_fitted, check_size
+from tfml.regression.limits import check_noise_can_be_fitted, check_size
 from tfml.regression.squared_error import SquaredError
 
 # Noise-free data is given this share of y's variance as noise, which keeps every logarithm finite.

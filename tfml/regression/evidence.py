@@ -14,7 +14,7 @@ from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation
 from tfml.regression.basis import as_points
 from tfml.regression.kernel_algebra import Kernel
-from tfml.regression.predictive import check_size
+from tfml.regression.limits import check_size
 
 # The least noise, as a share of y's variance. With none, B is singular for smooth kernels.
 LEAST_NOISE = 1e-10

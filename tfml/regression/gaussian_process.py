@@ -12,7 +12,7 @@ from tfml.regression.estimators import Regressor
 from tfml.regression.evidence import best_hyperparameters, observe, spread_of
 from tfml.regression.kernel_algebra import Kernel
 from tfml.regression.kernels import SquaredExponential
-from tfml.regression.predictive import check_noise_can_be_fitted, check_size
+from tfml.regression.limits import check_noise_can_be_fitted, check_size
 
 
 class GaussianProcess(Regressor):

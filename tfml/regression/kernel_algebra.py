@@ -13,7 +13,7 @@ from tfml._base.labels import aligned_points
 from tfml._base.validation import Seed
 from tfml.probability.gaussian import draws
 from tfml.regression.basis import as_points
-from tfml.regression.predictive import check_size
+from tfml.regression.limits import check_size
 
 # Takes weights W, shaped like K, to Σ W ∂K/∂θ. No (N, N, hyper-parameters) array is ever formed.
 Gradient = Callable[[np.ndarray], np.ndarray]

@@ -11,8 +11,7 @@ from tfml._base.labels import aligned_points, paired_rows
 from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance
 from tfml.regression.basis import as_points
-
-MAX_POINTS = 10_000
+from tfml.regression.limits import check_size
 
 
 def bayes_predict(
@@ -62,19 +61,3 @@ def _checked(X: Any, y: Any, X_new: Any) -> tuple[np.ndarray, np.ndarray, np.nda
     if X_new.shape[1] != X.shape[1]:
         raise ValueError(f"X_new has {X_new.shape[1]} columns, but X has {X.shape[1]}.")
     return X, as_vector(y, length=len(X)), X_new
-
-
-def check_size(n_points: int, name: str, advice: str, what: str = "rows") -> None:
-    if n_points > MAX_POINTS:
-        raise ValueError(
-            f"{name} has {n_points:,} {what} and the limit is {MAX_POINTS:,}: their covariance "
-            f"matrix alone would take {8 * n_points**2 / 1e9:.1f} GB. {advice}"
-        )
-
-
-def check_noise_can_be_fitted(N: int, noise_var: float | None) -> None:
-    """One point is met exactly, and the model would claim to be certain everywhere."""
-    if N == 1 and noise_var is None:
-        raise ValueError(
-            "X has 1 sample, which cannot show how large the noise is. Give noise_var."
-        )
