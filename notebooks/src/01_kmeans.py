@@ -11,6 +11,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import LogLocator
 from sklearn.datasets import load_sample_image
 
 from tfml.cluster import (
@@ -25,7 +26,7 @@ from tfml.cluster import (
     kmeans_steps,
 )
 from tfml.datasets import load_bodies, load_penguins
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, GREY, LIGHT_GREY, slider, use_style
 from tfml.plots.kmeans import draw_clusters, draw_trails
 
 use_style()
@@ -42,7 +43,7 @@ use_style()
 #    $c^{(i)} = k$.
 #
 # Each step is one line of NumPy. Our examples are the bills of penguins, with the species hidden.
-# The code calls $c$ `idx`, and counts clusters from 0 where the notes count from 1.
+# The code calls $c$ `idx`. The tour lists the rest of the [notation](00_tour.ipynb#Notation).
 
 # %%
 X = load_penguins()[["bill_length_mm", "bill_depth_mm"]].dropna().to_numpy()
@@ -78,8 +79,8 @@ for ax, count in zip(axes.flat, [1, 2, 3, 4, 5, len(steps)], strict=True):
 plt.show()
 
 # %% [markdown]
-# An *assign* changes colours and leaves the centroids where they are. A *move* shifts the
-# centroids and leaves the colours. The slider goes through every half-step.
+# An *assign* regroups the points and leaves the centroids where they are. A *move* shifts the
+# centroids and leaves the groups. The slider goes through every half-step.
 
 
 # %%
@@ -109,7 +110,7 @@ J = np.array([step.distortion for step in steps])
 half_steps = np.arange(1, len(J) + 1)
 
 fig, ax = plt.subplots(figsize=(7, 3))
-ax.plot(half_steps, J, color="lightgray")
+ax.plot(half_steps, J, color=LIGHT_GREY)
 ax.plot(half_steps[::2], J[::2], "o", label="after an assign")
 ax.plot(half_steps[1::2], J[1::2], "s", label="after a move")
 ax.set(xlabel="half-step", ylabel="distortion J (mm²)", ylim=0)
@@ -210,7 +211,10 @@ fig, axes = plt.subplots(1, 2, figsize=(9, 3.2))
 for ax, name, data in (axes[0], "Six crowds", blobs), (axes[1], "Heights and weights", people):
     curve = compare_k(data, range(1, 13), random_state=0)["distortion"]
     ax.semilogy(curve, "o-")
-    ax.axvline(elbow(curve), color="gray", linestyle="--")
+    ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    ax.yaxis.set_major_formatter("{x:g}")
+    ax.minorticks_off()
+    ax.axvline(elbow(curve), color=GREY, linestyle="--")
     ax.set(title=f"{name}: elbow at K = {elbow(curve)}", xlabel="K", ylabel="J (log scale)")
 plt.show()
 
@@ -226,7 +230,8 @@ for ax, sizes in zip(axes, [["S", "M", "L"], ["XS", "S", "M", "L", "XL"]], stric
     draw_clusters(ax, people, model.labels_, model.cluster_centers_)
     by_weight = sorted(model.cluster_centers_, key=lambda centroid: centroid[1])
     for size, centroid in zip(sizes, by_weight, strict=True):
-        ax.annotate(size, centroid, xytext=(8, -4), textcoords="offset points", weight="bold")
+        box = {"boxstyle": "round", "facecolor": "white", "edgecolor": GREY}
+        ax.annotate(size, centroid, xytext=(12, -4), textcoords="offset points", bbox=box)
     ax.set_title(f"K = {len(sizes)}: J = {model.distortion_:.0f}")
     ax.set(xlabel="height (cm)", ylabel="weight (kg)")
     ax.label_outer()
@@ -289,16 +294,17 @@ plt.show()
 
 # %%
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+
+from tfml.similarity import ZScoreScaler
 
 penguins = load_penguins().dropna()
 features = penguins[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]]
 
-pipeline = make_pipeline(StandardScaler(), KMeans(3, random_state=0)).fit(features)
+pipeline = make_pipeline(ZScoreScaler(), KMeans(3, random_state=0)).fit(features)
 pd.crosstab(penguins["species"], pipeline.predict(features), colnames=["cluster"])
 
 # %% [markdown]
 # `model.save("sizes.npz")` keeps a fitted `KMeans`, and `tfml.load` opens it again.
 #
-# Now write the steps yourself in the [exercises](exercises/01_kmeans.ipynb), or go on to
+# Now try the [exercises](exercises/01_kmeans.ipynb), or go on to
 # [anomaly detection](02_anomaly_detection.ipynb).

@@ -22,7 +22,7 @@ from tfml.anomaly import (
     train_val_test_split,
 )
 from tfml.datasets import load_hypothyroid
-from tfml.plots import slider, use_style
+from tfml.plots import GREY, slider, use_style
 from tfml.plots.anomaly import draw_bell, draw_contours, draw_examples
 
 use_style()
@@ -83,8 +83,11 @@ plt.show()
 # %% [markdown]
 # ### Why p can exceed 1
 #
-# The right-hand bell rises above 1. The notes call $p(x)$ a probability, but it is a **density**:
-# probability per unit of $x$. Only the area under it must be 1, so a narrow bell has to be tall.
+# The right-hand bell rises above 1. Only the area under it must be 1, so a narrow bell has to be
+# tall.
+#
+# > **In the notes** $p(x)$ is called a probability. It is a **density**: probability per unit of
+# > $x$.
 
 # %%
 x = np.linspace(-4, 4, 801)
@@ -189,7 +192,7 @@ scores = pd.DataFrame([precision_recall_f1(y_val, p_val < cut) for cut in cuts],
 fig, ax = plt.subplots()
 for name, line in ("precision", "--"), ("recall", ":"), ("f1", "-"):
     ax.semilogx(scores[name], line, drawstyle="steps-pre", label=name.replace("f1", "F1"))
-ax.axvline(epsilon, color="gray", linewidth=1)
+ax.axvline(epsilon, color=GREY, linewidth=1)
 ax.set(xlabel="ε", ylabel="score on the validation set", xlim=(1e-22, cuts[-1]))
 ax.set_title(f"The best F1 is {f1:.2f}, at ε = {epsilon:.1e}")
 ax.legend()
@@ -226,7 +229,7 @@ for ax, name, full in (axes[0], "One Gaussian each", False), (axes[1], "Full cov
     draw_contours(ax, *gaussian, [np.exp(log_epsilon)], color="black")
     ax.set(**names, title=f"{name}: best F1 {f1:.2f}")
     ax.label_outer()
-axes[1].legend()
+fig.legend(*ax.get_legend_handles_labels(), loc="outside right center")
 plt.show()
 
 # %% [markdown]
@@ -275,5 +278,5 @@ print(f"{len(flagged)} of {len(X_val)} patients are flagged. The first five:")
 detector.explain(flagged).head().round(1)
 
 # %% [markdown]
-# Now write the functions yourself in the [exercises](exercises/02_anomaly_detection.ipynb), or go
-# on to [choosing features](03_anomaly_features.ipynb).
+# Now try the [exercises](exercises/02_anomaly_detection.ipynb), or go on to
+# [choosing features](03_anomaly_features.ipynb).

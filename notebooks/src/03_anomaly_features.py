@@ -23,7 +23,7 @@ from tfml.anomaly import (
     train_val_test_split,
 )
 from tfml.datasets import load_hypothyroid
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, GREY, hatch_bars, slider, use_style
 from tfml.plots.anomaly import draw_bell, draw_examples
 
 use_style()
@@ -120,8 +120,8 @@ before.explain(missed[two])[::3].round(1).T
 # No single value is far out. But there is a pattern: TT4 is lowish, and T4U mostly has not fallen
 # with it. In healthy people the two rise and fall together.
 #
-# So try their **ratio** as a new feature. A few
-# records have a T4U of 0, so we put a floor under it.
+# So try their **ratio** as a new feature. A few records have a T4U of 0, so we put a floor under
+# it.
 
 
 # %%
@@ -192,7 +192,7 @@ fig, ax = plt.subplots(figsize=(7, 3.4))
 for name, line in zip(f1, ["o-", "s--"], strict=True):
     ax.semilogx(f1[name], line, label=name)
 unlabelled = GaussianAnomalyDetector().fit(X_train).evaluate(X_test, y_test).f1
-ax.axhline(unlabelled, color="gray", linestyle=":", label="detector with no labels at all")
+ax.axhline(unlabelled, color=GREY, linestyle=":", label="detector with no labels at all")
 ax.set_xticks(f1.index, f1.index)
 ax.minorticks_off()
 ax.set(xlabel="labelled ill patients", ylabel="mean F1 on the test set", ylim=(0, 1))
@@ -223,6 +223,7 @@ for i, (name, model) in enumerate(train_both(len(ill), seed=0).items()):
     ax.bar_label(bars, fmt="%.0f%%")
 ax.set_xticks(range(3), groups)
 ax.set(xlabel="test examples", ylabel="share flagged (%)", ylim=(0, 110))
+hatch_bars(ax)
 ax.legend(loc="upper left")
 plt.show()
 
@@ -246,4 +247,5 @@ detector = GaussianAnomalyDetector().fit(X_train).tune_threshold(X_val, y_val)
 detector.missed_anomalies(X_val, y_val).head().round(2)
 
 # %% [markdown]
-# Now try the [exercises](exercises/03_anomaly_features.ipynb).
+# Now try the [exercises](exercises/03_anomaly_features.ipynb), or go on to
+# [GradientTape](04_gradient_tape.ipynb).

@@ -2,11 +2,11 @@
 # # GradientTape: gradients without the calculus
 #
 # Gradient descent needs the derivative of the cost. For the recommenders and the lunar lander in
-# the next chapters, working that out by hand would be long and easy to get wrong. **Can the
-# computer find the derivative for us?**
+# the next chapters, working that out by hand would be long and easy to get wrong. Can the computer
+# find the derivative for us?
 #
-# By the end you will be able to minimise any cost that you can write in TensorFlow, choose between
-# plain descent and Adam, and train on more rows than one step can afford to read.
+# By the end you can minimise any cost that you can write in TensorFlow, choose between plain
+# descent and Adam, and train on more rows than one step can afford to read.
 
 # %%
 import matplotlib.pyplot as plt
@@ -15,7 +15,7 @@ import numpy as np
 from tfml.autodiff import descend, gradient_step, minibatches, optimizer_step
 from tfml.backend import keras, tf  # The ordinary modules, without their start-up messages.
 from tfml.datasets import load_bodies, load_ratings
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import GREY, LIGHT_GREY, slider, use_style
 
 use_style()
 
@@ -63,23 +63,22 @@ def draw_descent(alpha):
     w = tf.Variable(3.0)
     path = np.array([3.0] + [float(gradient_step(w, x, y, alpha)) for _ in range(30)])
     grid = np.linspace(-2, 4, 100)
-    figure, (bowl, steps) = plt.subplots(1, 2, figsize=(8.5, 3.2))
-    bowl.plot(grid, (grid - 1) ** 2, color="grey")
+    fig, (bowl, steps) = plt.subplots(1, 2, figsize=(8.5, 3.2))
+    bowl.plot(grid, (grid - 1) ** 2, color=GREY)
     bowl.plot(path, (path - 1) ** 2, "o-", markersize=4)
     bowl.set(xlabel="w", ylabel="cost J", xlim=(-2, 4), ylim=(-0.3, 9), title=f"α = {alpha}")
-    steps.axhline(1, color="grey", linestyle="--", label="best w")
+    steps.axhline(1, color=GREY, linestyle="--", label="best w")
     steps.plot(path, "o-", markersize=4)
     steps.set(xlabel="step", ylabel="w", title=f"w ends at {path[-1]:.3f}")
     steps.legend()
-    return figure
+    return fig
 
 
 slider(draw_descent, alpha=([0.01, 0.03, 0.1, 0.5, 0.9, 1.0, 1.02], 0.1))
 
 # %% [markdown]
-# **What to notice.** The steps shrink by themselves as the bowl flattens. At $\alpha = 0.5$ one
-# step lands on the answer. Above that, $w$ overshoots from side to side, and above 1 every step
-# makes things worse.
+# The steps shrink by themselves as the bowl flattens. At $\alpha = 0.5$ one step lands on the
+# answer. Above that, $w$ overshoots from side to side, and above 1 every step makes things worse.
 #
 # ## Adam
 #
@@ -129,25 +128,25 @@ for _ in descend(cost, [w, b], keras.optimizers.SGD(learning_rate=0.02), 100):
 
 ws, bs = np.meshgrid(np.linspace(-0.2, 2.2, 60), np.linspace(-0.5, 10, 60))
 J = np.mean((ws[..., None] * height.numpy() + bs[..., None] - weight.numpy()) ** 2, axis=2) / 2
-plt.contour(bs, ws, J, levels=J.min() + np.geomspace(0.3, 100, 9), colors="lightgrey")
-for name, path in ("plain descent", plain_path), ("Adam", adam_path):
+plt.contour(bs, ws, J, levels=J.min() + np.geomspace(0.3, 100, 9), colors=LIGHT_GREY)
+for name, path, style in ("plain descent", plain_path, "o-"), ("Adam", adam_path, "s--"):
     path_w, path_b = np.transpose(path)
-    plt.plot(path_b, path_w, ".-", linewidth=0.8, label=f"{name}, 100 steps")
-plt.plot(*np.polyfit(height, weight, 1)[::-1], "k*", markersize=12, label="minimum")
+    plt.plot(path_b, path_w, style, markersize=3, linewidth=0.8, label=f"{name}, 100 steps")
+plt.plot(*np.polyfit(height, weight, 1)[::-1], "*", color="black", markersize=12, label="minimum")
 plt.xlabel("b (kg above 60, at 170 cm)")
 plt.ylabel("w (kg per cm)")
 plt.title("Two ways down the same valley")
-plt.legend()
+plt.legend(loc="upper left", bbox_to_anchor=(1, 1))
 plt.show()
 
 # %% [markdown]
-# **What to notice.** The cost is steep in $w$ and gentle in $b$. Plain descent bounces between the
-# steep walls, and crawls along the floor. Adam takes steps of a similar size in both, and arrives.
+# The cost is steep in $w$ and gentle in $b$. Plain descent bounces between the steep walls, and
+# crawls along the floor. Adam takes steps of a similar size in both, and arrives.
 #
 # ## Mini-batches
 #
-# Each step so far has read all $m$ rows. When $m$ is huge, a random $m'$ of them give nearly the
-# same gradient for a small part of the work:
+# Each step so far has read all $m$ rows. When $m$ is 100,000,000, a random $m' = 1{,}000$ of them
+# give nearly the same gradient for a small part of the work:
 #
 # $$w \leftarrow w - \alpha \frac{\partial}{\partial w} \left( \frac{1}{2m'} \sum_{i=1}^{m'}
 # \left(f_{w,b}(x^{(i)}) - y^{(i)}\right)^2 \right)$$
@@ -178,9 +177,9 @@ def train(batch_size, epochs):
     return np.transpose(history)
 
 
-for batch_size, color in zip((m, 10_000, 1_000), COLORS, strict=False):
+for batch_size, style in (m, "o-"), (10_000, "s--"), (1_000, ":"):
     size = batch_size + (m % batch_size > 0)  # Spreads the odd rows, so no batch is tiny.
-    plt.plot(*train(size, epochs=3), ".-", color=color, markersize=3, label=f"m′ ≈ {batch_size:,}")
+    plt.plot(*train(size, epochs=3), style, markersize=3, label=f"m′ ≈ {batch_size:,}")
 plt.yscale("log")
 plt.yticks([0.5, 1, 2, 4], ["0.5", "1", "2", "4"])
 plt.minorticks_off()
@@ -191,9 +190,9 @@ plt.legend()
 plt.show()
 
 # %% [markdown]
-# **What to notice.** For the same rows read, small batches take many more steps, and each is
-# almost as good as a full one. The smallest has finished before the full batch takes its first
-# step. The price is noise: a small batch never settles exactly on the minimum.
+# For the same rows read, small batches take many more steps, and each is almost as good as a full
+# one. The smallest has finished before the full batch takes its first step. The price is noise: a
+# small batch never settles exactly on the minimum.
 #
 # ## On your own data
 #

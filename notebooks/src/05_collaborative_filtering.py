@@ -1,11 +1,11 @@
 # %% [markdown]
 # # Collaborative filtering
 #
-# Each person has rated a few films out of thousands. **What would they make of the rest?** We will
+# Each person has rated a few films out of thousands. What would they make of the rest? We will
 # answer from the ratings alone, knowing nothing about the people or the films.
 #
-# By the end you will be able to write the joint cost, train it with the notes' Adam loop, say why
-# that recipe overfits and how to cure it, and get a list of films for yourself.
+# By the end you can write the joint cost, train it with the notes' Adam loop, say why that recipe
+# overfits and how to cure it, and get a list of films for yourself.
 
 # %%
 import matplotlib.pyplot as plt
@@ -16,7 +16,7 @@ import tfml
 from tfml.autodiff import descend
 from tfml.backend import keras, tf
 from tfml.datasets import by_title, load_films, load_ratings
-from tfml.plots import COLORS, use_style
+from tfml.plots import COLORS, GREY, use_style
 from tfml.recommend import (
     CollaborativeFilter,
     fold_in_user,
@@ -39,13 +39,15 @@ print(f"{ratings['user'].nunique()} users, {len(films):,} films (MovieLens, from
 #
 # | | |
 # | --- | --- |
-# | $r(i,j)$ | 1 if user $j$ has rated movie $i$, and otherwise 0 |
+# | $r(i,j)$ | 1 if user $j$ has rated film $i$, and otherwise 0 |
 # | $y^{(i,j)}$ | that rating |
-# | $x^{(i)}$ | the features of movie $i$ |
+# | $x^{(i)}$ | the features of film $i$ |
 # | $w^{(j)}, b^{(j)}$ | the parameters of user $j$ |
+# | $m^{(j)}$ | the number of films that user $j$ has rated |
+# | $n_u, n_m, n$ | the numbers of users, of films (the notes' *movies*) and of features |
 #
 # The prediction is $w^{(j)} \cdot x^{(i)} + b^{(j)}$. The matrices $Y$ and $R$ have a row for each
-# movie and a column for each user. To keep them small, we begin with the 300 most rated films.
+# film and a column for each user. To keep them small, we begin with the 300 most rated films.
 
 # %%
 known = train[train["item"].isin(train["item"].value_counts().index[:300])]
@@ -56,7 +58,7 @@ titles = films.loc[items, "title"].to_numpy()
 plt.imshow(np.where(R, Y, np.nan)[:50, :120], interpolation="none")
 plt.colorbar(label="stars", shrink=0.7)
 plt.xlabel("user j")
-plt.ylabel("movie i")
+plt.ylabel("film i")
 plt.title(f"A corner of Y. Even for popular films, only {R.mean():.0%} of it is filled in")
 plt.show()
 
@@ -86,8 +88,9 @@ pd.DataFrame(found, index=[*genres, "b"]).T.round(2)
 
 # %% [markdown]
 # Each weight is the stars that this user adds for a genre. `fold_in_user` solves the same problem
-# in one step. The cost for all users is the sum of their costs, and since no two share a parameter,
-# we can solve for each in turn.
+# in one step. The cost for all users is the sum of their costs,
+# $\sum_{j=1}^{n_u} J(w^{(j)}, b^{(j)})$. Since no two share a parameter, we can solve for each in
+# turn.
 #
 # ## If the users are known
 #
@@ -183,9 +186,9 @@ plt.legend()
 plt.show()
 
 # %% [markdown]
-# **What to notice.** Both reach about the same cost, and Adam gets there in far fewer steps. A
-# busy user's gradient is a sum of hundreds of terms, and a quiet one's of a few. Plain descent must
-# use an $\alpha$ that is safe for the busiest.
+# Both reach about the same cost, and Adam gets there in far fewer steps. A busy user's gradient is
+# a sum of hundreds of terms, and a quiet one's of a few. Plain descent must use an $\alpha$ that is
+# safe for the busiest.
 #
 # ## Mean normalisation
 #
@@ -256,15 +259,15 @@ pd.concat({name: named(each.recommend_for({}, 4)) for name, each in lists.items(
 #    rarities.
 
 # %%
-figure, (shrunk, search) = plt.subplots(1, 2, figsize=(9.5, 3.6))
+fig, (shrunk, search) = plt.subplots(1, 2, figsize=(9.5, 3.6))
 count = votes[model.items_] * np.random.default_rng(0).uniform(0.9, 1.1, len(model.items_))
-shrunk.scatter(count, lectured.item_means_, s=3, color=COLORS[1], label="plain")
+shrunk.scatter(count, lectured.item_means_, s=9, color=COLORS[1], marker="x", lw=0.6, label="plain")
 shrunk.scatter(count, model.item_means_, s=3, color=COLORS[0], label="shrunk")
 shrunk.set(xscale="log", xlabel="the film's votes", ylabel="its mean (stars)", title="The means")
-shrunk.legend(markerscale=3, loc="lower right")
+shrunk.legend(markerscale=2, loc="lower right")
 trials = model.lambda_trials_
 search.plot(trials["lambda"], np.sqrt(2 * trials["loss"]), "o-")
-search.axvline(model.best_lambda_, color="grey", linestyle="--", label="chosen")
+search.axvline(model.best_lambda_, color=GREY, linestyle="--", label="chosen")
 search.set(xlabel="λ", ylabel="held-out RMSE (stars)", title="The search for λ, right to left")
 search.legend()
 plt.show()

@@ -2,10 +2,10 @@
 # # Binary labels: likes and clicks
 #
 # Few sites ask for stars. Most know only that a person liked, clicked or bought something, or did
-# not. **How does collaborative filtering change when $y$ is 0 or 1?**
+# not. How does collaborative filtering change when $y$ is 0 or 1?
 #
-# By the end you will be able to write the cross-entropy cost so that it never overflows, check that
-# its probabilities are honest, and learn from data that holds no 0s at all.
+# By the end you can write the cross-entropy cost so that it never overflows, check that its
+# probabilities are honest, and learn from data that holds no 0s at all.
 
 # %%
 import matplotlib.pyplot as plt
@@ -15,7 +15,7 @@ import pandas as pd
 from tfml.autodiff import descend
 from tfml.backend import keras, tf
 from tfml.datasets import by_title, load_films, load_ratings
-from tfml.plots import use_style
+from tfml.plots import GREY, use_style
 from tfml.recommend import CollaborativeFilter, binary_cofi_cost, rating_matrix
 
 use_style()
@@ -38,7 +38,7 @@ print(f"We count 4 stars or more as a like. That is {train['liked'].mean():.0%} 
 # %%
 z = np.linspace(-5, 5, 200)
 f = 1 / (1 + np.exp(-z))
-figure, (sigmoid, loss) = plt.subplots(1, 2, figsize=(8.5, 3.2))
+fig, (sigmoid, loss) = plt.subplots(1, 2, figsize=(8.5, 3.2))
 sigmoid.plot(z, f)
 sigmoid.set(xlabel="logit z", ylabel="f = g(z)", title="The probability of a like")
 loss.plot(z, -np.log(f), label="y = 1")
@@ -48,9 +48,9 @@ loss.legend()
 plt.show()
 
 # %% [markdown]
-# **What to notice.** A confident right answer costs almost nothing, and a confident wrong one costs
-# about $|z|$. But a computer that follows the formula as written rounds $f$ to exactly 1 and then
-# takes $\log 0$. Putting $g$ into $L$ and simplifying gives a form that is safe:
+# A confident right answer costs almost nothing, and a confident wrong one costs about $|z|$. But a
+# computer that follows the formula as written rounds $f$ to exactly 1 and then takes $\log 0$.
+# Putting $g$ into $L$ and simplifying gives a form that is safe:
 #
 # $$L = \log(1 + e^z) - yz$$
 
@@ -116,7 +116,7 @@ results = pd.DataFrame({"predicted": model.predict(test[pair]), "liked": test["l
 groups = results.groupby(pd.qcut(results["predicted"], 12), observed=True).mean()
 
 plt.figure(figsize=(4.6, 4))
-plt.plot([0, 1], [0, 1], "--", color="grey", label="perfectly honest")
+plt.plot([0, 1], [0, 1], "--", color=GREY, label="perfectly honest")
 plt.plot(groups["predicted"], groups["liked"], "o-", label="the model")
 plt.xlabel("predicted probability of a like")
 plt.ylabel("share that was liked")
@@ -125,7 +125,7 @@ plt.legend()
 plt.show()
 
 # %% [markdown]
-# **What to notice.** The points follow the diagonal, so the numbers can be taken at face value.
+# The points follow the diagonal, so the numbers can be taken at face value.
 #
 # ## When there are only likes
 #

@@ -6,7 +6,8 @@
 #
 # By the end you can project data onto those axes and reconstruct it, say how much was lost, and
 # explain why the axes are eigenvectors of the covariance. Both courses cover PCA. The first stops
-# at projection and reconstruction; the data-mining review adds the three sections after those.
+# at projection and reconstruction; the second adds the four sections after those, which we give in
+# the first course's [notation](00_tour.ipynb#Notation).
 
 # %%
 import matplotlib.pyplot as plt
@@ -16,8 +17,9 @@ from sklearn.datasets import load_digits
 
 from tfml.datasets import load_penguins
 from tfml.pca import PCA, pca_fit, pca_project, pca_reconstruct
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, GREY, slider, use_style
 from tfml.plots.pca import draw_groups, draw_projection
+from tfml.similarity import ZScoreScaler, pairwise_distances
 
 use_style()
 
@@ -26,11 +28,13 @@ use_style()
 #
 # Start small: two bill measurements of Gentoo penguins, to be replaced by one number $z$.
 #
-# First **centre** the data by subtracting its mean. The first course's notes skip this, but without
-# it the axis would point at the cloud and not along it. Then pick a direction $u$ of length 1. An
+# First **centre** the data by subtracting its mean. Then pick a direction $u$ of length 1. An
 # example's position along that axis is its **projection**:
 #
 # $$z = u^\top (x - \text{mean})$$
+#
+# > **In the notes** the first course skips the centring. Without it, the axis would point at the
+# > cloud and not along it.
 
 # %%
 measures = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
@@ -74,7 +78,7 @@ plt.show()
 
 # %% [markdown]
 # This is not linear regression. Regression predicts one feature from the other, and measures its
-# errors straight up and down. PCA treats both alike, and its gray lines meet the axis at right
+# errors straight up and down. PCA treats both alike, and its grey lines meet the axis at right
 # angles.
 #
 # ## Reconstruction
@@ -83,8 +87,8 @@ plt.show()
 #
 # $$z = U^\top (x - \text{mean}) \qquad x \approx U z + \text{mean}$$
 #
-# The notes say that reconstruction finds the original. It finds the orange point on the axis. Only
-# if every component is kept is that the original.
+# > **In the notes** reconstruction finds the original. It finds the projection, the square on the
+# > axis. Only if every component is kept is that the original.
 
 # %%
 print("original      ", X[1])
@@ -115,7 +119,7 @@ fig, ax = plt.subplots(figsize=(7.5, 3.2))
 ax.plot(angles, captured + error, ":", color="black", label="their sum")
 ax.plot(angles, captured, label="captured variance")
 ax.plot(angles, error, "--", label="reconstruction error")
-ax.axvline(best, color="gray", linewidth=1)
+ax.axvline(best, color=GREY, linewidth=1)
 ax.set(xlabel="angle of the axis (degrees)", ylabel="variance (mm²)")
 fig.legend(loc="outside right center")
 plt.show()
@@ -128,8 +132,8 @@ print(f"Most captured at {captured.argmax()}°, least error at {error.argmin()}�
 #
 # ## Eigenvectors of the covariance
 #
-# There is no need to try every angle. Stack the centred examples as the rows of $\tilde X$. (The
-# review's PCA slides use columns, so their $X$ is our $X^\top$.) The covariance is
+# There is no need to try every angle. Stack the centred examples as the rows of $\tilde X$. (For
+# PCA alone, the second course uses columns, so its $X$ is our $X^\top$.) The covariance is
 # $\Sigma = \frac{1}{m} \tilde X^\top \tilde X$, and the variance along $u$ is $u^\top \Sigma u$.
 #
 # To maximise that with $u^\top u = 1$, set the gradient of
@@ -154,6 +158,25 @@ print("components_[0]     ", model.components_[0].round(3))
 # $u$ and $-u$ are the same axis. tfml always makes the largest entry positive, so that your
 # pictures do not flip from one run to the next.
 #
+# ## What the first $k$ components keep
+#
+# With all the eigenvectors as the columns of $U$, and the eigenvalues along the diagonal of
+# $\Lambda$, the covariance is $\Sigma = U \Lambda U^\top$. Keeping $k$ of each gives the
+# **truncated decomposition**, the closest matrix of that rank.
+#
+# Distances survive too. A projection can only bring two examples closer, and on average their
+# squared distance keeps the same share as the variance does.
+
+# %%
+u, largest = eigenvectors[:, -1:], eigenvalues[-1]
+print("Σ:          ", Sigma.round(2).tolist())
+print("with k = 1: ", (largest * u @ u.T).round(2).tolist())
+
+before, after = (np.mean(pairwise_distances(each) ** 2) for each in (X, centred @ u))
+print(f"share of the variance kept:         {largest / eigenvalues.sum():.1%}")
+print(f"share of the squared distance kept: {after / before:.1%}")
+
+# %% [markdown]
 # ## The Gaussian view
 #
 # Fit a Gaussian with that mean and covariance. Its contours are ellipses. Their axes are the
@@ -226,7 +249,7 @@ Z = model.fit_transform(digits.data)
 
 fig, ax = plt.subplots(figsize=(7, 5))
 for digit in range(10):
-    color = [*COLORS[:7], "gray", "saddlebrown", "indigo"][digit]
+    color = COLORS[digit % 7]  # The shapes tell the digits apart; the colours only help.
     ax.scatter(*Z[digits.target == digit][:70].T, marker=f"${digit}$", color=color, linewidths=0.3)
 ax.set(xlabel="$z_1$", ylabel="$z_2$")
 ax.set_title(f"Two components keep {model.explained_variance_ratio_.sum():.0%} of the variance")
@@ -244,7 +267,7 @@ enough = PCA(0.95).fit(digits.data).n_components_
 
 fig, ax = plt.subplots(figsize=(7, 3))
 ax.plot(np.arange(1, 65), kept, ".-")
-ax.plot([0, enough, enough], [0.95, 0.95, 0], "--", color="gray")
+ax.plot([0, enough, enough], [0.95, 0.95, 0], "--", color=GREY)
 ax.set(xlabel="components kept, k", ylabel="share of the variance", xlim=0, ylim=0)
 ax.set_title(f"{enough} of 64 components keep 95%")
 plt.show()
@@ -270,10 +293,10 @@ plt.show()
 
 # %%
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
-pipeline = make_pipeline(StandardScaler(), PCA(2)).set_output(transform="pandas")
+pipeline = make_pipeline(ZScoreScaler(), PCA(2)).set_output(transform="pandas")
 pipeline.fit_transform(penguins[measures]).head(3).round(2)
 
 # %% [markdown]
-# Now write the functions yourself in the [exercises](exercises/09_pca.ipynb).
+# Now try the [exercises](exercises/09_pca.ipynb), or go on to
+# [the Mars rover](10_mars_rover.ipynb).

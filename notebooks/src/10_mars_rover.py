@@ -2,7 +2,8 @@
 # # The Mars rover: returns, policies and the Bellman equation
 #
 # A rover stands between a fine site that is far away and a fair one that is near. Nobody tells it
-# which way is right. It is only told what each place is worth. **Which way should it go?**
+# which way is right. It is only told what each place is worth. Which way should it go? Learning to
+# act from such rewards and penalties, by trying things out, is **reinforcement learning**.
 #
 # By the end you can work out a return, read a policy from a table of Q-values, fill in that table
 # with the Bellman equation, and do all three when the wheels slip.
@@ -24,8 +25,8 @@ use_style()
 # have none. The two ends are **terminal**: the rover collects their reward and its day is over.
 # Its **actions** are left and right. Each step is a tuple $(s, a, R(s), s')$.
 #
-# The text and pictures count states from 1, as the lecture does. Python counts from 0, so state 4
-# is `start=3`.
+# The text and pictures count states from 1, as the notes do. Python counts from 0, so state 4 is
+# `start=3`.
 
 # %%
 LEFT, RIGHT = rl.MarsRover.LEFT, rl.MarsRover.RIGHT
@@ -76,7 +77,7 @@ for name, policy in policies.items():
     print(f"{name:>18}:", *(f"{value:7.2f}" for value in returns))
 
 # %% [markdown]
-# None of the three is best in every column. Notice too that a policy needs only the present state.
+# None of the three is best in every column. A policy needs only the present state.
 # How the rover got there changes nothing that follows, and this is what makes the problem a
 # **Markov decision process** (MDP).
 #
@@ -101,7 +102,7 @@ plt.show()
 #
 # $$Q(s, a) = R(s) + \gamma \max_{a'} Q(s', a')$$
 #
-# The notes leave out one case. A terminal state has no $s'$, so there $Q(s, a) = R(s)$.
+# > **In the notes** one case is missing. A terminal state has no $s'$, so there $Q(s, a) = R(s)$.
 
 # %%
 print("Q(4, left) =", Q[3, LEFT])
@@ -142,7 +143,7 @@ returns = rl.simulate_returns(slippery, rl.greedy_policy(Q), 0.5, 3, 10_000, ran
 print(f"Bellman: {Q[3].max():.2f}   mean of {len(returns):,} days: {returns.mean():.2f}")
 
 days = np.arange(1, len(returns) + 1)
-figure, (spread, average) = plt.subplots(1, 2, figsize=(9, 3.2))
+fig, (spread, average) = plt.subplots(1, 2, figsize=(9, 3.2))
 spread.hist(returns, bins=50)
 spread.set(xlabel="return from state 4", ylabel="days")
 average.semilogx(days, returns.cumsum() / days, label="mean so far")
@@ -178,7 +179,7 @@ for s in range(1, 5):
     plt.plot(missteps, best[:, s], marker=MARKERS[s - 1], markersize=4, label=f"state {s + 1}")
 plt.xlabel("chance of a misstep")
 plt.ylabel("best expected return at γ = 0.9")
-plt.legend(loc="lower left")
+plt.legend(loc="upper left", bbox_to_anchor=(1, 1))
 plt.show()
 
 # %% [markdown]
@@ -209,6 +210,5 @@ for gamma in 0.5, 0.95:
 # %% [markdown]
 # Only an owner who cares about the future pays for a service.
 #
-# Now write the return and the Bellman backup yourself, in the
-# [exercises](exercises/10_mars_rover.ipynb). Then go
-# [from table to network](11_table_to_network.ipynb).
+# Now try the [exercises](exercises/10_mars_rover.ipynb), or go on to
+# [deep Q-learning](11_table_to_network.ipynb).

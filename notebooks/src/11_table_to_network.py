@@ -2,7 +2,7 @@
 # # From table to network: deep Q-learning
 #
 # Value iteration needs a row for every state, and the true chances of every move. A real robot has
-# neither. **Can a neural network learn Q from experience alone?**
+# neither. Can a neural network learn Q from experience alone?
 #
 # We try it on the Mars rover, where we know the right answer. By the end you can write the deep
 # Q-network (DQN) algorithm in Keras, and say what replay, ε and the soft update are each for.
@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml import rl
 from tfml.backend import keras, tf
-from tfml.plots import COLORS, use_style
+from tfml.plots import COLORS, GREY, use_style
 from tfml.plots.rl import plot_rover
 
 use_style()
@@ -70,7 +70,8 @@ for name, value in buffer[0]._asdict().items():
 #
 # $$\hat{w} = \tau w + (1 - \tau) \hat{w}$$
 #
-# Each update uses a random **mini-batch** from the buffer, which is far cheaper than all of it.
+# The notes take $\tau = 0.01$; our small problem can afford 0.05. Each update uses a random
+# **mini-batch** from the buffer, which is far cheaper than all of it.
 
 # %%
 keras.utils.set_random_seed(0)
@@ -106,7 +107,7 @@ exact = rl.value_iteration(rover, gamma)
 for s in range(6):
     plt.plot(guesses[:, s].max(axis=1), color=COLORS[s])
     plt.axhline(exact[s].max(), color=COLORS[s], linestyle=":")
-    plt.text(425, exact[s].max(), f"state {s + 1}", color=COLORS[s], va="center")
+    plt.text(425, exact[s].max(), f"state {s + 1}", va="center")
 plt.xlabel("updates")
 plt.ylabel("max Q(s, a); dotted: the exact value")
 plt.show()
@@ -127,14 +128,15 @@ print(f"largest error: {np.abs(guesses[-1] - exact).max():.2f}")
 # 1. Take some steps with the current Q, and store the experiences.
 # 2. Train on mini-batches from the buffer, with a soft update after each.
 #
-# The notes print the training step after the loop. It belongs inside. `rl.DQN` runs this loop;
-# we start from the notes' settings, scaled down for the rover.
+# > **In the notes** the training step stands after the loop. It belongs inside.
+#
+# `rl.DQN` runs this loop. We start from the notes' settings, scaled down for the rover.
 #
 # ## Two architectures
 #
-# The lecture's first network takes $(s, a)$ and gives one Q, so it must run once for each action.
-# The improved one takes $s$ and gives every Q at once. For the lander that is 12 inputs and 1
-# output, against 8 inputs and 4 outputs.
+# The notes' first network takes $(s, a)$ and gives one Q, so it must run once for each action. The
+# improved one takes $s$ and gives every Q at once. For the lander that is 12 inputs and 1 output,
+# against 8 inputs and 4 outputs.
 
 # %%
 for name, network, runs in [
@@ -202,9 +204,9 @@ plot_errors(slippery, {"buffer of 10,000": standard, "buffer of 16": forgetful})
 #
 # ## What ε contributes
 #
-# An **ε-greedy** policy takes a random action with probability ε, and the best one otherwise. It
-# usually starts at ε = 1 and decays. Why not always take the best? Start a patient rover in state
-# 5 every time, and see.
+# An **ε-greedy** policy takes a random action with probability ε, and the best one otherwise. The
+# best is *exploitation*, and the random one *exploration*. ε usually starts at 1 and decays to
+# about 0.05. Why not always take the best? Start a patient rover in state 5 every time, and see.
 
 # %%
 from_state_5 = rl.MarsRover(start=4)
@@ -240,7 +242,7 @@ print(f"standard deviation in the second half: {new[late].std():.1f} and {target
 
 plt.plot(steps, new, color=COLORS[1], linewidth=1, label="Q-network: the target if τ were 1")
 plt.plot(steps, target, color=COLORS[0], linewidth=2, label="target network, τ = 0.01")
-plt.axhline(rl.value_iteration(slippery, 0.5)[1].max(), color="0.3", linestyle=":", label="exact")
+plt.axhline(rl.value_iteration(slippery, 0.5)[1].max(), color=GREY, linestyle=":", label="exact")
 plt.xlabel("steps")
 plt.ylabel("max Q(2, a)")
 plt.legend()
@@ -264,5 +266,5 @@ agent.train("CartPole-v1", max_steps=10_000)
 print("trained:  ", rl.evaluate(agent, "CartPole-v1", episodes=20))
 
 # %% [markdown]
-# Write the pieces yourself in the [exercises](exercises/11_table_to_network.ipynb), and then
-# [land on the moon](12_lunar_lander.ipynb).
+# Now try the [exercises](exercises/11_table_to_network.ipynb), or go on to
+# [the lunar lander](12_lunar_lander.ipynb).

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_penguins
-from tfml.plots import COLORS, MARKERS, slider, use_style
+from tfml.plots import COLORS, GREY, LIGHT_GREY, LINES, MARKERS, hatch_bars, slider, use_style
 from tfml.similarity import (
     MaxScaler,
     MinMaxScaler,
@@ -36,11 +36,11 @@ rng = np.random.default_rng(0)
 # %% [markdown]
 # ## Three distances
 #
-# For two points with $k$ features each:
+# For two points with $D$ features each:
 #
-# $$\text{Euclidean: } \sqrt{\sum_{i=1}^k (x_i - y_i)^2} \qquad
-# \text{Manhattan: } \sum_{i=1}^k |x_i - y_i| \qquad
-# \text{Minkowski: } \Big(\sum_{i=1}^k |x_i - y_i|^q\Big)^{1/q}$$
+# $$\text{Euclidean: } \sqrt{\sum_{d=1}^D (x_d - y_d)^2} \qquad
+# \text{Manhattan: } \sum_{d=1}^D |x_d - y_d| \qquad
+# \text{Minkowski: } \Big(\sum_{d=1}^D |x_d - y_d|^q\Big)^{1/q}$$
 #
 # Minkowski's is Manhattan's at $q = 1$ and Euclid's at $q = 2$.
 
@@ -61,7 +61,7 @@ angles = np.linspace(0, 2 * np.pi, 401)
 directions = np.column_stack([np.cos(angles), np.sin(angles)])
 
 fig, ax = plt.subplots(figsize=(5.5, 3.6))
-for q, line in zip([1, 2, 4, np.inf], ["-", "--", "-.", ":"], strict=True):
+for q, line in zip([1, 2, 4, np.inf], LINES, strict=True):
     circle = directions / minkowski(directions, [0, 0], q)[:, None]
     ax.plot(*circle.T, line, label=f"q = {q}".replace("inf", "∞"))
 ax.set(xlabel="difference in feature 1", ylabel="difference in feature 2", aspect="equal")
@@ -119,9 +119,9 @@ plt.show()
 # | Z-score | $\dfrac{X - \mu}{\sigma}$ | mean 0, standard deviation 1 |
 # | Max | $\dfrac{X}{X_{\max}}$ | at most 1; zeros stay zeros |
 #
-# The slide writes $X \sim N(\mu, \sigma)$ beside the z-score, but any column has a z-score. No
-# scaling changes the shape of a distribution. For max scaling we divide by the largest *absolute*
-# value, so that negative numbers work too.
+# > **In the notes** the z-score assumes a Gaussian. Any column has a z-score, and no scaling
+# > changes the shape of a distribution. For max scaling we divide by the largest *absolute* value,
+# > so that negative numbers work too.
 #
 # **Learn the statistics on the training data, and reuse them for everything else.** Otherwise the
 # same bird would get different numbers in different company.
@@ -175,18 +175,18 @@ pd.DataFrame(
 fraction = np.linspace(0, 0.6**0.1, 400) ** 10
 
 fig, ax = plt.subplots()
-for D, line in zip([10, 3, 2, 1], ["-", "--", "-.", ":"], strict=True):
+for D, line in zip([10, 3, 2, 1], LINES, strict=True):
     ax.plot(fraction, edge_length(fraction, D), line, label=f"D = {D}")
-    ax.plot(volume_fraction(0.3, D), 0.3, "ko", markersize=4)
+    ax.plot(volume_fraction(0.3, D), 0.3, "o", color="black", markersize=4)
     print(f"D = {D:2}: an edge of 0.3 holds {volume_fraction(0.3, D):.4%}")
-ax.axhline(0.3, color="0.7", linewidth=1, zorder=0)
+ax.axhline(0.3, color=LIGHT_GREY, linewidth=1, zorder=0)
 ax.set(xlabel="fraction of the volume", ylabel="distance (edge of the small cube)", ylim=(0, 1))
 ax.legend(ncols=2)
 plt.show()
 print(f"To hold 1% of the points in 10 dimensions takes an edge of {edge_length(0.01, 10):.2f}")
 
 # %% [markdown]
-# The dots are the slide's 30%, 9% and 3%. In ten dimensions the same edge holds almost nothing, and
+# The dots are the notes' 30%, 9% and 3%. In ten dimensions the same edge holds almost nothing, and
 # a neighbourhood with just 1% of the data spans most of every axis. It is no longer local.
 #
 # There is a second effect. A squared distance is a sum of $D$ terms, and long sums all come out
@@ -202,6 +202,7 @@ def show(D):
         bins = np.linspace(0, 2.5, 101)
         ax.hist(distances / distances.mean(), bins, alpha=0.7, label=f"{size} dimensions")
     ax.set(xlabel="distance between two random points ÷ the mean distance", ylabel="pairs")
+    hatch_bars(ax)
     ax.legend()
     return fig
 
@@ -227,7 +228,7 @@ fig, (left, harm) = plt.subplots(1, 2, figsize=(9, 3.2))
 left.loglog(dimensions, contrast, "o-")
 left.set(title="Random points", xlabel="dimensions", ylabel="median contrast")
 harm.semilogx(dimensions, right, "o-", label="nearest neighbour")
-harm.axhline(chance, color="0.5", linestyle="--", label="a bird picked at random")
+harm.axhline(chance, color=GREY, linestyle="--", label="a bird picked at random")
 harm.set(
     title="Penguins", xlabel="columns of noise", ylabel="share of the same species", ylim=(0, 1)
 )
@@ -253,5 +254,5 @@ distances, rows = nearest_neighbors(scaled, scaled[:1], k=4)
 table.iloc[rows[0]].assign(distance=distances[0].round(2))
 
 # %% [markdown]
-# Now write a distance and the scalings yourself, in the
-# [exercises](exercises/14_similarity.ipynb).
+# Now try the [exercises](exercises/14_similarity.ipynb), or go on to
+# [probability](15_probability.ipynb).

@@ -3,8 +3,8 @@
 #
 # An email holds no numbers at all. Does that make it more likely to be spam, and by how much?
 #
-# After this notebook you can use the sum, product and Bayes' rules on a table, compute a mean, a
-# variance and a covariance, and estimate a distribution by maximum likelihood and by MAP.
+# By the end you can use the sum, product and Bayes' rules on a table, compute a mean, a variance
+# and a covariance, and estimate a distribution by maximum likelihood and by MAP.
 
 # %%
 import matplotlib.pyplot as plt
@@ -62,8 +62,8 @@ axes[0].set_ylabel("x")
 plt.show()
 
 # %% [markdown]
-# **Notice** the bottom left cell. It answers three different questions: how common spam without a
-# number is, how often spam has no number, and how often an email without a number is spam.
+# The bottom left cell answers three different questions: how common spam without a number is, how
+# often spam has no number, and how often an email without a number is spam.
 #
 # ## Bayes' rule
 #
@@ -151,12 +151,12 @@ for action, cost in {"hide it": [10, 0], "show it": [0, 1]}.items():
 # %% [markdown]
 # ## Maximum likelihood
 #
-# Where does the model come from? We divided counts by their total, and here is why. Let
-# $x_{n,k}$ be 1 if observation $n$ has outcome $k$, which has probability $\theta_k$. For $N$
-# independent observations,
+# Where does the model come from? We divided counts by their total, and here is why. Let $x_{nk}$ be
+# 1 if observation $n$ has outcome $k$, which has probability $\theta_k$. For $N$ independent
+# observations,
 #
-# $$p_\theta(x_1, \dots, x_N) = \prod_n \prod_k \theta_k^{x_{n,k}} \qquad\text{so}\qquad
-# \log p_\theta = \sum_k N_k \log \theta_k, \quad N_k = \sum_n x_{n,k}$$
+# $$p_\theta(x_1, \dots, x_N) = \prod_n \prod_k \theta_k^{x_{nk}} \qquad\text{so}\qquad
+# \log p_\theta = \sum_k N_k \log \theta_k, \quad N_k = \sum_n x_{nk}$$
 #
 # Maximise this under $\sum_k \theta_k = 1$. A Lagrange multiplier says that $N_k / \theta_k$ is the
 # same for every $k$, and so $\theta_k^* = N_k / N$.
@@ -176,7 +176,7 @@ right.legend()
 plt.show()
 
 # %% [markdown]
-# **Notice** that one curve is the other upside down. Divide the log-likelihood by $-N$ and you get
+# One curve is the other upside down. Divide the log-likelihood by $-N$ and you get
 # $-\sum_k \frac{N_k}{N} \log \theta_k$, the **cross-entropy** between the data and the model. A
 # network that minimises the cross-entropy loss is doing maximum likelihood.
 #
@@ -215,8 +215,8 @@ axes[1].legend()
 plt.show()
 
 # %% [markdown]
-# **Notice** that after five emails maximum likelihood calls spam impossible, and MAP does not. With
-# more data the likelihood grows sharp, the prior stays as it was, and the two estimates meet.
+# After five emails maximum likelihood calls spam impossible, and MAP does not. With more data the
+# likelihood grows sharp, the prior stays as it was, and the two estimates meet.
 # [The next notebook](16_conjugate_priors.ipynb) gets this posterior without a grid.
 #
 # ## On your own data
@@ -229,4 +229,5 @@ table = pd.crosstab(frame["winner"], frame["spam"], normalize=True)
 pd.DataFrame(pr.conditional(table), table.index, table.columns).round(3)
 
 # %% [markdown]
-# Now practise: [the exercises for this notebook](exercises/15_probability.ipynb).
+# Now try the [exercises](exercises/15_probability.ipynb), or go on to
+# [conjugate priors](16_conjugate_priors.ipynb).

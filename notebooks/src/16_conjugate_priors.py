@@ -3,8 +3,8 @@
 #
 # A coin has shown three heads in three throws. What will it do next, and how sure can you be?
 #
-# After this notebook you can update a Beta or a Dirichlet by counting, read off its mode,
-# predictive and marginal likelihood, and see why one update rule serves a whole range of models.
+# By the end you can update a Beta or a Dirichlet by counting, read off its mode, predictive and
+# marginal likelihood, and see why one update rule serves a whole range of models.
 
 # %%
 import matplotlib.pyplot as plt
@@ -13,7 +13,7 @@ import pandas as pd
 
 from tfml import probability as pr
 from tfml.datasets import load_bodies, load_email
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, LIGHT_GREY, slider, use_style
 from tfml.plots.probability import draw_simplex
 from tfml.probability import Beta, ConjugatePrior, Dirichlet
 
@@ -70,8 +70,8 @@ def after(trials, a, b):
     n = np.arange(1, 51)
     right.plot(n, throws.cumsum() / n, "--", color=COLORS[1], label="maximum likelihood")
     right.plot(n, [pr.beta_map(throws[:i], a, b) for i in n], color=COLORS[2], label="MAP")
-    right.axhline(0.7, color="black", linewidth=0.8, label="true μ")
-    right.axvline(trials, color="lightgrey")
+    right.axhline(0.7, color="black", linestyle=":", label="true μ")
+    right.axvline(trials, color=LIGHT_GREY)
     right.set(xlabel="trials", ylabel="estimate of μ", ylim=(-0.03, 1.03))
     right.legend(loc="lower right")
     return fig
@@ -81,8 +81,8 @@ pseudocounts = [1, 2, 5, 10, 30]
 slider(after, trials=(range(51), 10), a=(pseudocounts, 5), b=(pseudocounts, 5))
 
 # %% [markdown]
-# **Notice** that the posterior lies between the prior and the likelihood, and narrows as the
-# trials go on. With $a = b = 1$ the prior is flat, and MAP is maximum likelihood.
+# The posterior lies between the prior and the likelihood, and narrows as the trials go on. With
+# $a = b = 1$ the prior is flat, and MAP is maximum likelihood.
 #
 # ## The marginal likelihood
 #
@@ -209,8 +209,8 @@ axes[2].legend()
 plt.show()
 
 # %% [markdown]
-# **Notice** that each predictive starts broad, and that the data soon takes over. However much data
-# there is, all that must be stored is $\lambda$ and $\nu$.
+# Each predictive starts broad, and the data soon takes over. However much data there is, all that
+# must be stored is $\lambda$ and $\nu$.
 #
 # ## On your own data
 #
@@ -224,4 +224,5 @@ rows = {name: [belief.predictive, *belief.interval(0.95)] for name, belief in be
 pd.DataFrame(rows, index=["rate", "low", "high"]).T.rename_axis(group).round(3)
 
 # %% [markdown]
-# Now practise: [the exercises for this notebook](exercises/16_conjugate_priors.ipynb).
+# Now try the [exercises](exercises/16_conjugate_priors.ipynb), or go on to
+# [information](17_information.ipynb).

@@ -3,8 +3,8 @@
 #
 # You may ask one question about an email before you guess whether it is spam. Which one?
 #
-# After this notebook you can rank distributions by entropy at a glance, say which way round a KL
-# divergence goes, and measure what one variable tells about another.
+# By the end you can rank distributions by entropy at a glance, say which way round a KL divergence
+# goes, and measure what one variable tells about another.
 
 # %%
 import matplotlib.pyplot as plt
@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_email
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, LIGHT_GREY, slider, use_style
 from tfml.probability import (
     cross_entropy,
     entropy,
@@ -116,7 +116,7 @@ humps = [hump(c, w) for c in np.linspace(-3, 3, 25) for w in np.geomspace(0.5, 4
 def closest_humps(gap):
     p = 0.55 * hump(-gap / 2, 0.7) + 0.45 * hump(gap / 2, 0.7)
     fig, ax = plt.subplots(figsize=(7, 3))
-    ax.fill_between(x, p, color="lightgrey", label="p")
+    ax.fill_between(x, p, color=LIGHT_GREY, label="p")
     ax.plot(x, min(humps, key=lambda q: kl_divergence(p, q)), label="q with the least KL(p ‖ q)")
     ax.plot(
         x, min(humps, key=lambda q: kl_divergence(q, p)), "--", label="q with the least KL(q ‖ p)"
@@ -129,9 +129,9 @@ def closest_humps(gap):
 slider(closest_humps, gap=(range(7), 5))
 
 # %% [markdown]
-# **Notice** that $\mathrm{KL}(p \| q)$ makes $q$ cover all that $p$ can do. This is the direction
-# that maximum likelihood minimises. $\mathrm{KL}(q \| p)$ keeps $q$ away from where $p$ is small,
-# so it settles on one hump.
+# $\mathrm{KL}(p \| q)$ makes $q$ cover all that $p$ can do. This is the direction that maximum
+# likelihood minimises. $\mathrm{KL}(q \| p)$ keeps $q$ away from where $p$ is small, so it settles
+# on one hump.
 #
 # ## Mutual information
 #
@@ -176,10 +176,10 @@ ax.set(xlabel="mutual information with spam (bits)", ylabel="feature")
 plt.show()
 
 # %% [markdown]
-# **Notice** that the best question is whether you have written to the sender lately (`sent_email`).
-# The word "viagra" ranks low. It may be damning when it appears, but it hardly ever does, and
-# mutual information is an average over all emails. Even the best question removes only a small
-# part of the entropy, so a filter must combine many.
+# The best question is whether you have written to the sender lately (`sent_email`). The word
+# "viagra" ranks low. It may be damning when it appears, but it hardly ever does, and mutual
+# information is an average over all emails. Even the best question removes only a small part of the
+# entropy, so a filter must combine many.
 #
 # ## On your own data
 #
@@ -194,4 +194,5 @@ print(f"noise, 5 bins:     {bits_about(frame[target], pd.qcut(noise, 5)):.3f} bi
 print(f"noise, 1,000 bins: {bits_about(frame[target], pd.qcut(noise, 1000)):.3f} bits")
 
 # %% [markdown]
-# Now practise: [the exercises for this notebook](exercises/17_information.ipynb).
+# Now try the [exercises](exercises/17_information.ipynb), or go on to
+# [naive Bayes](18_naive_bayes.ipynb).

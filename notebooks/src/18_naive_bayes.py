@@ -3,8 +3,8 @@
 #
 # Each clue about an email is weak. How do you combine many of them into one probability?
 #
-# After this notebook you can fit naive Bayes by hand, explain why it needs smoothing, update it as
-# mail arrives, and use it on raw text.
+# By the end you can fit naive Bayes by hand, explain why it needs smoothing, update it as mail
+# arrives, and use it on raw text.
 
 # %%
 from itertools import pairwise
@@ -17,7 +17,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from tfml.datasets import load_email
-from tfml.plots import COLORS, use_style
+from tfml.plots import COLORS, GREY, hatch_bars, use_style
 from tfml.plots.probability import draw_graphical_model
 from tfml.probability import Beta, NaiveBayes, fit_naive_bayes, nb_log_posterior
 
@@ -27,7 +27,7 @@ np.set_printoptions(precision=3, suppress=True)
 # %% [markdown]
 # ## Emails as vectors
 #
-# In the slides, $x_{nd}$ is 1 if email $n$ holds word $d$, and $y_n$ is 1 for spam. Our inbox
+# In the notes, $x_{nd}$ is 1 if email $n$ holds word $d$, and $y_n$ is 1 for spam. Our inbox
 # records a few words, such as "winner" and "password", and other yes-or-no facts, such as whether
 # the subject starts with "Re:". We call them all words. A quarter of the emails are kept for
 # testing.
@@ -85,6 +85,8 @@ mu, phi = y.mean(), X.groupby(y).mean().to_numpy()  # or fit_naive_bayes(X, y, a
 fig, ax = plt.subplots(figsize=(8.5, 3.5))
 pd.DataFrame(phi.T, X.columns, ["not spam", "spam"]).plot.bar(ax=ax, width=0.8)
 ax.set(xlabel="word d", ylabel=r"$\phi_{kd}$", title=f"μ = {mu:.3f}")
+hatch_bars(ax)
+ax.legend()
 plt.show()
 
 # %% [markdown]
@@ -113,14 +115,36 @@ print("p(spam) =", np.exp(nb_log_posterior(suspect, [1 - mu, mu], phi))[0, 1])
 #
 # ## Laplace smoothing is a prior
 #
-# Put a $\mathrm{Beta}(\alpha, \alpha)$ prior on each coin, and use its
+# Treat $\mu$ and $\phi$ as unknowns too, and put a $\mathrm{Beta}(\alpha, \alpha)$ prior on each.
+# The **generative model** now has three steps: draw the coins, throw $\mu$ for each email's class,
+# and throw that class's $\phi_{kd}$ for each word.
+
+# %%
+left, right = r"$\alpha$", r"$\alpha$ "  # Two nodes need two names.
+nodes = {
+    left: (-1.2, 0, "parameter"),
+    mu_: (0, 0, "hidden"),
+    y_n: (1.15, 0, "observed"),
+    x_nd: (2.35, 0, "observed"),
+    phi_: (3.9, 0, "hidden"),
+    right: (5.3, 0, "parameter"),
+}
+fig, ax = plt.subplots(figsize=(6.5, 1.7))
+coins = {"2 × D": (3.4, -0.65, 1.15, 1.15)}
+draw_graphical_model(ax, nodes, [*arrows, (left, mu_), (right, phi_)], plates | coins)
+plt.show()
+
+# %% [markdown]
+# To predict, average over each coin's posterior, which gives its
 # [predictive](16_conjugate_priors.ipynb). Laplace smoothing is the flat prior, $\alpha = 1$:
 #
 # $$\mu = \frac{N_1 + \alpha}{N + 2\alpha} \qquad\qquad
 # \phi_{kd} = \frac{N_{kd} + \alpha}{N_k + 2\alpha}$$
 #
-# **The slides divide by $N_k + D$.** That is a slip. A word is present or absent, which makes two
-# outcomes however many words there are. See what the slip does to a word in 90 of 100 emails:
+# > **In the notes** the second denominator is $N_k + D$. But a word is present or absent, which
+# > makes two outcomes however many words there are.
+#
+# See what that slip does to a word in 90 of 100 emails:
 
 # %%
 print(f"Beta predictive      = {Beta(1, 1).update(ones=90, zeros=10).predictive:.3f}")
@@ -154,7 +178,7 @@ left.plot(
 )
 left.set(xlabel="hide an email if p(spam) is above", ylabel="share of the class")
 left.legend()
-right.plot([0, 1], [0, 1], ":", color="grey", label="honest probabilities")
+right.plot([0, 1], [0, 1], ":", color=GREY, label="honest probabilities")
 right.plot(
     p_spam.groupby(bins, observed=True).mean(),
     y_test.groupby(bins, observed=True).mean(),
@@ -166,10 +190,10 @@ right.legend()
 plt.show()
 
 # %% [markdown]
-# **Notice** that the accuracy is no better than never flagging anything, and yet the filter knows a
-# lot: a low threshold catches most spam and spares most good mail. On the right, its highest
-# probabilities are too high. Words such as `short` and `any_number` overlap, and the naive
-# assumption counts the same evidence twice.
+# The accuracy is no better than never flagging anything, and yet the filter knows a lot: a low
+# threshold catches most spam and spares most good mail. On the right, its highest probabilities are
+# too high. Words such as `short` and `any_number` overlap, and the naive assumption counts the same
+# evidence twice.
 #
 # ## The most telling words
 #
@@ -200,8 +224,8 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# **Notice** that it takes a few hundred emails to beat the prior. Until then there are so few spams
-# that their $\phi$ is mostly pseudocounts.
+# It takes a few hundred emails to beat the prior. Until then there are so few spams that their
+# $\phi$ is mostly pseudocounts.
 #
 # ## Counting words
 #
@@ -233,4 +257,5 @@ print(pipeline.predict(["claim your cash", "notes for the exam"]))
 pipeline[-1].most_telling(2, names=pipeline[0].get_feature_names_out()).round(1)
 
 # %% [markdown]
-# Now practise: [the exercises for this notebook](exercises/18_naive_bayes.ipynb).
+# Now try the [exercises](exercises/18_naive_bayes.ipynb), or go on to
+# [Gaussians](19_gaussians.ipynb).

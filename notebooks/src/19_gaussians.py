@@ -3,8 +3,8 @@
 #
 # You know someone's height. What can you say about their weight, and how sure can you be?
 #
-# After this notebook you can read a covariance matrix as an ellipse, sample from a Gaussian, fit
-# one to data, and condition it on what you know. Conditioning is all that
+# By the end you can read a covariance matrix as an ellipse, sample from a Gaussian, fit one to
+# data, and condition it on what you know. Conditioning is all that
 # [Gaussian processes](21_gaussian_processes.ipynb) will need.
 
 # %%
@@ -34,10 +34,10 @@ rng = np.random.default_rng(0)
 grid = np.linspace(0, 1, 200)
 fig, axes = plt.subplots(1, 3, figsize=(9, 2.6), sharey=True)
 for ax, N in zip(axes, [1, 2, 10], strict=True):
-    ax.hist(
-        rng.random((50_000, N)).mean(axis=1), bins=40, range=(0, 1), density=True, label="means"
-    )
-    ax.plot(grid, MultivariateNormal([0.5], [[1 / 12 / N]]).pdf(grid[:, None]), label="Gaussian")
+    means = rng.random((50_000, N)).mean(axis=1)
+    ax.hist(means, bins=40, range=(0, 1), density=True, color=COLORS[5], label="means")
+    bell = MultivariateNormal([0.5], [[1 / 12 / N]])
+    ax.plot(grid, bell.pdf(grid[:, None]), color="black", label="Gaussian")
     ax.set(title=f"N = {N}", xlabel="mean of N draws")
 axes[0].set_ylabel("density")
 axes[0].legend()
@@ -51,7 +51,9 @@ plt.show()
 # \qquad \Sigma_{de} = \mathrm{Cov}[X_d, X_e]$$
 #
 # The exponent is a squared distance from $\mu$, counted in standard deviations. Points of equal
-# density form an ellipse. (Copies of the slides may have lost the minus signs here.)
+# density form an ellipse.
+#
+# > **In the notes** the minus signs in the exponent may be lost, depending on your copy.
 
 # %%
 mu, Sigma, x = np.array([0, 0]), np.array([[1, 0.5], [0.5, 1]]), np.array([1, -1])
@@ -131,7 +133,8 @@ covariance(samples)
 # $$\begin{bmatrix} x \\ y \end{bmatrix} \sim \mathcal{N}\left(\begin{bmatrix} a \\ b \end{bmatrix},
 # \begin{bmatrix} A & C \\ C^\top & B \end{bmatrix}\right)$$
 #
-# To ignore $y$, read off a block: $x \sim \mathcal{N}(a, A)$. To use an observed $y$, condition:
+# To ignore $y$, read off a block: $x \sim \mathcal{N}(a, A)$. Likewise, $y \sim \mathcal{N}(b, B)$.
+# These are the **marginals**. To use an observed $y$, condition:
 #
 # $$x \mid y \sim \mathcal{N}\big(a + C B^{-1} (y - b),\ \ A - C B^{-1} C^\top\big)$$
 #
@@ -197,10 +200,9 @@ def given_height(height):
 slider(given_height, height=(range(150, 200, 5), 185))
 
 # %% [markdown]
-# **Notice** that the conditional is narrower than the marginal, and keeps its width as you move the
-# slider. Its mean runs along a straight line, which is the line of
-# [least squares](20_regression.ipynb). The real weights stray further up than down: a Gaussian is
-# a model, and this data is a little skewed.
+# The conditional is narrower than the marginal, and keeps its width as you move the slider. Its
+# mean runs along a straight line, which is the line of [least squares](20_regression.ipynb). The
+# real weights stray further up than down: a Gaussian is a model, and this data is a little skewed.
 #
 # ## On your own data
 #
@@ -214,4 +216,5 @@ for known in {"height_cm": 185}, {"height_cm": 185, "waist_cm": 80}:
     print(f"{weight.mu[0]:.1f} ± {np.sqrt(weight.Sigma[0, 0]):.1f} kg, given {known}")
 
 # %% [markdown]
-# Now practise: [the exercises for this notebook](exercises/19_gaussians.ipynb).
+# Now try the [exercises](exercises/19_gaussians.ipynb), or go on to
+# [regression](20_regression.ipynb).

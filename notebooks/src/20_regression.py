@@ -4,8 +4,8 @@
 # How strong will a mixture of concrete be? And why does a model that fits its data perfectly often
 # predict badly?
 #
-# After this notebook you can fit lines and curves by least squares, recognise under- and
-# overfitting, tame them with ridge or the LASSO, and read a penalty as a prior.
+# By the end you can fit lines and curves by least squares, recognise under- and overfitting, tame
+# them with ridge or the LASSO, and read a penalty as a prior.
 
 # %%
 import matplotlib.pyplot as plt
@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import GridSearchCV, GroupKFold, GroupShuffleSplit
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 from tfml import regression as rg
 from tfml.datasets import load_concrete
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, GREY, LIGHT_GREY, MARKERS, slider, use_style
 from tfml.regression import least_squares, polynomial_features, ridge_fit
+from tfml.similarity import ZScoreScaler
 
 use_style()
 np.set_printoptions(precision=3, suppress=True)
@@ -70,7 +70,7 @@ for ax, (name, table) in zip(axes, {"age": features, "log age": curved}.items(),
     model = rg.LinearRegression().fit(table.iloc[train], strength[train])
     predicted = model.predict(table.iloc[test])
     ax.scatter(strength[test], predicted, s=8)
-    ax.axline((40, 40), slope=1, color="grey", linestyle=":")
+    ax.axline((40, 40), slope=1, color=GREY, linestyle=":")
     ax.set(
         xlabel="measured strength (MPa)",
         title=f"with {name}: test error {rmse(predicted, strength[test]):.1f} MPa",
@@ -81,23 +81,23 @@ plt.show()
 # %% [markdown]
 # ## Polynomials: too few terms, and too many
 #
-# With $\phi(x) = (1, x, \dots, x^M)$ the model is a polynomial of degree $M$. As in the slides, we
+# With $\phi(x) = (1, x, \dots, x^M)$ the model is a polynomial of degree $M$. As in the notes, we
 # fit ten noisy points from a sine wave.
 
 # %%
 rng = np.random.default_rng(0)
 x, x_test, grid = np.linspace(0, 1, 10), rng.random(500), np.linspace(0, 1, 300)
-t, t_test = (np.sin(2 * np.pi * v) + rng.normal(0, 0.3, len(v)) for v in (x, x_test))
+y, y_test = (np.sin(2 * np.pi * v) + rng.normal(0, 0.3, len(v)) for v in (x, x_test))
 
 
 def draw_fit(ax, w, title):
-    ax.plot(grid, np.sin(2 * np.pi * grid), "--", color=COLORS[2], label="truth")
+    ax.plot(grid, np.sin(2 * np.pi * grid), "--", color=GREY, label="truth")
     ax.plot(grid, polynomial_features(grid, len(w) - 1) @ w, color=COLORS[3], label="fit")
-    ax.plot(x, t, "o", color=COLORS[0], markersize=4)
-    ax.set(xlabel="x", ylabel="t", ylim=(-2, 2), title=title)
+    ax.plot(x, y, "o", color=COLORS[0], markersize=4)
+    ax.set(xlabel="x", ylabel="y", ylim=(-2, 2), title=title)
 
 
-fits = [least_squares(polynomial_features(x, M), t) for M in range(10)]
+fits = [least_squares(polynomial_features(x, M), y) for M in range(10)]
 fig, axes = plt.subplots(1, 4, figsize=(10, 2.7))
 for ax, M in zip(axes, [0, 1, 3, 9], strict=True):
     draw_fit(ax, fits[M], f"M = {M}")
@@ -106,13 +106,13 @@ plt.show()
 
 
 # %%
-def error(w, x, t):
-    return rmse(polynomial_features(x, len(w) - 1) @ w, t)
+def error(w, x, y):
+    return rmse(polynomial_features(x, len(w) - 1) @ w, y)
 
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3))
-left.plot([error(w, x, t) for w in fits], "o-", label="training")
-left.plot([error(w, x_test, t_test) for w in fits], "s--", label="new points")
+left.plot([error(w, x, y) for w in fits], "o-", label="training")
+left.plot([error(w, x_test, y_test) for w in fits], "s--", label="new points")
 left.set(xlabel="degree M", ylabel="root-mean-square error")
 left.legend()
 right.semilogy([np.abs(w).max() for w in fits], "o-")
@@ -120,9 +120,9 @@ right.set(xlabel="degree M", ylabel="largest weight")
 plt.show()
 
 # %% [markdown]
-# **Notice** that $M = 0$ and $M = 1$ **underfit**: they are wrong even on the training points.
-# $M = 9$ **overfits**. Its ten weights meet all ten points, noise included, and it does worse than
-# $M = 3$ on new ones. To manage that, it needs huge weights that nearly cancel.
+# $M = 0$ and $M = 1$ **underfit**: they are wrong even on the training points. $M = 9$
+# **overfits**. Its ten weights meet all ten points, noise included, and it does worse than $M = 3$
+# on new ones. To manage that, it needs huge weights that nearly cancel.
 #
 # ### A warning about the normal equations
 #
@@ -151,15 +151,15 @@ for name, w in {
 
 # %%
 Phi, lambdas = polynomial_features(x, 9), np.logspace(-14, 1, 61)
-path = rg.ridge_path(Phi, t, lambdas)
+path = rg.ridge_path(Phi, y, lambdas)
 
 
 def penalised(lambda_):
     fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3))
-    draw_fit(left, ridge_fit(Phi, t, lambda_), f"M = 9, λ = {lambda_:g}")
-    right.semilogx(lambdas, [error(w, x, t) for w in path], label="training")
-    right.semilogx(lambdas, [error(w, x_test, t_test) for w in path], "--", label="new points")
-    right.axvline(lambda_, color="lightgrey")
+    draw_fit(left, ridge_fit(Phi, y, lambda_), f"M = 9, λ = {lambda_:g}")
+    right.semilogx(lambdas, [error(w, x, y) for w in path], label="training")
+    right.semilogx(lambdas, [error(w, x_test, y_test) for w in path], "--", label="new points")
+    right.axvline(lambda_, color=LIGHT_GREY)
     right.set(xlabel="λ", ylabel="root-mean-square error")
     right.legend()
     return fig
@@ -170,7 +170,7 @@ slider(penalised, lambda_=([10.0**power for power in range(-14, 2)], 10.0**-5))
 # %% [markdown]
 # ## The LASSO
 #
-# $$E(w) = \frac1N \|Xw - y\|^2 + \lambda \sum_i |w_i|$$
+# $$E(w) = \frac1N \|Xw - y\|^2 + \lambda \sum_d |w_d|$$
 #
 # The slope of $w^2$ fades near zero, but that of $|w|$ does not. So the LASSO pushes weights to
 # exactly zero. Take one feature with a mean square of 1, and let $z$ be its least-squares weight.
@@ -180,7 +180,7 @@ slider(penalised, lambda_=([10.0**power for power in range(-14, 2)], 10.0**-5))
 # %%
 z, angle = np.linspace(-2, 2, 201), np.linspace(0, 2 * np.pi, 201)
 fig, (left, right) = plt.subplots(1, 2, figsize=(8.5, 3.5))
-left.plot(z, z, ":", color="grey", label="no penalty")
+left.plot(z, z, ":", color=GREY, label="no penalty")
 left.plot(z, z / 2, label="ridge")
 left.plot(z, rg.soft_threshold(z, 0.5), "--", label="LASSO")
 left.set(xlabel="least-squares weight z", ylabel="weight with λ = 1")
@@ -194,11 +194,11 @@ for w, q, style, color in (
     (ridge_fit(X2, y2, 0.6), 2, "-", COLORS[0]),
     (rg.lasso_fit(X2, y2, 1.0), 1, "--", COLORS[1]),
 ):
-    right.contour(w1, w2, loss, [np.mean((X2 @ w - y2) ** 2)], colors="grey", linestyles=style)
+    right.contour(w1, w2, loss, [np.mean((X2 @ w - y2) ** 2)], colors=GREY, linestyles=style)
     ring = np.array([np.cos(angle), np.sin(angle)])
     right.plot(*(ring * np.linalg.norm(w, q) / np.linalg.norm(ring, q, axis=0)), style, color=color)
     right.plot(*w, "o", color=color)
-right.plot(0.3, 1.6, "x", color="grey")
+right.plot(0.3, 1.6, "x", color=GREY)
 right.set(xlabel="$w_1$", ylabel="$w_2$", aspect="equal", title="equal error (grey), equal penalty")
 plt.show()
 
@@ -212,14 +212,14 @@ plt.show()
 # the columns. Centring $y$ keeps the intercept out of the penalty.
 
 # %%
-Z = StandardScaler().fit_transform(curved.iloc[train])
+Z = ZScoreScaler().fit_transform(curved.iloc[train])
 y = strength[train].to_numpy() - strength[train].mean()
 
 w, lambda_ = np.zeros(8), 2.0
 for _ in range(200):
-    for i in range(8):
-        z = w[i] + Z[:, i] @ (y - Z @ w) / len(y)
-        w[i] = rg.soft_threshold(z, lambda_ / 2)
+    for d in range(8):
+        z = w[d] + Z[:, d] @ (y - Z @ w) / len(y)
+        w[d] = rg.soft_threshold(z, lambda_ / 2)
 print("one at a time:", w)
 print("lasso_fit:    ", rg.lasso_fit(Z, y, lambda_))
 
@@ -231,17 +231,17 @@ print("lasso_fit:    ", rg.lasso_fit(Z, y, lambda_))
 lambdas = np.logspace(-3, 2, 100)
 fig, axes = plt.subplots(1, 2, figsize=(10, 3.6), sharey=True)
 for ax, name, path_of in zip(axes, ["ridge", "LASSO"], [rg.ridge_path, rg.lasso_path], strict=True):
-    ax.axhline(0, color="lightgrey")
-    for i, weights in enumerate(path_of(Z, y, lambdas).T):
-        ax.semilogx(lambdas, weights, ["-", "--"][i % 2], label=curved.columns[i])
+    ax.axhline(0, color=LIGHT_GREY)
+    for d, weights in enumerate(path_of(Z, y, lambdas).T):
+        ax.semilogx(lambdas, weights, marker=MARKERS[d], markevery=(d, 16), label=curved.columns[d])
     ax.set(xlabel="λ", title=name)
 axes[0].set_ylabel("weight (MPa per standard deviation)")
 axes[1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
 # %% [markdown]
-# **Notice** that ridge shrinks every weight and removes none. The LASSO drops features one after
-# another, and keeps age and cement longest.
+# Ridge shrinks every weight and removes none. The LASSO drops features one after another, and keeps
+# age and cement longest.
 #
 # ## MAP is ridge
 #
@@ -253,8 +253,10 @@ plt.show()
 #
 # $$\lambda = \frac{\sigma^2}{N s^2}$$
 #
-# The slides say only that the two are equivalent. Mind the $N$: with a fixed prior, more data means
-# a smaller $\lambda$. (A prior proportional to $e^{-|w| / s}$ gives the LASSO in the same way.)
+# A prior proportional to $e^{-|w| / s}$ gives the LASSO in the same way.
+#
+# > **In the notes** the two are only said to be equivalent. Mind the $N$: with a fixed prior, more
+# > data means a smaller $\lambda$.
 
 # %%
 noise_var, prior_var = 50, 4
@@ -273,7 +275,7 @@ print("ridge:", ridge_fit(Z, y, noise_var / (len(y) * prior_var)))
 # if your rows are independent.
 
 # %%
-pipeline = make_pipeline(StandardScaler(), rg.Lasso())
+pipeline = make_pipeline(ZScoreScaler(), rg.Lasso())
 search = GridSearchCV(pipeline, {"lasso__lambda_": np.logspace(-3, 1, 9)}, cv=GroupKFold(5))
 search.fit(curved.iloc[train], strength[train], groups=mixture[train])
 print(f"λ = {search.best_params_['lasso__lambda_']:.3g}")
@@ -284,4 +286,5 @@ pd.DataFrame({"weight": search.best_estimator_[-1].coef_}, curved.columns).round
 # With eight features and hundreds of rows there is little overfitting to cure, so the penalty is
 # small and changes little. It earns its keep when features are many and rows are few.
 #
-# Now practise: [the exercises for this notebook](exercises/20_regression.ipynb).
+# Now try the [exercises](exercises/20_regression.ipynb), or go on to
+# [Gaussian processes](21_gaussian_processes.ipynb).

@@ -39,7 +39,7 @@ from tfml.cluster import (
     medoid,
 )
 from tfml.datasets import load_penguins
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, GREY, MARKERS, slider, use_style
 from tfml.plots.clustering import draw_dendrogram, draw_gaussians, draw_labels, draw_reachability
 from tfml.similarity import ZScoreScaler, pairwise_distances
 
@@ -56,14 +56,14 @@ penguin_axes = {"xlabel": "flipper length (z-score)", "ylabel": "bill length (z-
 # **Voronoi tessellation**. K-means makes each centre the mean of its cell, which minimises squared
 # distances. **K-medoids** minimises plain distances, and each centre must be one of the examples:
 #
-# $$\text{medoid}(C) = \arg\min_{j \in C} \sum_{i \in C} d(x_i, x_j)$$
+# $$\text{medoid}(C) = \arg\min_{x \in C} \sum_{x' \in C} d(x, x')$$
 
 # %%
 values = np.array([[0.0], [1], [2], [3], [100]])
-D = pairwise_distances(values)
+distances = pairwise_distances(values)
 
-print("total distance to each:", D.sum(axis=0))
-print("medoid:", values[medoid(D, [0, 1, 2, 3, 4]), 0], " mean:", values.mean())
+print("total distance to each:", distances.sum(axis=0))
+print("medoid:", values[medoid(distances, [0, 1, 2, 3, 4]), 0], " mean:", values.mean())
 
 # %% [markdown]
 # The outlier drags the mean far from everyone, and leaves the medoid alone. Here are both methods
@@ -79,7 +79,8 @@ for ax, model in zip(axes, [KMeans(3, random_state=0), KMedoids(3, random_state=
     draw_labels(ax, spoiled, model.fit_predict(spoiled))
     cells = model.predict(grid.reshape(-1, 2)).reshape(400, 400)
     ax.contourf(ticks, ticks, cells, [-0.5, 0.5, 1.5, 2.5], colors=COLORS[:3], alpha=0.15)
-    ax.scatter(*model.cluster_centers_.T, s=90, facecolors="none", edgecolors="black", lw=2)
+    ax.contour(ticks, ticks, cells, [0.5, 1.5], colors=GREY, linewidths=0.8)
+    ax.scatter(*model.cluster_centers_.T, s=70, facecolors="white", edgecolors="black", lw=2)
     ax.set(title=type(model).__name__, aspect="equal", **penguin_axes)
     ax.label_outer()
 plt.show()
@@ -87,7 +88,7 @@ plt.show()
 # %% [markdown]
 # Squaring makes three far points so costly that k-means spends a whole cluster on them. K-medoids
 # keeps the three groups. It also works with any table of distances, even where a mean makes no
-# sense. The price is that table, which has $m^2$ entries.
+# sense. The price is that table, which has $N^2$ entries.
 #
 # For very many examples there is **mini-batch k-means**. Each step assigns one small random batch,
 # and moves each centroid to the mean of all that it has been given so far. Here the examples are
@@ -253,10 +254,10 @@ plt.show()
 #
 # **Expectation-maximisation** (EM) fits this in two steps, like k-means with soft edges.
 #
-# - **E step.** By Bayes' rule, component $k$'s **responsibility** for example $i$ is
-#   $\gamma_{ik} = \pi_k \mathcal N(x_i; \mu_k, \Sigma_k) / p(x_i)$.
-# - **M step.** Estimate each $\pi_k$, $\mu_k$ and $\Sigma_k$ again, with example $i$ weighted by
-#   $\gamma_{ik}$.
+# - **E step.** By Bayes' rule, component $k$'s **responsibility** for example $n$ is
+#   $\gamma_{nk} = \pi_k \mathcal N(x_n; \mu_k, \Sigma_k) / p(x_n)$.
+# - **M step.** Estimate each $\pi_k$, $\mu_k$ and $\Sigma_k$ again, with example $n$ weighted by
+#   $\gamma_{nk}$.
 
 # %%
 weights = np.full(3, 1 / 3)
@@ -275,7 +276,11 @@ print(
 # %%
 fig, axes = plt.subplots(1, 4, figsize=(10.5, 2.9))
 for ax, t in zip(axes, [0, 5, 60], strict=False):
-    ax.scatter(*X.T, s=8, c=(steps[t].responsibilities @ to_rgba_array(COLORS[:3])).clip(0, 1))
+    gamma = steps[t].responsibilities
+    blend = (gamma @ to_rgba_array(COLORS[:3])).clip(0, 1)
+    for k in range(3):
+        own = gamma.argmax(axis=1) == k
+        ax.scatter(*X[own].T, s=12, c=blend[own], marker=MARKERS[k], linewidths=0)
     draw_gaussians(ax, steps[t].means, steps[t].covs)
     ax.set(title=f"after {t} steps", xlim=(-3, 3), ylim=(-3, 3.3), **penguin_axes)
 axes[3].plot(range(1, 61), [step.log_likelihood for step in steps[1:]])
@@ -283,14 +288,15 @@ axes[3].set(xlabel="step", ylabel="mean log p(x)")
 plt.show()
 
 # %% [markdown]
-# A point's colour is mixed from its responsibilities, and the ellipses lie two standard deviations
-# out. The likelihood never falls, just as the cost of k-means never rises. It can stall or stop at
-# a local optimum, so `GaussianMixture` starts from k-means.
+# A point's shape shows its likeliest component, and its colour is mixed from all three
+# responsibilities. The ellipses lie two standard deviations out. The likelihood never falls, just
+# as the cost of k-means never rises. It can stall or stop at a local optimum, so `GaussianMixture`
+# starts from k-means.
 #
 # More components always fit better. The **Bayesian information criterion** charges for each
 # parameter, and so can choose $K$. Lower is better.
 #
-# $$\text{BIC} = -2 \sum_i \log p(x_i) + (\text{number of parameters}) \log m$$
+# $$\text{BIC} = -2 \sum_n \log p(x_n) + (\text{number of parameters}) \log N$$
 #
 # A mixture is also a model of the data, so we can draw new penguins from it.
 
@@ -319,20 +325,20 @@ pd.crosstab(penguins["species"], best.predict(X), colnames=["component"])
 #
 # ## Methods against shapes
 #
-# The slides end with this comparison. Each row is a data set, scaled to z-scores. Every method that
+# The notes end with this comparison. Each row is a data set, scaled to z-scores. Every method that
 # needs a number of clusters is told the right one.
 
 # %%
-m, rng = 600, np.random.default_rng(0)
+N, rng = 600, np.random.default_rng(0)
 corners, in_line = [[-5, -3], [0, 4], [5, -3]], [[-4, -4], [0, 0], [4.5, 4.5]]
-stretched = make_blobs(m, centers=[[-3, 0], [0, 0], [3, 0]], cluster_std=0.35, random_state=0)[0]
+stretched = make_blobs(N, centers=[[-3, 0], [0, 0], [3, 0]], cluster_std=0.35, random_state=0)[0]
 shapes = {
-    "rings": (make_circles(m, factor=0.45, noise=0.04, random_state=0)[0], 2),
-    "moons": (make_moons(m, noise=0.05, random_state=0)[0], 2),
-    "uneven": (make_blobs(m, centers=in_line, cluster_std=[0.3, 2, 0.6], random_state=0)[0], 3),
+    "rings": (make_circles(N, factor=0.45, noise=0.04, random_state=0)[0], 2),
+    "moons": (make_moons(N, noise=0.05, random_state=0)[0], 2),
+    "uneven": (make_blobs(N, centers=in_line, cluster_std=[0.3, 2, 0.6], random_state=0)[0], 3),
     "stretched": (stretched @ [[1, 0], [6, 8]], 3),
-    "blobs": (make_blobs(m, centers=corners, cluster_std=0.8, random_state=0)[0], 3),
-    "no clusters": (rng.random((m, 2)), 3),
+    "blobs": (make_blobs(N, centers=corners, cluster_std=0.8, random_state=0)[0], 3),
+    "no clusters": (rng.random((N, 2)), 3),
 }
 
 
@@ -387,5 +393,5 @@ pd.crosstab(ward, mixture, rownames=["Ward"], colnames=["mixture"])
 # %% [markdown]
 # Cluster numbers are arbitrary, so agreement shows as one large entry in each row.
 #
-# Now write the heart of each family yourself, in the
-# [exercises](exercises/22_clustering_families.ipynb).
+# Now try the [exercises](exercises/22_clustering_families.ipynb), or go on to
+# [the practice midterm](23_practice_midterm.ipynb).

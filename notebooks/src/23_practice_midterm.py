@@ -1,8 +1,8 @@
 # %% [markdown]
 # # A practice midterm
 #
-# Can you do the review's calculations by hand? Here are twelve questions, in the lecture's order.
-# Use paper and a calculator.
+# Can you do the second course's calculations by hand? Here are twelve questions, in the notes'
+# order. Use paper and a calculator.
 #
 # Put each answer in place of its `None` and run the cell. Give two decimals, or a sum such as
 # `4 / 7`. If you make a common mistake, you are told which. `exam.explain(3)` shows the working
@@ -151,7 +151,8 @@ exam.answer(12, a=None, b=None, c=None)
 # ## Your marks
 #
 # Each part is worth one. A first try counts only if it came before `explain`. Revise the topics
-# where that column is low, and then sit a paper with another seed.
+# where that column is low, and then sit a paper with another seed. Or go on to
+# [your own data](24_your_own_data.ipynb).
 
 # %%
 exam.score()
