@@ -1,12 +1,17 @@
 import ast
 import json
 import re
+from itertools import pairwise
+from pathlib import Path
 
 import nbformat
+import numpy as np
+import pandas as pd
 import pytest
 
 from scripts import build_notebooks as builder
 
+CHECK_EVERY_LEGEND = Path(__file__).with_name("legend_check.py").read_text(encoding="utf-8")
 MOVE_EVERY_SLIDER = """
 import gc, ipywidgets
 for control in [each for each in gc.get_objects() if type(each) is ipywidgets.SelectionSlider]:
@@ -58,11 +63,48 @@ def test_links_between_notebooks_lead_somewhere(source):
     assert [link for link in links if not (builder.built_path(source).parent / link).exists()] == []
 
 
+@pytest.mark.parametrize(
+    ("this", "following"),
+    list(pairwise(sorted(builder.SOURCES.glob("[0-9]*.py")))),
+    ids=lambda path: path.name[:2],
+)
+def test_a_walkthrough_leads_on_to_the_next(this, following):
+    assert (
+        f"]({following.stem}.ipynb)"
+        in this.read_text(encoding="utf-8").rpartition("# %% [markdown]")[2]
+    )
+
+
 @pytest.mark.slow
 @every_source
 def test_runs_cleanly(source):
     notebook = builder.read(source)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(CHECK_EVERY_LEGEND))
     notebook.cells.append(nbformat.v4.new_code_cell(MOVE_EVERY_SLIDER))
     builder.execute(notebook)
     assert outputs(notebook)
     assert_fit_to_read(notebook)
+
+
+@pytest.mark.slow
+def test_one_changed_line_runs_a_readers_own_file(tmp_path):
+    rng = np.random.default_rng(0)
+    reviews = {
+        "score": rng.integers(1, 11, 900),
+        "when": "last week",
+        "product": rng.choice(["NA", "007", "7", *map(str, range(100, 130))], 900),
+        "customer": rng.integers(60, size=900),
+    }
+    path = tmp_path / "reviews.csv"
+    pd.DataFrame(reviews).to_csv(path, index=False)
+    written = path.read_bytes()
+    notebook = builder.read(builder.SOURCES / "24_your_own_data.py")
+    [cell] = [cell for cell in notebook.cells if cell.source.startswith("path, columns = ")]
+    mine = f"path, columns = {str(path)!r}, ['customer', 'product', 'score', 'when']"
+    cell.source = mine + cell.source[cell.source.index("\n") :]
+
+    assert_fit_to_read(builder.execute(notebook))
+    printed = "".join(output.get("text", "") for output in outputs(notebook))
+    assert "of 60 users are flagged" in printed
+    assert printed.count("after loading: True") == 4
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], written)
