@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,13 +29,17 @@ FORMS = {
     "long, shuffled and repeated": pd.concat([LONG, LONG]).sample(frac=1, random_state=0),
     "long, item first": LONG[["item", "basket"]],
     "long, categories": LONG.astype({"item": pd.CategoricalDtype(["milk", "x", "jam", "beer"])}),
+    "long, nullable": LONG.convert_dtypes(),
+    "long, dates for baskets": LONG.assign(
+        basket=pd.to_datetime(LONG["basket"].str[-1].astype(int))
+    ),
     "long, other names": LONG.set_axis(["InvoiceNo", "Description"], axis=1).iloc[:, ::-1],
     "long, more columns": LONG.set_axis(["order_id", "product_name"], axis=1).assign(price=2.5),
     "one-hot": ONE_HOT,
     "one-hot, reversed": ONE_HOT.iloc[:, ::-1],
     **{
         f"one-hot, {kind}": ONE_HOT.astype(kind)
-        for kind in (bool, float, object, "uint8", "boolean", "Int64", "Sparse[int]")
+        for kind in (bool, float, object, "uint8", "boolean", "Int64", "Sparse[int]", "category")
     },
 }
 
@@ -83,6 +89,10 @@ def test_items_keep_their_own_types():
         ([["a", np.nan]], ValueError, "missing item .* basket 0"),
         ([[1], ["1"]], ValueError, "both as int and as the text '1'"),
         (ONE_HOT.to_numpy().tolist(), ValueError, "one-hot"),
+        (pd.Series(ONE_HOT.to_numpy().tolist()), ValueError, "one-hot"),
+        (ONE_HOT.astype(str), ValueError, "column 'beer' holds '1'"),
+        (pd.Series(["a b", None]).str.split(), TypeError, "basket 1 is the"),
+        (SimpleNamespace(columns=["basket", "item"]), TypeError, "to_pandas"),
         (2 * ONE_HOT.to_numpy(), ValueError, "For counts pass array > 0"),
         (ONE_HOT.assign(jam=[0, 2, 0, 1]), ValueError, "column 'jam' holds 2"),
         (ONE_HOT.assign(jam=[0, np.nan, 0, 1]), ValueError, "column 'jam' holds nan"),

@@ -63,6 +63,37 @@ def test_tables_and_neighbours_agree_with_scipy(q, n):
         np.testing.assert_allclose(distances, np.sort(expected)[:, :k])
 
 
+@pytest.mark.parametrize("k", [1, 3, 12])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda X: X,
+        lambda X: X * 1e30,
+        lambda X: X * 1e-30,
+        np.sign,  # Ties everywhere.
+        lambda X: X + 1e6 * (X[:, :1] > 0),  # Too far apart for single precision.
+        lambda X: np.vstack([X[:-1], X[-1] * 1e25]),
+    ],
+)
+def test_neighbours_among_many_rows_and_features_are_exact(k, change):
+    queries, X = np.split(change(np.random.default_rng(k).normal(size=(1400, 16))), [70])
+    expected = cdist(queries, X)
+    distances, positions = nearest_neighbors(X, queries, k)
+    np.testing.assert_allclose(distances, np.sort(expected)[:, :k], rtol=1e-10)
+    np.testing.assert_allclose(np.take_along_axis(expected, positions, 1), distances, rtol=1e-10)
+
+
+def test_long_single_precision_tables_are_worked_in_double():
+    X, Y = np.random.default_rng(0).normal(size=(2, 30_000, 3)).astype(np.float32)
+    expected = np.linalg.norm(X.astype(float) - Y, axis=1)
+    np.testing.assert_allclose(euclidean(X, Y), expected, rtol=1e-14)
+
+
+def test_the_rows_of_two_frames_are_matched_by_label():
+    before = pd.DataFrame({"a": [0, 30], "b": [10, 14]}, index=["ann", "bo"]).convert_dtypes()
+    assert euclidean(before, (before + np.array([3, 4])).iloc[::-1, ::-1]).tolist() == [5, 5]
+
+
 def test_close_points_far_from_the_middle_keep_their_digits():
     X = np.random.default_rng(0).normal(size=(60, 20))
     X[:25] += 1e9

@@ -40,6 +40,16 @@ def test_units_do_not_matter(unit):
     assert scale(X, X, "max").ravel() == pytest.approx([1 / 3, 2 / 3, 1])
 
 
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_long_single_precision_tables_are_worked_in_double(order):
+    X = np.random.default_rng(0).normal(5, size=(7001, 3)).astype(np.float32, order=order)
+    model, exact = ZScoreScaler().fit(X), X.astype(float)
+    np.testing.assert_allclose(
+        model.transform(X), (exact - exact.mean(0)) / exact.std(0), atol=1e-12
+    )
+    np.testing.assert_allclose(model.inverse_transform(model.transform(X)), exact, rtol=1e-12)
+
+
 def test_a_large_offset_and_small_integers():
     assert ZScoreScaler().fit_transform(1e15 + np.array([[0], [2]])).tolist() == [[-1], [1]]
     assert MinMaxScaler().fit_transform(np.int8([[-128], [127]])).tolist() == [[0], [1]]

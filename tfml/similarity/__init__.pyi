@@ -4,9 +4,9 @@ from .dimensionality import volume_fraction as volume_fraction
 from .distances import euclidean as euclidean
 from .distances import manhattan as manhattan
 from .distances import minkowski as minkowski
+from .neighbors import nearest_neighbors as nearest_neighbors
 from .scalers import MaxScaler as MaxScaler
 from .scalers import MinMaxScaler as MinMaxScaler
 from .scalers import ZScoreScaler as ZScoreScaler
 from .scalings import scale as scale
-from .tables import nearest_neighbors as nearest_neighbors
 from .tables import pairwise_distances as pairwise_distances

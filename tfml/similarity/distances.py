@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfml._base.labels import aligned
+from tfml._base.blocks import blocks
+from tfml._base.labels import aligned, is_frame, paired_rows
 from tfml._base.validation import as_matrix, as_vector, check_number
 
 
@@ -26,14 +27,18 @@ def minkowski(x: ArrayLike, y: ArrayLike, q: float) -> Any:
     Two points (k,) give a number. A table (m, k) and a point, or two tables, give (m,).
     """
     q = check_order(q)
-    left, right = _as_points(x, "x"), _as_points(aligned(y, x, "y", "x"), "y")
+    y = aligned(paired_rows(y, x) if is_frame(x) and is_frame(y) else y, x, "y", "x")
+    left, right = _as_points(x, "x"), _as_points(y, "y")
     if left.shape[-1] != right.shape[-1] or (left.ndim == right.ndim and len(left) != len(right)):
         raise ValueError(
             f"x has shape {left.shape} and y has shape {right.shape}. Pass two points (k,), a "
             "table (m, k) and a point, or two tables of one shape; see also pairwise_distances."
         )
-    distances = norms(np.atleast_2d(left - right), q)
-    return distances if 2 in (left.ndim, right.ndim) else float(distances[0])
+    if left.ndim == right.ndim == 1:
+        return float(norms((left - right)[None], q)[0])
+    left, right = np.broadcast_arrays(left, right)
+    pieces = (np.subtract(left[rows], right[rows], dtype=float) for rows in blocks(*left.shape))
+    return np.concatenate([norms(differences, q) for differences in pieces])
 
 
 def norms(differences: np.ndarray, q: float) -> np.ndarray:
@@ -53,7 +58,8 @@ def norms(differences: np.ndarray, q: float) -> np.ndarray:
 def _sum_of_powers(differences: np.ndarray, q: float) -> np.ndarray:
     if q == 2:
         return np.einsum("ij,ij->i", differences, differences)
-    return np.einsum("ij->i", np.abs(differences) ** q)
+    sizes = np.abs(differences)
+    return np.einsum("ij->i", sizes if q == 1 else np.power(sizes, q, out=sizes))
 
 
 def check_order(q: Any) -> float:
@@ -63,7 +69,7 @@ def check_order(q: Any) -> float:
 
 def _as_points(values: Any, name: str) -> np.ndarray:
     if np.ndim(values) > 1:
-        return as_matrix(values, name)
+        return as_matrix(values, name, keep_float32=True)
     if not np.size(values):
         raise ValueError(f"{name} has no coordinates.")
     return as_vector(values if np.ndim(values) else [values], name)

@@ -8,7 +8,7 @@ from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 
 from tfml._base.estimator import Estimator
 from tfml._base.validation import as_matrix, check_number
-from tfml.similarity.scalings import METHODS, rescale
+from tfml.similarity.scalings import METHODS, rescale, restore
 
 
 class _Scaler(OneToOneFeatureMixin, TransformerMixin, Estimator):
@@ -23,11 +23,11 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, Estimator):
 
     def transform(self, X: Any) -> np.ndarray:
         """Scale X. New data can fall outside the range of the training data, and is not clipped."""
-        return rescale(self._new_matrix(X), self.shift_, self.spread_)
+        return rescale(self._new_matrix(X, keep_float32=True), self.shift_, self.spread_)
 
     def inverse_transform(self, X: Any) -> np.ndarray:
         """Scaled data back in its own units."""
-        return self._new_matrix(X) * self.spread_ + self.shift_
+        return restore(self._new_matrix(X, keep_float32=True), self.shift_, self.spread_)
 
 
 class ZScoreScaler(_Scaler):
@@ -66,7 +66,9 @@ class MinMaxScaler(_Scaler):
 
     def inverse_transform(self, X: Any) -> np.ndarray:
         a, b = self._ends()
-        return super().inverse_transform((self._new_matrix(X) - a) / (b - a))
+        return super().inverse_transform(
+            X if (a, b) == (0, 1) else (self._new_matrix(X) - a) / (b - a)
+        )
 
     def _ends(self) -> tuple[float, float]:
         if np.shape(self.feature_range) != (2,):

@@ -5,8 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tfml._base.labels import aligned
+from tfml._base.blocks import blocks
 from tfml._base.validation import as_matrix, check_option
+from tfml.similarity.tables import matching
 
 ShiftAndSpread = tuple[np.ndarray, np.ndarray]
 
@@ -48,17 +49,32 @@ METHODS: dict[str, Callable[[np.ndarray], ShiftAndSpread]] = {
 def scale(X_train: ArrayLike, X: ArrayLike, method: str = "z-score") -> np.ndarray:
     """X (p, n) scaled by the statistics of X_train (m, n): "min-max", "z-score" or "max"."""
     check_option("method", method, METHODS)
-    train, new = as_matrix(X_train, "X_train"), as_matrix(aligned(X, X_train, "X", "X_train"))
-    if new.shape[1] != train.shape[1]:
-        raise ValueError(f"X_train has {train.shape[1]} features and X has {new.shape[1]}.")
-    return rescale(new, *METHODS[method](train))
+    train = as_matrix(X_train, "X_train")
+    return rescale(matching(X, X_train, train, "X", "X_train"), *METHODS[method](train))
 
 
 def rescale(X: np.ndarray, shift: np.ndarray, spread: np.ndarray) -> np.ndarray:
     """(X − shift) / spread"""
-    scaled = X - shift
-    scaled /= spread
-    return scaled
+    return _by_column(X, (np.subtract, shift), (np.divide, spread))
+
+
+def restore(X: np.ndarray, shift: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    """X · spread + shift"""
+    return _by_column(X, (np.multiply, spread), (np.add, shift))
+
+
+def _by_column(X: np.ndarray, *steps: tuple[np.ufunc, np.ndarray]) -> np.ndarray:
+    """Apply each step, with its number for each column, to one cache-sized piece at a time."""
+    result, pieces = np.empty_like(X, np.float64), [slice(None)]
+    if X.flags.c_contiguous and X.size > 2**13:
+        # NumPy is slow to broadcast along short rows, so the numbers are written out in full.
+        pieces = list(blocks(len(X), 8 * X.shape[1]))
+        steps = tuple((step, np.tile(by, (pieces[0].stop, 1))) for step, by in steps)
+    for rows in pieces:
+        source, target = X[rows], result[rows]
+        for step, by in steps:
+            source = step(source, by if by.ndim == 1 else by[: len(source)], out=target)
+    return result
 
 
 def _or_one(spread: np.ndarray) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Distances between all the rows of two tables, and the nearest rows to a query."""
+"""Distances between all the rows of two tables."""
 
 import math
 from collections.abc import Callable
@@ -6,64 +6,27 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
-from tfml._base.labels import aligned
+from tfml._base.labels import aligned, is_frame
 from tfml._base.threads import map_blocks
-from tfml._base.validation import as_matrix, check_integer
+from tfml._base.validation import as_matrix
 from tfml.similarity.distances import check_order, norms
 
 MAX_TABLE_ROWS = 20_000  # A square table of this many rows takes 3.2 GB.
-TREE_FEATURES = 10  # With more features than this, a KD-tree ends up looking at most points.
-_COMPILED = {1.0: "cityblock", 2.0: "euclidean", math.inf: "chebyshev"}
+COMPILED = {1.0: "cityblock", 2.0: "euclidean", math.inf: "chebyshev"}
 
 
 def pairwise_distances(X: ArrayLike, Y: ArrayLike | None = None, q: float = 2) -> np.ndarray:
     """D[i, j] = minkowski(X[i], Y[j], q). X is (m, k), Y is (p, k) or X itself, and D is (m, p)."""
     q = check_order(q)
     left = as_matrix(X)
-    right = left if Y is None else _matching(Y, X, left, "Y")
+    right = left if Y is None else matching(Y, X, left, "Y")
     check_table_size(len(left), len(right), "Work in pieces, or use nearest_neighbors.")
     D = np.empty((len(left), len(right)))
     map_distances(lambda _: None, left, right, q, out=D)
     return D
-
-
-def nearest_neighbors(
-    X: ArrayLike, queries: ArrayLike, k: int = 1, q: float = 2
-) -> tuple[np.ndarray, np.ndarray]:
-    """The distances and the positions of the k rows of X nearest to each query, nearest first.
-
-    X is (m, n) and ``queries`` is (p, n). Both results are (p, k).
-    """
-    q, k, points = check_order(q), check_integer("k", k), as_matrix(X)
-    asked = _matching(queries, X, points, "queries")
-    if k > len(points):
-        raise ValueError(f"k={k} is more than the {len(points):,} rows of X.")
-    if points.shape[1] <= TREE_FEATURES and q in _COMPILED and len(asked) > 50:
-        unit = unit_for(points, asked)
-        tree, workers = KDTree(points / unit, balanced_tree=False), workers_for(len(asked))
-        distances, positions = tree.query(asked / unit, range(1, k + 1), p=q, workers=workers)
-        return distances * unit, positions
-    found = map_distances(lambda D: _smallest(D, k), asked, points, q)
-    distances, positions = map(np.vstack, zip(*found, strict=True))
-    return distances, positions
-
-
-def _smallest(D: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
-    """The k smallest entries of each row in ascending order, and their columns."""
-    if k > 10:
-        columns = D.argpartition(k - 1, axis=1)[:, :k]
-        values = np.take_along_axis(D, columns, axis=1)
-        return np.sort(values), np.take_along_axis(columns, np.lexsort((columns, values)), axis=1)
-    # A few passes of argmin are faster than one partition.
-    rows, values, columns = np.arange(len(D)), np.empty((k, len(D))), np.empty((k, len(D)), np.intp)
-    for j in range(k):
-        columns[j] = D.argmin(axis=1)
-        values[j], D[rows, columns[j]] = D[rows, columns[j]], np.inf
-    return values.T, columns.T
 
 
 def check_table_size(n_rows: int, n_columns: int, advice: str) -> None:
@@ -75,18 +38,29 @@ def check_table_size(n_rows: int, n_columns: int, advice: str) -> None:
         )
 
 
-def workers_for(n_queries: int) -> int:
-    """A KD-tree's threads: all the cores, once there is enough work to be worth starting them."""
-    return -1 if n_queries > 2000 else 1
+def square_table(D: Any, name: str = "D") -> np.ndarray:
+    """A table of distances (m, m). A frame's columns are put in the order of its rows."""
+    values = as_matrix(columns_as_rows(D), name)
+    if values.shape[0] != values.shape[1]:
+        raise ValueError(f"{name} must be a square table of distances; got shape {values.shape}.")
+    return values
 
 
-def unit_for(*tables: np.ndarray) -> float:
+def columns_as_rows(D: Any) -> Any:
+    """Sort a frame's columns as its rows are, if they share labels and its diagonal is not 0."""
+    if not is_frame(D) or D.index.equals(D.columns) or not D.index.is_unique:
+        return D
+    misplaced = set(D.index) == set(D.columns) and as_matrix(D, "D").diagonal().any()
+    return D.loc[:, D.index] if misplaced else D
+
+
+def unit_for(*tables: np.ndarray, within: float = 1e50) -> float:
     """1, unless squares of these numbers would overflow or vanish; then a power of two near them.
 
     Dividing by a power of two changes no digit.
     """
     largest = max(max(table.max(), -table.min()) for table in tables)
-    return 1.0 if 1e-50 < largest < 1e50 else math.ldexp(0.5, math.frexp(largest)[1])
+    return 1.0 if 1 / within < largest < within else math.ldexp(0.5, math.frexp(largest)[1])
 
 
 def map_distances(
@@ -98,40 +72,48 @@ def map_distances(
 ) -> list[Any]:
     """``summarise`` the table of distances a few rows at a time. ``out`` collects the table."""
     unit, n = unit_for(X, Y), X.shape[1]
-    X, Y = np.ascontiguousarray(X / unit), np.ascontiguousarray(Y / unit)
-    by_product = _ProductForm(Y) if q == 2 and n > 8 and min(len(X), len(Y)) > 32 else None
+    X, Y = (np.ascontiguousarray(each if unit == 1 else each / unit) for each in (X, Y))
+    by_product = ProductForm(Y) if q == 2 and n > 8 and min(len(X), len(Y)) > 32 else None
 
     def work(rows: slice) -> Any:
         D = np.empty((rows.stop - rows.start, len(Y))) if out is None else out[rows]
         if by_product:
             by_product.fill(D, X[rows])
-        elif q in _COMPILED:
-            cdist(X[rows], Y, _COMPILED[q], out=D)
+        elif q in COMPILED:
+            cdist(X[rows], Y, COMPILED[q], out=D)
         else:
             D[:] = norms((X[rows, None] - Y).reshape(-1, n), q).reshape(D.shape)
         if unit != 1:
             D *= unit
         return summarise(D)
 
-    width = len(Y) // 4 + 1 if q in _COMPILED else Y.size
+    width = len(Y) // 4 + 1 if q in COMPILED else Y.size
     return list(map_blocks(work, list(blocks(len(X), width, at_least=64 if by_product else 1))))
 
 
-class _ProductForm:
+class ProductForm:
     """‖x − y‖² = ‖x‖² − 2 x·y + ‖y‖² is one matrix product: with many features, far the fastest.
 
-    Its terms cancel when x is close to y, so those pairs are measured again the plain way.
+    Unlike k-means' screen it does not rescale, so that whole numbers get exact distances and tie.
     """
 
-    def __init__(self, Y: np.ndarray) -> None:
-        self.Y, self.origin = Y, np.median(Y[:: len(Y) // 64 + 1], axis=0)
+    def __init__(self, Y: np.ndarray, precision: type = np.float64) -> None:
+        sample = np.sort(Y[:: len(Y) // 32 + 1], axis=0)
+        self.Y, self.origin = Y, sample[len(sample) // 2]
         y = Y - self.origin
-        self.right = np.column_stack([-2 * y, np.ones(len(y)), np.einsum("ij,ij->i", y, y)]).T
+        columns = [-2 * y, np.ones((len(y), 1)), np.einsum("ij,ij->i", y, y)[:, None]]
+        self.right: np.ndarray = np.hstack(columns, dtype=precision).T
 
-    def fill(self, D: np.ndarray, X: np.ndarray) -> None:
+    def squared(self, X: np.ndarray, out: Any = None) -> tuple[np.ndarray, np.ndarray]:
+        """The rough squared distances, and each ‖x‖², with which their errors grow."""
         x = X - self.origin
         squares = np.einsum("ij,ij->i", x, x)
-        np.matmul(np.column_stack([x, squares, np.ones(len(x))]), self.right, out=D)
+        left = np.hstack([x, squares[:, None], np.ones((len(x), 1))], dtype=self.right.dtype)
+        return np.matmul(left, self.right, out=out), squares
+
+    def fill(self, D: np.ndarray, X: np.ndarray) -> None:
+        """The terms cancel when x is close to y, so those pairs are measured the plain way."""
+        _, squares = self.squared(X, out=D)
         i, j = np.divmod(np.flatnonzero(1e-4 * squares[:, None] >= D), D.shape[1])
         for part in blocks(len(i), X.shape[1]):
             differences = X[i[part]] - self.Y[j[part]]
@@ -139,8 +121,11 @@ class _ProductForm:
         np.sqrt(D, out=D)
 
 
-def _matching(Y: Any, X: Any, left: np.ndarray, name: str) -> np.ndarray:
-    right = as_matrix(aligned(Y, X, name, "X"), name)
+def matching(Y: Any, X: Any, left: np.ndarray, name: str, left_name: str = "X") -> np.ndarray:
+    """Y as a matrix with the features of X, whose own matrix is ``left``."""
+    right = as_matrix(aligned(Y, X, name, left_name), name)
     if right.shape[1] != left.shape[1]:
-        raise ValueError(f"X has {left.shape[1]} features and {name} has {right.shape[1]}.")
+        raise ValueError(
+            f"{left_name} has {left.shape[1]} features and {name} has {right.shape[1]}."
+        )
     return right

@@ -9,7 +9,7 @@ from tfml._base.blocks import blocks
 from tfml._base.threads import map_blocks
 from tfml.cluster.kmeans.screen import Screen
 from tfml.cluster.kmeans.steps import squared_distance
-from tfml.similarity.tables import TREE_FEATURES, workers_for
+from tfml.similarity.neighbors import TREE_FEATURES, workers_for
 
 Found = Iterator[tuple[slice | np.ndarray, np.ndarray]]
 

@@ -11,7 +11,7 @@ from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
 from tfml._base.threads import map_blocks
 from tfml._base.validation import as_matrix, check_integer
-from tfml.similarity.tables import unit_for
+from tfml.similarity.tables import square_table, unit_for
 
 
 class Walk(NamedTuple):
@@ -39,9 +39,7 @@ def reachability(D: ArrayLike, min_pts: int) -> np.ndarray:
 
     D and R are (m, m).
     """
-    D = as_matrix(D, "D")
-    if D.shape[0] != D.shape[1]:
-        raise ValueError(f"D must be a square table of distances; got shape {D.shape}.")
+    D = square_table(D)
     return np.maximum(core_distances(D, min_pts)[:, None], D)
 
 

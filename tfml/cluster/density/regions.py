@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from tfml._base.validation import as_matrix, check_integer, check_number
 from tfml.cluster.density.neighbors import count_neighbors, some_neighbors
 from tfml.cluster.groups import components, distinct_rows
-from tfml.similarity.tables import TREE_FEATURES, unit_for
+from tfml.similarity.neighbors import TREE_FEATURES
+from tfml.similarity.tables import unit_for
 
 _LINKS = 10  # Neighbours remembered for each point: enough to join up most of any cluster.
 

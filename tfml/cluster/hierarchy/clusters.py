@@ -12,7 +12,8 @@ from tfml._base.threads import map_blocks
 from tfml.cluster.hierarchy.criteria import squared_ward, weighted_mean
 from tfml.cluster.kmeans.screen import Screen, middle
 from tfml.cluster.kmeans.steps import squared_distance
-from tfml.similarity.tables import pairwise_distances, workers_for
+from tfml.similarity.neighbors import workers_for
+from tfml.similarity.tables import pairwise_distances
 
 Nearest = tuple[np.ndarray, np.ndarray]  # The slot of each one's nearest cluster, and how far.
 
@@ -67,9 +68,9 @@ class WardClusters:
 
     def nearest(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
         slots = np.full(len(asking), -1)
-        if len(asking) * len(alive) < 20_000:
-            slots = self._directly(asking, alive)
-        elif self.means.shape[1] <= 5 and len(alive) > 1000 and len(asking) > 200:
+        if len(asking) * len(alive) * (self.means.shape[1] + 4) < 500_000:
+            return self._directly(asking, alive)
+        if self.means.shape[1] <= 5 and len(alive) > 1000 and len(asking) > 200:
             slots = self._by_tree(asking, alive)
         if len(open_cases := np.flatnonzero(slots < 0)):
             slots[open_cases] = self._by_product(asking[open_cases], alive)
@@ -79,11 +80,15 @@ class WardClusters:
         between = squared_distance(self.means.take(i, axis=0), self.means.take(j, axis=0))
         return squared_ward(between, self.sizes[i], self.sizes[j])
 
-    def _directly(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
-        between = cdist(self.means[asking], self.means[alive], "sqeuclidean")
+    def _directly(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
+        between = cdist(
+            self.means.take(asking, axis=0), self.means.take(alive, axis=0), "sqeuclidean"
+        )
         ward = squared_ward(between, self.sizes[asking, None], self.sizes[alive])
-        ward[asking[:, None] == alive] = np.inf
-        return alive[ward.argmin(axis=1)]
+        rows = np.arange(len(asking))
+        ward[rows, alive.searchsorted(asking)] = np.inf
+        best = ward.argmin(axis=1)
+        return alive[best], np.sqrt(ward[rows, best])
 
     def _by_tree(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
         """The best among the closest means, or -1 where a small cluster beyond could beat it."""

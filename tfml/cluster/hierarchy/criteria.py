@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_matrix, check_option
 from tfml.cluster.kmeans.steps import squared_distance
-from tfml.similarity.tables import pairwise_distances
+from tfml.similarity.tables import matching, pairwise_distances
 
 METHODS = ("single", "complete", "average", "ward")
 
@@ -20,9 +20,8 @@ def linkage_distance(A: ArrayLike, B: ArrayLike, method: str) -> float:
     what merging adds to the sum of squared errors.
     """
     check_option("method", method, METHODS)
-    A, B = as_matrix(A, "A"), as_matrix(B, "B")
-    if A.shape[1] != B.shape[1]:
-        raise ValueError(f"A has {A.shape[1]} features and B has {B.shape[1]}.")
+    left = as_matrix(A, "A")
+    A, B = left, matching(B, A, left, "B", "A")
     if method == "ward":
         between_means = squared_distance(A.mean(axis=0), B.mean(axis=0))
         return float(np.sqrt(squared_ward(between_means, len(A), len(B))))
@@ -32,7 +31,7 @@ def linkage_distance(A: ArrayLike, B: ArrayLike, method: str) -> float:
 
 def squared_ward(squared_between_means: Any, a: Any, b: Any) -> Any:
     """Ward's distance, squared, for clusters of a and b points."""
-    return squared_between_means * (2 * a * b / (a + b))
+    return squared_between_means / (0.5 / a + 0.5 / b)
 
 
 def weighted_mean(x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:

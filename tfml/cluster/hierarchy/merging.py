@@ -105,8 +105,9 @@ def _merge_mutual_neighbors(clusters: TableClusters | WardClusters) -> Merges:
 
             made_at[a] = distance[a] = heights
             changed = np.zeros(m, dtype=bool)
-            changed[a] = changed[b] = True
-            alive = np.delete(alive, np.searchsorted(alive, b))
+            changed[b] = True
+            alive = alive[~changed[alive]]
+            changed[a] = True
             outdated[alive] |= changed[alive] | changed[nearest[alive]]
             quota = 8 * len(a) or 2 * quota
             bar.update(len(a))
@@ -120,7 +121,8 @@ def _disjoint_pairs(ready: np.ndarray, nearest: np.ndarray) -> tuple[np.ndarray,
     chosen = []
     for i, j in zip(ready.tolist(), nearest[ready].tolist(), strict=True):
         if i not in taken and j not in taken:
-            taken.update((i, j))
+            taken.add(i)
+            taken.add(j)
             chosen.append(i)
     first = np.array(chosen, dtype=np.intp)
     return first, nearest[first]

@@ -11,7 +11,7 @@ from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, as_matrix, check_integer, check_option, generator
 from tfml.cluster.kmeans.seeding import check_cluster_count
 from tfml.cluster.medoids.swaps import spread_medoids, swap_steps
-from tfml.similarity.tables import check_table_size, pairwise_distances
+from tfml.similarity.tables import check_table_size, columns_as_rows, pairwise_distances
 
 _ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
 
@@ -44,6 +44,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
 
     def fit(self, X: Any, y: Any = None) -> Self:
         check_option("metric", self.metric, (*_ORDERS, "precomputed"))
+        X = columns_as_rows(X) if self.metric == "precomputed" else X
         values, rng = as_matrix(X), generator(self.random_state)
         K = check_cluster_count(values, self.n_clusters, "n_clusters")
         max_iter = check_integer("max_iter", self.max_iter)

@@ -8,14 +8,12 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
 from tfml._base.blocks import blocks
-from tfml._base.validation import as_matrix
+from tfml.similarity.tables import square_table
 
 
 def medoid(D: ArrayLike, members: ArrayLike) -> int:
     """The one of ``members`` (row numbers of D) with the least total distance from the others."""
-    D, members = as_matrix(D, "D"), np.asarray(members)
-    if D.shape[0] != D.shape[1]:
-        raise ValueError(f"D must be a square table of distances; got shape {D.shape}.")
+    D, members = square_table(D), np.asarray(members)
     rows = members.dtype.kind in "iu" and members.ndim == 1 and len(members) > 0
     if not rows or members.min() < 0 or members.max() >= len(D):
         raise ValueError(
@@ -39,14 +37,15 @@ def spread_medoids(costs: np.ndarray, K: int, rng: np.random.Generator) -> np.nd
     ``costs`` is Dᵀ here and below, so that a candidate's distances lie together in one row.
     """
     medoids = [int(rng.integers(len(costs)))]
-    nearest = costs[medoids[0]]
+    nearest, n_draws = costs[medoids[0]], 2 + int(np.log(K))
     for _ in range(K - 1):
         if not nearest.any():
             raise ValueError(
                 f"n_clusters={K} is more than the number of distinct examples ({len(medoids)}). "
                 "Ask for fewer clusters."
             )
-        candidates = rng.choice(len(costs), 2 + int(np.log(K)), p=nearest / nearest.sum())
+        totals = nearest.cumsum()
+        candidates = (totals / totals[-1]).searchsorted(rng.random(n_draws), side="right")
         outcomes = np.minimum(costs[candidates], nearest)
         winner = outcomes.sum(axis=1).argmin()
         medoids.append(int(candidates[winner]))
@@ -94,8 +93,10 @@ class _Assignment:
         distances[best] = np.inf
         self.second[examples] = distances.min(axis=0)
         m, K = len(self.labels), len(self.medoids)
-        members = csr_array((np.ones(m), self.labels, np.arange(m + 1)), shape=(m, K))
-        self.members = members.toarray() if K <= 40 else members  # Dense is faster for a small K.
+        if K <= 40:  # Dense is faster for a small K.
+            self.members = np.eye(K).take(self.labels, axis=0)
+        else:
+            self.members = csr_array((np.ones(m), self.labels, np.arange(m + 1)), shape=(m, K))
 
     def changes(self, rows: np.ndarray) -> np.ndarray:
         """How the total changes if each candidate replaces each medoid: (candidates, K).

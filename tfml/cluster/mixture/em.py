@@ -5,12 +5,13 @@ diagonal covariances. Inside, examples are columns, so that NumPy's loops run al
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
+from tfml._base.labels import aligned, in_order_of, is_frame, paired_rows
 from tfml._base.threads import map_blocks
 from tfml._base.validation import as_matrix, as_vector, check_integer, check_option
 
@@ -35,8 +36,7 @@ class EMStep(NamedTuple):
 
 def gmm_e_step(X: ArrayLike, weights: ArrayLike, means: ArrayLike, covs: ArrayLike) -> np.ndarray:
     """The responsibilities γᵢₖ = πₖ N(xᵢ; μₖ, Σₖ) / p(xᵢ), as (m, K). Each row sums to 1."""
-    X = as_matrix(X)
-    return expectation(X.T, _as_mixture(weights, means, covs, X.shape[1]))[0].T
+    return expectation(*_columns_and_mixture(X, weights, means, covs))[0].T
 
 
 def gmm_m_step(X: ArrayLike, responsibilities: ArrayLike, covariance_type: str = "full") -> Mixture:
@@ -45,7 +45,8 @@ def gmm_m_step(X: ArrayLike, responsibilities: ArrayLike, covariance_type: str =
     With Nₖ = Σᵢ γᵢₖ: πₖ = Nₖ / m, μₖ = Σᵢ γᵢₖ xᵢ / Nₖ and Σₖ = Σᵢ γᵢₖ (xᵢ − μₖ)(xᵢ − μₖ)ᵀ / Nₖ.
     """
     check_option("covariance_type", covariance_type, COVARIANCE_TYPES)
-    X, gamma = as_matrix(X), as_matrix(responsibilities, "responsibilities")
+    gamma = as_matrix(paired_rows(responsibilities, X, "responsibilities"), "responsibilities")
+    X = as_matrix(X)
     if len(gamma) != len(X) or gamma.min() < 0 or not np.allclose(gamma.sum(axis=1), 1):
         raise ValueError(
             f"responsibilities must have a row for each of the {len(X):,} examples, with no "
@@ -66,10 +67,10 @@ def em_steps(
 
     ``floor`` (n,) is a least variance for each feature; see ``with_floor``.
     """
-    X, max_iter = as_matrix(X), check_integer("max_iter", max_iter)
-    mixture, columns = _as_mixture(weights, means, covs, X.shape[1]), np.ascontiguousarray(X.T)
-    floor = None if floor is None else as_vector(floor, "floor", length=X.shape[1])
-    for step in range(max_iter + 1):
+    columns, mixture = _columns_and_mixture(X, weights, means, covs)
+    if floor is not None:
+        floor = as_vector(aligned(floor, X, "floor", "X"), "floor", length=len(columns))
+    for step in range(check_integer("max_iter", max_iter) + 1):
         mixture = mixture if floor is None else with_floor(mixture, floor)
         gamma, log_density = expectation(columns, mixture)
         yield EMStep(*mixture, gamma.T, float(log_density.mean()))
@@ -86,15 +87,14 @@ def expectation(columns: np.ndarray, mixture: Mixture) -> tuple[np.ndarray, np.n
     gamma, log_density = np.empty((len(weights), m)), np.empty(m)
 
     def fill(part: slice) -> None:
-        x, joint = columns[:, part], gamma[:, part]
-        z, whitened = np.empty((2, *x.shape))
-        for k, (mean, whitener) in enumerate(zip(means, whiteners, strict=True)):
-            np.subtract(x, mean[:, None], out=z)
+        x, joint = np.ascontiguousarray(columns[:, part]), gamma[:, part]
+        for some in blocks(len(means), x.size):  # On small data, several components at once.
+            z = x - means[some, :, None]
             if covs.ndim == 2:
-                np.matmul(whitener**2, np.square(z, out=z), out=joint[k])
+                joint[some] = (whiteners[some, None] ** 2 @ np.square(z, out=z))[:, 0]
             else:
-                np.matmul(whitener, z, out=whitened)
-                np.einsum("ji,ji->i", whitened, whitened, out=joint[k])
+                z = whiteners[some] @ z
+                np.einsum("kji,kji->ki", z, z, out=joint[some])
         joint *= -0.5
         joint += constants[:, None]
         peak = joint.max(axis=0)
@@ -180,9 +180,14 @@ def _whiteners(covs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return inverses, 2 * np.log(diagonals).sum(axis=1)
 
 
-def _as_mixture(weights: ArrayLike, means: ArrayLike, covs: ArrayLike, n: int) -> Mixture:
+def _columns_and_mixture(X: Any, weights: Any, means: Any, covs: Any) -> tuple[np.ndarray, Mixture]:
+    means = aligned(means, X, "means", "X")
+    if is_frame(means):  # As groupby gives them: value_counts lists the groups in another order.
+        weights = aligned(weights, means.T, "weights", "the rows of means")
+        covs = in_order_of(means, covs, "means and covs")
+    columns = np.ascontiguousarray(as_matrix(X).T)
     weights, means = as_vector(weights, "weights"), as_matrix(means, "means")
-    K, covs = len(weights), np.asarray(covs, dtype=float)
+    K, n, covs = len(weights), len(columns), np.asarray(aligned(covs, X, "covs", "X"), dtype=float)
     if means.shape != (K, n) or covs.shape not in ((K, n), (K, n, n)):
         raise ValueError(
             f"With {K} weights and {n} features, means must be {K, n} and covs {K, n, n} or "
@@ -192,4 +197,4 @@ def _as_mixture(weights: ArrayLike, means: ArrayLike, covs: ArrayLike, n: int) -
         raise ValueError(f"weights must be 0 or more and sum to 1; got {weights}.")
     if not np.isfinite(covs).all():
         raise ValueError("covs holds a missing value or infinity.")
-    return Mixture(weights, means, covs)
+    return columns, Mixture(weights, means, covs)

@@ -124,7 +124,7 @@ class GaussianMixture(DensityMixin, Estimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """The most likely component of each example."""
-        return self.predict_proba(X).argmax(axis=1)
+        return self._expectation(X)[0].argmax(axis=0)
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
         return self.fit(X).predict(X)
