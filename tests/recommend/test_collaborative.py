@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 from sklearn.metrics import log_loss
@@ -12,6 +14,7 @@ from tfml.recommend import (
     rmse,
     synthetic_ratings,
 )
+from tfml.recommend.descent import _idle
 
 PAIR = ["user", "item"]
 
@@ -130,3 +133,18 @@ def test_likes_are_scored_by_their_lists(camps):
         likes[::4],
     )
     assert model.score(held_out) == model.score(held_out, np.ones(len(held_out))) > 0.3
+
+
+def test_fits_share_one_trace_and_nothing_else(camps):
+    def fit(rows):
+        return CollaborativeFilter(7, random_state=0).fit(
+            camps[PAIR][:rows], camps["rating"][:rows]
+        )
+
+    sizes = 700, 100, 400
+    alone = [fit(rows).X_ for rows in sizes]
+    [descent] = _idle["ratings", 1, 7]
+    assert descent.X.numpy().size == 0
+    with ThreadPoolExecutor(2) as pool:
+        for model, expected in zip(pool.map(fit, sizes[::-1]), alone[::-1], strict=True):
+            np.testing.assert_array_equal(model.X_, expected)

@@ -65,7 +65,7 @@ def test_the_kind_of_label(y, kind):
         (FRAME, [1, 2], "2 values where 3"),
         (FRAME.assign(rating=1), None, "two columns.*'rating'"),
         (FRAME[:0], [], "no rows"),
-        ([(1, 1), (None, 2)], None, "user id at row 1 is missing"),
+        ([(1, 1), (None, 2)], None, "user id is missing.* first at row 1"),
         ([(1, 1), (1, "1")], None, "item ids mix numbers and text"),
         ([(1, 3.5)], None, "item id 3.5"),
         (np.float32([[1, 2**24]]), None, "exact whole number"),
@@ -93,7 +93,7 @@ def test_rows_whose_labels_are_in_two_orders_are_refused():
         read_ratings(FRAME, y.sort_values())
     with pytest.raises(ValueError, match="X and times have the same row labels"):
         read_ratings(FRAME, y, y.sort_values())
-    with pytest.raises(ValueError, match="y and predicted have the same row labels"):
+    with pytest.raises(ValueError, match="predicted have the same row labels"):
         rmse(y, y.sort_values())
     # Other labels altogether leave only the positions to go by.
     assert read_ratings(FRAME, y.set_axis([7, 5, 6]))[0].y.tolist() == [2, 1, 3]

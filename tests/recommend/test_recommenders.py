@@ -137,3 +137,10 @@ def test_grid_search(blank, camps, tables):
     )
     search.fit(camps[PAIR], camps["rating"], **tables)
     assert search.best_score_ > 0.5
+
+
+def test_one_wild_rating_counts_as_the_highest_usual_one(model, camps, tables):
+    y = camps["rating"].mask(camps.index == camps["rating"].idxmax(), 9000)
+    with pytest.warns(UserWarning, match="1 to 5.* 9000, from user 'user 0' for item"):
+        swayed = clone(model).fit(camps[PAIR], y, **tables)
+    np.testing.assert_array_equal(swayed.predict(camps[PAIR]), model.predict(camps[PAIR]))

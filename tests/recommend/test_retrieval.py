@@ -3,11 +3,14 @@ import copy
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
 
 import tfml
 from tfml.datasets import load_films
 from tfml.recommend import RetrieveAndRank, evaluate_lists, synthetic_ratings
 from tfml.recommend.choices import _main_axes, enthusiasm_scale
+from tfml.recommend.ranker import learn_weights
 
 PAIR = ["user", "item"]
 
@@ -159,3 +162,34 @@ def test_lists_are_judged_with_the_columns_of_training(camps):
     model, held_out = RetrieveAndRank(n_components=3, random_state=0).fit(X[1::2]), X[::2]
     expected = evaluate_lists(model, held_out)
     pd.testing.assert_series_equal(evaluate_lists(model, held_out[["what", "who"]]), expected)
+
+
+def test_a_small_region_keeps_its_own_taste_until_a_person_shows_another():
+    big = synthetic_ratings(400, 400, 20_000, random_state=0)[PAIR]
+    rng = np.random.default_rng(0)
+    local = [(1000 + j, 1000 + i) for j in range(12) for i in rng.choice(30, 8, replace=False)]
+    X = pd.concat([big, pd.DataFrame(local, columns=PAIR)])
+    regions = pd.Series({j: "island" if j >= 1000 else j % 3 for j in X["user"]}, name="region")
+    model = RetrieveAndRank(random_state=0).fit(X, user_features=regions)
+    hits = big["item"].value_counts().index
+
+    def local_share(watched, region):
+        return (
+            model.recommend_for(dict.fromkeys(hits[:watched], 1), region=region)["item"] >= 1000
+        ).mean()
+
+    assert local_share(0, "island") == local_share(1, "island") == 1
+    assert local_share(100, "island") <= 0.5
+    assert local_share(0, 1) == local_share(1, 1) == 0
+    # The other regions were dealt at random, so they say next to nothing.
+    assert np.abs(model._catalogue.appeal("1", np.arange(400))).max() < 0.2
+
+
+def test_the_ranker_is_logistic_regression_drawn_to_its_prior():
+    rng = np.random.default_rng(0)
+    signals = rng.normal(size=(50_000, 5))
+    liked = rng.random(len(signals)) < expit(signals @ [2, 0, -1, 0.5, 0] - 3)
+    oracle = LogisticRegression(C=1e9).fit(signals, liked)
+    weights, bias = learn_weights(signals, liked)
+    np.testing.assert_allclose([*weights, bias], [*oracle.coef_[0], *oracle.intercept_], atol=0.04)
+    assert learn_weights(signals[:0], liked[:0])[0].tolist() == [1, 0.5, 0, 0, 0]

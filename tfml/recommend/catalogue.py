@@ -20,6 +20,8 @@ from tfml.recommend.regions import local_shares
 WELL_KNOWN = 3000
 # Imaginary typical users in each region, so that a region with few ratings or none has a taste.
 REGION_SHRINKAGE = 1.0
+# A region with a taste all of its own says as much about a person as this many of their choices.
+REGION_WORTH = 4.0
 
 
 @dataclass
@@ -128,7 +130,11 @@ class Catalogue(Storable):
     def user_vector(self, items: np.ndarray, weights: np.ndarray, region: str | None) -> np.ndarray:
         """The unit vector of someone who chose these items; with none, the region's typical one."""
         own = (weights * self.say[items]).astype(np.float32) @ self.vectors_of(items)
-        return unit_rows(own + 1e-4 * self.typical_in_region.get(region or "", self.typical_user))
+        typical = self.typical_in_region.get(region or "", self.typical_user)
+        if len(items) and region in self.shares_in_region:
+            distinct = self.shares_in_region[region][1].sum()
+            own = len(items) * unit_rows(own) + REGION_WORTH * distinct * typical
+        return unit_rows(own + 1e-4 * typical)
 
     def best_matches(self, vector: np.ndarray, n: int) -> np.ndarray:
         return self.item_at_row[largest_dots(self.vectors[:-1], vector, n)]

@@ -46,6 +46,14 @@ def choice_vectors(
     return V, (popular**-2).astype(np.float32)
 
 
+def _orthonormal(columns: np.ndarray) -> np.ndarray:
+    """Unit columns at right angles that span the same space. It is several times faster than QR."""
+    columns = columns.astype(float)
+    squares, rotation = np.linalg.eigh(columns.T @ columns)
+    lengths = np.sqrt(np.maximum(squares, 1e-13 * squares[-1]))  # Any below that are rounding.
+    return (columns @ (rotation / lengths)).astype(np.float32)
+
+
 def _main_axes(
     A: sparse.csr_array, k: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -54,7 +62,7 @@ def _main_axes(
     B = A if by_users else A.T
     basis = rng.standard_normal((B.shape[0], k), np.float32)
     for _ in range(PASSES):
-        basis = np.linalg.qr(B @ (B.T @ basis))[0]
+        basis = _orthonormal(B @ (B.T @ basis))
     image = B.T @ basis
     variances, rotation = np.linalg.eigh(image.T @ image)
     variances, rotation = np.maximum(variances[::-1], 1e-12), rotation[:, ::-1]

@@ -21,8 +21,8 @@ def encode_ids(values: Any, role: str, first_row: int = 0) -> tuple[np.ndarray, 
     except TypeError as error:
         raise TypeError(f"Each {role} id must be a whole number or text: {error}.") from None
     if (codes < 0).any():
-        row = first_row + codes.argmin()
-        raise ValueError(f"The {role} id at row {row} is missing. Drop such rows.")
+        where = missing_at(values, np.flatnonzero(codes < 0), first_row)
+        raise ValueError(f"The {role} id {where}. Drop those rows.")
     ids = _integers_or_text(np.asarray(distinct), role)
     order = np.argsort(ids)
     position = np.empty(len(ids), dtype=np.int32)
@@ -30,14 +30,23 @@ def encode_ids(values: Any, role: str, first_row: int = 0) -> tuple[np.ndarray, 
     return position[codes], ids[order]
 
 
+def missing_at(column: Any, gaps: np.ndarray, first_row: int) -> str:
+    """Where a column has gaps, in words. After a filter, a row's label is not its position."""
+    name, row = getattr(column, "name", None), first_row + gaps[0]
+    label = listed(column.index[gaps[:1]]) if isinstance(column, pd.Series) else str(row)
+    return (
+        f"{'' if name is None else f'(column {name!r}) '}is missing (NaN) in {len(gaps):,} row(s), "
+        f"first at row {row}{'' if label == str(row) else f' (index {label})'}"
+    )
+
+
 def locate(known: np.ndarray, values: Any, role: str) -> np.ndarray:
     """The position of each value among the sorted ``known`` ids, or -1 where it is new."""
-    if (
-        isinstance(values, np.ndarray)
-        and values.dtype == known.dtype == np.int64
-        and values.ndim == 1
-    ):
-        return search(known, values)  # Nothing to check, and lists are made of many such calls.
+    if type(values) is list and len(values) == 1 and isinstance(values[0], int | np.int64):
+        values = np.array(values)
+    few = isinstance(values, np.ndarray | pd.Series) and values.ndim == 1 and len(values) < 1000
+    if few and values.dtype == known.dtype == np.int64:
+        return search(known, np.asarray(values))  # Checks would take longer than a list does.
     codes, ids = encode_ids(values, role)
     if len(ids) == 0:
         return codes

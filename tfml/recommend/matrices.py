@@ -15,7 +15,7 @@ def normalize_ratings(Y: ArrayLike, R: ArrayLike) -> tuple[np.ndarray, np.ndarra
     Unrated entries of Ynorm are 0, and so is the mean of a movie that nobody has rated.
     """
     rated = np.asarray(R) != 0
-    Y = np.where(rated, np.asarray(Y, dtype=float), 0.0)
+    Y = np.where(rated, Y, 0.0).astype(float, copy=False)
     Ymean = Y.sum(axis=1, keepdims=True) / np.maximum(rated.sum(axis=1, keepdims=True), 1)
     return np.where(rated, Y - Ymean, 0.0), Ymean
 

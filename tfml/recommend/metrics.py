@@ -7,17 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tfml._base.labels import paired_rows
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.recommend.base import Recommender
 from tfml.recommend.ids import locate
-from tfml.recommend.ratings import check_row_order, read_ratings
+from tfml.recommend.outliers import usual_range
+from tfml.recommend.ranking import item_ids
+from tfml.recommend.ratings import read_ratings
 
 
 def rmse(y: Any, predicted: Any) -> float:
     """The root of the mean of (predicted - y)², in the ratings' own units."""
-    check_row_order(y, predicted, "y", "predicted")
-    y = as_vector(y)
+    predicted, y = paired_rows(predicted, y, "predicted"), as_vector(y)
     if len(y) == 0:
         raise ValueError("y is empty: there is no error to average.")
     return float(np.sqrt(np.mean((as_vector(predicted, "predicted", length=len(y)) - y) ** 2)))
@@ -25,18 +27,18 @@ def rmse(y: Any, predicted: Any) -> float:
 
 def precision_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> float:
     """The share of the first k places that hold a relevant item."""
-    return float(_hits(ranked, set(relevant), k).sum() / k)
+    return float(_hits(ranked, set(item_ids(relevant)), k).sum() / k)
 
 
 def recall_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> float:
     """The share of the relevant items that are in the first k places; 0 if none is relevant."""
-    relevant = set(relevant)
+    relevant = set(item_ids(relevant))
     return float(_hits(ranked, relevant, k).sum() / max(len(relevant), 1))
 
 
 def ndcg_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> float:
     """Σ hit / log₂(place + 1) over the first k places, as a share of the best that k could do."""
-    relevant = set(relevant)
+    relevant = set(item_ids(relevant))
     hits = _hits(ranked, relevant, k)
     best = np.sum(1 / np.log2(np.arange(min(k, len(relevant))) + 2))
     return float(np.sum(1 / np.log2(np.flatnonzero(hits) + 2)) / (best or 1))
@@ -44,14 +46,12 @@ def ndcg_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> fl
 
 def coverage(lists: Iterable[Iterable[Any]], catalogue: Collection[Any]) -> float:
     """The share of the catalogue that is in at least one of the lists."""
-    items = set(catalogue)
-    return len(items.intersection(chain.from_iterable(lists))) / max(len(items), 1)
+    items = set(item_ids(catalogue))
+    return len(items.intersection(chain.from_iterable(map(item_ids, lists)))) / max(len(items), 1)
 
 
 def _hits(ranked: Iterable[Any], relevant: set[Any], k: int) -> np.ndarray:
-    if isinstance(ranked, pd.DataFrame):  # As recommend() returns it.
-        ranked = ranked["item"]
-    top = list(islice(ranked, check_integer("k", k)))
+    top = list(islice(item_ids(ranked), check_integer("k", k)))
     if len(set(top)) < len(top):
         raise ValueError("The ranked list repeats an item, which would be counted twice.")
     if (
@@ -92,4 +92,5 @@ def evaluate_lists(
 
 def liked_from(y: np.ndarray) -> float:
     """The lowest rating that counts as a like: the first that is not below the mean."""
+    y = y.clip(*usual_range([y], len(y)))
     return float(y[y >= min(y.mean(), y.max())].min())

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tfml._base.labels import paired_rows
 from tfml._base.validation import as_vector, listed
-from tfml.recommend.ids import encode_ids, locate
+from tfml.recommend.ids import encode_ids, locate, missing_at
 
 MAX_DENSE_CELLS = 200_000_000
 MAX_RATING = 1e30  # The learned vectors are float32.
@@ -104,26 +105,12 @@ def item_comes_first(names: list[str] | None) -> bool:
     return bool(hints) and hints[0] < hints[1]
 
 
-def check_row_order(first: Any, second: Any, first_name: str, second_name: str) -> None:
-    """Refuse the same row labels in two orders: pairing by label and by position would differ."""
-    if not all(isinstance(each, pd.DataFrame | pd.Series) for each in (first, second)):
-        return
-    a, b = first.index, second.index
-    if len(a) == len(b) and not a.equals(b) and a.isin(b).all() and b.isin(a).all():
-        raise ValueError(
-            f"{first_name} and {second_name} have the same row labels in different orders. To pair "
-            f"them by label, pass {second_name}.loc[{first_name}.index]; to pair them by position, "
-            f"{second_name}.to_numpy()."
-        )
-
-
 def read_ratings(X: Any, y: Any, times: Any = None) -> tuple[Ratings, str]:
     """The ratings, with their repeats merged, and their ``kind_of``. No y means likes."""
     user_ids, item_ids = id_columns(X)
     if len(user_ids) == 0:
         raise ValueError("X has no rows: there is nothing to learn from.")
-    check_row_order(X, y, "X", "y")
-    check_row_order(X, times, "X", "times")
+    y, times = paired_rows(y, X), paired_rows(times, X, "times")
     user, users = encode_ids(user_ids, "user")
     item, items = encode_ids(item_ids, "item")
     values = np.ones(len(user)) if y is None else rating_values(y, user_ids, item_ids)
@@ -153,8 +140,8 @@ def rating_values(y: Any, user_ids: Any, item_ids: Any, first_row: int = 0) -> n
     if np.shape(y) == (len(user_ids),) and len(gaps := np.flatnonzero(pd.isna(y))):
         user, item = (encode_ids(ids.take(gaps[:1]), "")[1] for ids in (user_ids, item_ids))
         raise ValueError(
-            f"y has {len(gaps):,} missing (NaN) rating(s). The first is at row "
-            f"{first_row + gaps[0]}: user {listed(user)}, item {listed(item)}. Drop those rows."
+            f"The rating {missing_at(y, gaps, first_row)}: user {listed(user)}, item "
+            f"{listed(item)}. Drop those rows."
         )
     values = as_vector(y, length=len(user_ids))
     if np.abs(values).max() > MAX_RATING:
@@ -165,7 +152,11 @@ def rating_values(y: Any, user_ids: Any, item_ids: Any, first_row: int = 0) -> n
 def as_times(times: Any, length: int) -> np.ndarray:
     """Numbers or dates, as numbers in the same order."""
     column = pd.Series(times)
-    if column.dtype.kind == "M":
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object).infer_objects()
+    if column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime"):
+        column = pd.to_datetime(column, utc=True)
+    if column.dtype.kind in "mM":
         column = (column - column.min()).dt.total_seconds()
     return as_vector(column, "times (numbers, or dates from pandas.to_datetime)", length=length)
 

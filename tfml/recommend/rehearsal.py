@@ -6,7 +6,7 @@ from tfml.recommend.ratings import Ratings
 from tfml.recommend.signals import Signals
 from tfml.recommend.sources import popular
 
-USERS = 1000
+USERS = 300  # Enough for so few weights.
 MATCHES = 120
 OTHERS = 30
 

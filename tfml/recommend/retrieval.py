@@ -45,7 +45,7 @@ class RetrieveAndRank(Signals):
         n_candidates: int | None = 200,
         *,
         sources: Sequence[str | Source] = tuple(SOURCES),
-        n_components: int = 64,
+        n_components: int = 80,
         random_state: Seed = None,
     ) -> None:
         self.n_candidates = n_candidates
@@ -119,7 +119,7 @@ class RetrieveAndRank(Signals):
         items, y = self._history(ratings)
         taste = self.rating_model_._fold_in(items, y) if self.rating_model_ else None
         known = items >= 0
-        region = None if region is None else tables.tag_name(region)
+        region = None if pd.isna(region) else tables.tag_name(region)
         visit = self._visit(items[known][::-1], y[known][::-1], None, region)
         return self._ranked(visit, taste, check_integer("n", n))
 

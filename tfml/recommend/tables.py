@@ -13,7 +13,7 @@ MOST_CATEGORIES = 100  # For each column; rarer ones count as none of these.
 FARTHEST = 5.0  # Standard deviations. Beyond them a network only extrapolates.
 
 # What pandas may find in a column of Python objects, as databases and Parquet files give them.
-NUMBERS = "integer", "floating", "mixed-integer-float", "decimal"
+NUMBERS = "integer", "floating", "mixed-integer-float", "decimal", "boolean"
 DATES = "date", "datetime", "time", "period"
 
 # For each column, {"mean", "std", "gaps"} if it holds numbers, or else {"categories"}.
