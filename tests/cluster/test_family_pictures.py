@@ -25,7 +25,9 @@ def test_the_dendrogram_has_scipys_leaves_and_heights(ax):
 def test_the_reachability_plot_has_one_bar_for_each_point(ax):
     model = OPTICS(3).fit(X)
     draw_reachability(ax, model, eps=0.7)
-    bars = sum(patch.get_data().values for patch in ax.patches)
+    bars = np.zeros(len(X))
+    for heights, edges, _ in (patch.get_data() for patch in ax.patches):
+        bars[np.ceil(edges[:-1]).astype(int)] += heights
     np.testing.assert_allclose(bars[1:], model.reachability_[model.ordering_][1:])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.patches import StepPatch
 from numpy.typing import ArrayLike
 
 from tfml.cluster import OPTICS, cut_tree
@@ -66,10 +67,15 @@ def draw_reachability(ax: Axes, model: OPTICS, eps: float | None = None) -> None
     top = 1.05 * bars.max(where=np.isfinite(bars), initial=eps or 0) or 1
     edges = np.arange(len(bars) + 1) - 0.5
     for k in np.unique(labels):
-        own = np.where(labels == k, bars.clip(max=top), 0)
+        places = np.flatnonzero(labels == k)
+        start, stop = places[0], places[-1] + 1
+        own = np.where(labels[start:stop] == k, bars[start:stop].clip(max=top), 0)
         fill, hatch = (LIGHT_GREY, "xxx") if k < 0 else (group_color(k), None)
         # The outline keeps a bar visible when it is narrower than a pixel.
-        ax.stairs(own, edges, fill=True, fc=fill, ec=group_color(k), hatch=hatch, linewidth=0.6)
+        look: dict[str, Any] = {"fc": fill, "ec": group_color(k), "hatch": hatch, "lw": 0.6}
+        # ax.stairs would find the limits in a Python loop over the bars.
+        ax.add_artist(StepPatch(own, edges[start : stop + 1], **look))
+    ax.set_xlim(edges[0] - len(bars) / 30, edges[-1] + len(bars) / 30)
     if eps is not None:
         ax.axhline(eps, color="black", linestyle="--", linewidth=1)
     ax.set(xlabel="points, in the order of the walk", ylabel="reachability", ylim=(0, top))
