@@ -3,8 +3,8 @@
 #
 # It is the end of 1991. How much carbon dioxide will the air hold in ten years, give or take what?
 #
-# After this notebook you can put error bars on a regression by conditioning a Gaussian, describe
-# what you expect of a function with kernels, and let the data tune them.
+# By the end you can put error bars on a regression by conditioning a Gaussian, describe what you
+# expect of a function with kernels, and let the data tune them.
 
 # %%
 import matplotlib.pyplot as plt
@@ -12,7 +12,7 @@ import numpy as np
 
 from tfml import regression as rg
 from tfml.datasets import load_co2, load_concrete
-from tfml.plots import COLORS, slider, use_style
+from tfml.plots import COLORS, LIGHT_GREY, LINES, slider, use_style
 from tfml.plots.regression import draw_band
 from tfml.probability import condition_gaussian
 from tfml.regression import GaussianProcess, Linear, Periodic, SquaredExponential
@@ -57,8 +57,8 @@ axes[2].legend(loc="lower center")
 plt.show()
 
 # %% [markdown]
-# **Notice** that the thin curves, drawn from the posterior, agree near the data and part in the
-# gaps. On the right the prior is too narrow, and the model is sure of a wrong answer.
+# The thin curves, drawn from the posterior, agree near the data and part in the gaps. On the right
+# the prior is too narrow, and the model is sure of a wrong answer.
 #
 # ## The integral is a conditional
 #
@@ -134,7 +134,8 @@ def draw_priors(kernels):
     _, axes = plt.subplots(2, len(kernels), figsize=(10, 4.2), sharex=True, height_ratios=[2, 3])
     for (top, bottom), (name, kernel) in zip(axes.T, kernels.items(), strict=True):
         top.plot(points, kernel(points, [1.0]), color="black")
-        bottom.plot(points, kernel.sample(points, 3, random_state=4).T, linewidth=1.2)
+        for f, line in zip(kernel.sample(points, 3, random_state=4), LINES, strict=False):
+            bottom.plot(points, f, line, linewidth=1.2)
         top.set_title(name)
         bottom.set_xlabel("x")
     axes[0, 0].set_ylabel("k(x, 1)")
@@ -148,6 +149,8 @@ draw_priors(
 )
 
 # %% [markdown]
+# ## Combining kernels
+#
 # Sums and products of kernels are kernels. A sum adds two independent functions. A product calls
 # two points similar only if both kernels do.
 
@@ -184,7 +187,7 @@ def with_length(ell):
     draw_band(left, grid, mean, np.sqrt(variance))
     draw_data(left, f"ℓ = {ell}")
     right.semilogx(lengths, evidence)
-    right.axvline(ell, color="lightgrey")
+    right.axvline(ell, color=LIGHT_GREY)
     right.set(xlabel="length ℓ", ylabel="log p(y)", ylim=(-30, -5))
     return fig
 
@@ -192,9 +195,9 @@ def with_length(ell):
 slider(with_length, ell=([0.1, 0.2, 0.4, 0.8, 1.4, 2, 3, 5, 10], 0.4))
 
 # %% [markdown]
-# **Notice** that a short $\ell$ fits every point and still loses, because it would have fitted
-# anything. No validation set was needed to see that. `GaussianProcess.fit` climbs to the peak in
-# all the hyper-parameters $\theta$ at once, with the exact gradient:
+# A short $\ell$ fits every point and still loses, because it would have fitted anything. No
+# validation set was needed to see that. `GaussianProcess.fit` climbs to the peak in all the
+# hyper-parameters $\theta$ at once, with the exact gradient:
 #
 # $$\frac{\partial \log p(y)}{\partial \theta} = \tfrac12 \mathrm{tr}\Big[\big(\alpha\alpha^\top -
 # B^{-1}\big)
@@ -292,12 +295,12 @@ for name, model in (models | {"a straight line": line}).items():
 judge("four, widened", best, future[["year"]], future["co2"], "ppm", widening)
 
 # %% [markdown]
-# **Notice** that the forecast keeps the rise and the season for ten years, and that the model with
-# the better marginal likelihood also forecasts better.
+# The forecast keeps the rise and the season for ten years, and the model with the better marginal
+# likelihood also forecasts better.
 #
-# Notice too that the model's own band is too narrow, as the backtest warned. The widened band comes
-# close to 95%. It still misses some months around 1993, when the rise slowed. Errors in
-# neighbouring months go together, so ten years are only a rough test of a band.
+# But the model's own band is too narrow, as the backtest warned. The widened band comes close to
+# 95%. It still misses some months around 1993, when the rise slowed. Errors in neighbouring months
+# go together, so ten years are only a rough test of a band.
 #
 # ## On your own data
 #
@@ -315,5 +318,5 @@ for name, model in ("linear", rg.BayesianLinearRegression()), ("GP", GaussianPro
     judge(name, model.fit(inputs[:300], outputs[:300]), inputs[300:], outputs[300:], "MPa")
 
 # %% [markdown]
-# Now practise: [the exercises for this notebook](exercises/21_gaussian_processes.ipynb). Then try
-# [the practice midterm](23_practice_midterm.ipynb).
+# Now try the [exercises](exercises/21_gaussian_processes.ipynb), or go on to
+# [the four families of clustering](22_clustering_families.ipynb).
