@@ -298,3 +298,9 @@ def test_the_progress_bar_shows_the_running_score(monkeypatch):
     monkeypatch.setattr(dqn, "progress_bar", lambda **_: tqdm(file=screen, mininterval=0))
     DQN(SMALL).train(Treadmill, max_steps=6)
     assert "score 3, ε 0.98" in screen.getvalue()
+
+
+def test_many_states_get_the_q_values_of_each_alone(guesser):
+    states = np.random.default_rng(0).normal([1e6, 7], [100, 1], (450, 2))
+    one_by_one = [guesser.q_values(state) for state in states]
+    np.testing.assert_allclose(guesser.q_values(states), one_by_one, atol=1e-5)

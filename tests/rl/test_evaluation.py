@@ -4,6 +4,7 @@ from types import SimpleNamespace
 import gymnasium as gym
 import numpy as np
 import pytest
+from gymnasium.envs.toy_text import CliffWalkingEnv
 
 from tfml.rl import DQNConfig, MarsRover, environments, evaluate, make_env, play
 from tfml.rl.referee import Referee
@@ -53,7 +54,7 @@ def test_an_mdp_keeps_its_own_time_limit(monkeypatch):
 
 
 def test_an_episode_with_no_time_limit_still_ends():
-    assert evaluate(lambda _: 0, "CliffWalking-v1", 1).mean == -environments.LONGEST_EPISODE
+    assert evaluate(lambda _: 0, CliffWalkingEnv, 1).mean == -environments.LONGEST_EPISODE
 
 
 def test_a_mean_above_the_target_is_not_enough_if_luck_could_explain_it():
@@ -83,5 +84,5 @@ def test_with_no_target_the_discounted_return_decides():
 
 def test_without_box2d_the_lander_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(environments, "find_spec", lambda name: None)
-    with pytest.raises(ModuleNotFoundError, match="pip install swig"):
+    with pytest.raises(ModuleNotFoundError, match=r"swig setuptools.*--no-build-isolation"):
         make_env("LunarLander-v3")

@@ -37,4 +37,7 @@ def backup(
     """``bellman_backup``, for tables that are already checked."""
     # With a row for each (s, a), this is one product, where P @ best is one for each state.
     expected_best = (P.reshape(-1, len(R)) @ Q.max(axis=1)).reshape(len(R), -1)
-    return R[:, None] + gamma * np.where(terminal[:, None], 0.0, expected_best)
+    # NumPy is slow along short rows, so the table is laid out column by column.
+    expected_best = np.asfortranarray(expected_best)
+    expected_best[terminal] = 0
+    return (R + gamma * expected_best.T).T

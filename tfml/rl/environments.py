@@ -22,8 +22,9 @@ def make_env(env_id: str, **options: Any) -> gym.Env:
     if "LunarLander" in env_id and find_spec("Box2D") is None:
         raise ModuleNotFoundError(
             "The lunar lander needs Box2D, which has no ready-made package for this platform or "
-            "Python. With a C++ compiler installed, run `pip install swig` and then "
-            "`pip install box2d-py`. CartPole-v1 and Acrobot-v1 work without it.",
+            "Python. With a C++ compiler installed, activate your environment, and run "
+            "`pip install swig setuptools` and then `pip install --no-build-isolation box2d-py`. "
+            "CartPole-v1 and Acrobot-v1 work without it.",
             name="Box2D",
         )
     with warnings.catch_warnings():

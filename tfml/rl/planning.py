@@ -25,10 +25,10 @@ def value_iteration_steps(mdp: MDP, gamma: float, *, tol: float = 1e-12) -> Iter
         previous, Q = Q, backup(Q, mdp.P, mdp.R, gamma, mdp.terminal)
         yield Q
         # Entry by entry: far from any reward Q is tiny, and it still decides the way.
-        change, allowed = np.abs(Q - previous), tol * np.abs(Q)
+        change, size = np.abs(Q - previous), np.abs(Q)
         largest = change.max()
-        if (change <= allowed).all() or last_change <= largest <= allowed.max():
-            return  # Q has settled, or only rounding still moves it.
+        if largest <= tol * size.max() and (last_change <= largest or (change <= tol * size).all()):
+            return  # Only rounding still moves Q, or every entry has settled.
         last_change = largest
 
 

@@ -6,7 +6,10 @@ from typing import Any
 import numpy as np
 
 from tfml._base.encoding import Storable
+from tfml._base.threads import one_blas_thread
 from tfml.rl.spaces import Spaces
+
+_ROWS_IN_A_BLOCK = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +27,13 @@ class GreedyPolicy(Storable):
 
     def q_values(self, states: Any) -> np.ndarray:
         """Q(s, a) for every action: (actions,) for one state, (m, actions) for m."""
-        return self.forward(self.spaces.checked(states))
+        states = self.spaces.checked(states)
+        if states.ndim == 0 or states.shape == (self.spaces.state_size,):
+            return self.forward(states)
+        # Blocks stay in the cache, and are too small to be worth waking a second thread for.
+        with one_blas_thread():
+            blocks = np.array_split(states, 1 + len(states) // _ROWS_IN_A_BLOCK)
+            return np.concatenate([self.forward(block) for block in blocks])
 
     def forward(self, states: np.ndarray) -> np.ndarray:
         """``q_values`` for states that are already checked."""
@@ -34,7 +43,8 @@ class GreedyPolicy(Storable):
         # A one-hot action adds its own row of W, so all the actions share the state's product.
         z = np.dot(x, W[:n])[..., None, :] + W[n:] + b if takes_action else np.dot(x, W) + b
         for W, b in zip(later[::2], later[1::2], strict=True):
-            z = np.dot(np.maximum(z, 0), W) + b
+            z = np.dot(np.maximum(z, 0, out=z), W)
+            z += b
         return z[..., 0] if takes_action else z
 
     def act(self, state: Any) -> int:
