@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from tfml.anomaly import GaussianAnomalyDetector as Detector
-from tfml.anomaly import Log, Power
+from tfml.anomaly import Log, Power, precision_recall_f1, select_threshold, train_val_test_split
 from tfml.datasets import load_hypothyroid
 
 both_covariances = pytest.mark.parametrize("kind", ["diag", "full"])
@@ -74,6 +74,46 @@ def test_false_alarms_on_new_data_after_a_small_training_set(kind, n):
         for _ in range(30)
     ]
     assert np.mean(rates) == pytest.approx(5 / 82, abs=0.02)  # The fifth lowest of 81.
+
+
+@pytest.mark.parametrize("draw", ["lognormal", "exponential"])
+def test_chosen_transforms_do_not_inflate_false_alarms_on_small_wide_data(draw):
+    draw, model = getattr(np.random.default_rng(7), draw), Detector()
+    rates = [
+        model.fit(draw(size=(50, 200))).predict(draw(size=(200, 200))).mean() for _ in range(12)
+    ]
+    assert 0.01 < np.mean(rates) < 0.06  # The second lowest of 50 gives 2/51.
+    assert model.predict(draw(size=(100, 200)) * 4).mean() > 0.9
+
+
+def test_a_small_sets_flags_skip_known_anomalies():
+    X, y = machines(60), np.isin(np.arange(60), [0, 1, 30])
+    X.loc[[0, 7], "heat"] = 500
+    assert np.flatnonzero(Detector().fit_predict(X, y)).tolist() == [0, 7]
+
+
+def test_labels_follow_a_frames_index():
+    X = machines().set_axis([f"m{i}" for i in range(400)])
+    y = (X["hum"] > 1.5).astype("Int8")
+    shuffled = y.sample(frac=1, random_state=0)
+    model, other = (Detector().fit(X, each).tune_threshold(X, each) for each in (y, shuffled))
+    assert model.log_epsilon_ == other.log_epsilon_
+    assert model.evaluate(X, shuffled) == model.evaluate(X, y)
+    assert model.missed_anomalies(X, shuffled).equals(model.missed_anomalies(X, y))
+    assert precision_recall_f1(y, shuffled) == (1, 1, 1)
+    assert select_threshold(shuffled, -X["hum"])[1] == 1
+    _, X_val, y_val, _, _ = train_val_test_split(X, shuffled, 0)
+    assert y_val.equals(y[X_val.index])
+
+
+@pytest.mark.parametrize("dtype", ["boolean", "Float64", "category", object])
+def test_labels_of_any_type(dtype):
+    assert Detector().fit([[1], [3], [100]], pd.Series([0, 0, 1]).astype(dtype)).mu_ == [2]
+
+
+def test_labels_left_as_text_are_not_ignored():
+    with pytest.raises(ValueError, match="y holds text"):
+        Detector().fit([[1], [3], [100]], pd.Series(["0", "0", "1"]))
 
 
 @both_covariances
@@ -184,6 +224,7 @@ def test_any_container_and_a_pipeline():
         ({}, machines().assign(hum=np.inf), "'hum'.*infinity"),
         ({}, machines().assign(hum="low"), "'hum'.*text"),
         ({}, machines() * [1, 1, 1e200], "'hum'.*too large"),
+        ({}, machines() * [1, 1, 1e-200], "'hum'.*too small"),
         ({"covariance_type": "full"}, machines(4), "more than 4 examples"),
         ({"covariance_type": "tied"}, machines(), "covariance_type"),
         ({"false_alarm_rate": 5}, machines(), "false_alarm_rate"),

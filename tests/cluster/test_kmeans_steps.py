@@ -78,11 +78,11 @@ def test_distortion_never_rises(X, K):
 
 
 @pytest.mark.parametrize("outliers", [[], [1e9], [1e30, 1.1e30, -1e15]])
-@pytest.mark.parametrize("K", [2, 9])
-def test_every_half_step_is_the_lecture_step_in_full(K, outliers):
-    X = np.random.default_rng(K).normal(size=(1500, 2))
+@pytest.mark.parametrize(("m", "K"), [(1500, 2), (1500, 9), (25_000, 2), (3000, 40)])
+def test_every_half_step_is_the_lecture_step_in_full(m, K, outliers):
+    X = np.random.default_rng(K).normal(size=(m, 2))
     X[100 : 100 + len(outliers), 0] = outliers
-    steps = list(kmeans_steps(X, X[:K]))
+    steps = list(kmeans_steps(X, X[:K], max_iter=25))
     assert [step.step for step in steps[:3]] == ["assign", "move", "assign"]
     for step, centroids, idx, _ in steps:
         if step == "assign":
@@ -92,8 +92,9 @@ def test_every_half_step_is_the_lecture_step_in_full(K, outliers):
                 assert_allclose(centroids[k], X[idx == k].mean(axis=0), atol=1e-9)
 
 
-def test_restarts_side_by_side_equal_restarts_in_turn():
-    X = np.random.default_rng(0).random((200, 2))
+@pytest.mark.parametrize("m", [200, 1000])
+def test_restarts_side_by_side_equal_restarts_in_turn(m):
+    X = np.random.default_rng(0).random((m, 2))
     rng = np.random.default_rng(1)
     ends = [list(kmeans_steps(X, init_centroids(X, 7, rng)))[-1] for _ in range(12)]
     best = min(ends, key=lambda end: end.distortion)

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import psutil
-
 
 def is_lazy(X: Any) -> bool:
     return hasattr(X, "__dask_graph__") and hasattr(X, "shape")
@@ -21,6 +19,8 @@ def check_fits_in_memory(X: Any, name: str = "X") -> None:
     """Refuse to compute a Dask array or frame that would swamp this machine."""
     if not is_lazy(X):
         return
+    import psutil  # Spared to everyone else's start-up.
+
     # Joining the chunks takes as much room again, and then the work has yet to begin.
     needed, room = 8 * with_known_sizes(X).size, psutil.virtual_memory().available / 4
     if needed > room:

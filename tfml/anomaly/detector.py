@@ -6,15 +6,26 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from tfml._base.blocks import blocks
-from tfml._base.estimator import Estimator
-from tfml._base.validation import as_matrix, check_number, check_option, column_names, listed
+from tfml._base.chunked_estimator import ChunkedEstimator
+from tfml._base.chunks import Chunks
+from tfml._base.labels import paired_rows
+from tfml._base.moments import merged, moments
+from tfml._base.validation import check_number, check_option, column_names, listed
 from tfml.anomaly.evaluation import Scores, as_labels, precision_recall_f1, select_threshold
-from tfml.anomaly.gaussian import estimate_gaussian, left_out_log_density, log_density, z_scores
-from tfml.anomaly.transforms import Log, Transform, choose_transform
+from tfml.anomaly.gaussian import Gaussian, usable_gaussian
+from tfml.anomaly.known import known_anomalies
+from tfml.anomaly.threshold import left_out, threshold
+from tfml.anomaly.transforms import (
+    Log,
+    Transform,
+    choose_transforms,
+    lowest_values,
+    representative_rows,
+    transformed,
+)
 
 
-class GaussianAnomalyDetector(Estimator):
+class GaussianAnomalyDetector(ChunkedEstimator):
     """Fit a Gaussian to normal examples, and flag the new ones whose density is below ε.
 
     Parameters
@@ -54,31 +65,33 @@ class GaussianAnomalyDetector(Estimator):
         rate = check_number("false_alarm_rate", self.false_alarm_rate, high=1)
         if self.epsilon is not None:
             check_number("epsilon", self.epsilon, above_low=True)
-        values = as_matrix(X, min_rows=2)
-        values = values[_normal_rows(y, len(values))]
-        names = column_names(X) or range(values.shape[1])
-        transforms = self._choose_transforms(values, names)
-        features = _transformed(values, transforms)
-        mu, var = _usable_gaussian(features, names, full=self.covariance_type == "full")
+        data, full = self._training_chunks(X, min_rows=2), self.covariance_type == "full"
+        data = data.without(known_anomalies(y, X, data.shape[0]))
+        (m, n), names = data.shape, column_names(X) or range(data.shape[1])
+        if full and m < n + 2:
+            raise ValueError(
+                f"The full covariance of {n} features needs more than {n + 1} examples, and X has "
+                f"{m}. Use covariance_type='diag'."
+            )
+        transforms = self._choose_transforms(data, names)
+        summary = data.reduce(lambda x: moments(transformed(x, transforms), full=full), merged)
+        mu, var = usable_gaussian(summary, names)
         if self.epsilon is None:
-            log_p = left_out_log_density(features, mu, var)
-            log_epsilon = np.quantile(log_p, rate, method="higher")
-            log_epsilon -= 1e-12 * (abs(log_epsilon) + len(mu))  # Rounding must not flag its ties.
+            log_epsilon = threshold(data, transforms, Gaussian(mu, var), rate, self._automatic)
         else:
-            log_epsilon = np.log(self.epsilon)
-        self.transforms_, self.mu_, self.var_ = transforms, mu, var
-        self.log_epsilon_ = float(log_epsilon)
-        self._note_columns(X, values.shape[1])
+            log_epsilon = float(np.log(self.epsilon))
+        self.transforms_, self.mu_, self.var_, self.log_epsilon_ = transforms, mu, var, log_epsilon
+        self._note_columns(X, n)
         return self
 
     def score_samples(self, X: Any) -> np.ndarray:
-        """log p of each example's transformed features, (m,). The lower, the more unusual."""
-        values = self._new_matrix(X)
-        log_p = np.empty(len(values))
-        for rows in blocks(len(values), values.shape[1], at_least=8192):
-            features = _transformed(values[rows], self.transforms_)
-            log_p[rows] = log_density(features, self.mu_, self.var_)
-        return log_p
+        """log p of each example's transformed features, (m,). The lower, the more unusual.
+
+        Like ``predict``, it is lazy for a Dask array.
+        """
+        data = self._new_chunks(X)
+        transforms, gaussian = self.transforms_, Gaussian(self.mu_, self.var_)
+        return data.map(lambda x: gaussian.log_density(transformed(x, transforms)))
 
     def predict(self, X: Any) -> np.ndarray:
         """1 for an anomaly (p < ε) and 0 for a normal example, (m,)."""
@@ -86,16 +99,17 @@ class GaussianAnomalyDetector(Estimator):
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
         """Fit to X, and flag its own most unusual examples, each judged by the others."""
-        values = self.fit(X, y)._new_matrix(X)
-        log_p, normal = self.score_samples(values), _normal_rows(y, len(values))
-        features = _transformed(values[normal], self.transforms_)
-        log_p[normal] = left_out_log_density(features, self.mu_, self.var_)
+        data = self.fit(X, y)._training_chunks(X)
+        anomalies, gaussian = known_anomalies(y, X, data.shape[0]), Gaussian(self.mu_, self.var_)
+        log_p = left_out(data, anomalies, self.transforms_, gaussian, self._automatic)
+        if len(anomalies):
+            log_p[anomalies] = self.score_samples(data.take(anomalies))
         return (log_p < self.log_epsilon_).astype(int)
 
     def tune_threshold(self, X_val: Any, y_val: Any) -> Self:
         """Set ε to the cut with the best F1 on a validation set, in which 1 marks an anomaly."""
-        log_p = self.score_samples(X_val)
-        lowest, _ = select_threshold(y_val, log_p)
+        log_p = np.asarray(self.score_samples(X_val))
+        lowest, _ = select_threshold(paired_rows(y_val, X_val, "y_val"), log_p)
         # Every ε up to the next example has that F1. Halfway leaves room on both sides.
         above = log_p[log_p >= lowest]
         self.log_epsilon_ = float((lowest + above.min()) / 2) if len(above) else lowest
@@ -103,8 +117,8 @@ class GaussianAnomalyDetector(Estimator):
 
     def evaluate(self, X: Any, y: Any) -> Scores:
         """Precision, recall and F1 on labelled examples."""
-        flagged = self.predict(X)
-        return precision_recall_f1(as_labels(y, "y", len(flagged)), flagged)
+        flagged = np.asarray(self.predict(X))
+        return precision_recall_f1(as_labels(paired_rows(y, X), "y", len(flagged)), flagged)
 
     def explain(self, X: Any) -> pd.DataFrame:
         """How many standard deviations each feature lies above (+) or below (−) what is expected.
@@ -112,31 +126,38 @@ class GaussianAnomalyDetector(Estimator):
         The table has X's rows and columns, and its largest entries made the example unusual. With
         the full covariance, what is expected of a feature depends on the example's other features.
         """
-        features = _transformed(self._new_matrix(X), self.transforms_)
-        return self._table(z_scores(features, self.mu_, self.var_), X)
+        features = transformed(self._new_matrix(X), self.transforms_)
+        return self._table(Gaussian(self.mu_, self.var_).z_scores(features), X)
 
     def missed_anomalies(self, X: Any, y: Any) -> pd.DataFrame:
         """The anomalies that are not flagged, with ``log_p``, the most normal-looking first."""
         values = self._new_matrix(X)
         log_p = self.score_samples(values)
-        missed = as_labels(y, "y", len(values)) & (log_p >= self.log_epsilon_)
+        missed = as_labels(paired_rows(y, X), "y", len(values)) & (log_p >= self.log_epsilon_)
         table = self._table(values, X)[missed]
         table.insert(table.shape[1], "log_p", log_p[missed], allow_duplicates=True)
         return table.iloc[np.argsort(-log_p[missed], kind="stable")]
+
+    @property
+    def _automatic(self) -> bool:
+        return self.transforms == "auto"
 
     def _table(self, values: np.ndarray, X: Any) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
             return pd.DataFrame(values, X.index, self._in_fitted_order(X).columns)
         return pd.DataFrame(values, columns=self._columns)
 
-    def _choose_transforms(self, X: np.ndarray, names: Sequence[Any]) -> list[Transform | None]:
+    def _choose_transforms(self, data: Chunks, names: Sequence[Any]) -> list[Transform | None]:
         if not isinstance(self.transforms, Mapping):
             if self.transforms not in ("auto", None):
                 raise ValueError(
                     "transforms must be 'auto', None, or a dict from columns to Log or Power; "
                     f"got {self.transforms!r}."
                 )
-            return [choose_transform(x) if self.transforms else None for x in X.T]
+            if self._automatic:
+                return choose_transforms(representative_rows(data))
+            return [None] * len(names)
+        lowest = lowest_values(data)
         chosen: list[Transform | None] = [None] * len(names)
         for key, transform in self.transforms.items():
             j = _position(key, names)
@@ -145,9 +166,9 @@ class GaussianAnomalyDetector(Estimator):
                     f"The transform of column {key!r} must be tfml.anomaly's Log(c) or "
                     f"Power(p, c), or None; got {transform!r}."
                 )
-            if isinstance(transform, Log) and X[:, j].min() + transform.c <= 0:
+            if isinstance(transform, Log) and lowest[j] + transform.c <= 0:
                 raise ValueError(
-                    f"Column {key!r} goes down to {X[:, j].min():g}, where {transform} does not "
+                    f"Column {key!r} goes down to {lowest[j]:g}, where {transform} does not "
                     "exist. Use a larger c."
                 )
             chosen[j] = transform
@@ -160,51 +181,3 @@ def _position(key: Any, names: Sequence[Any]) -> int:
     if key in range(len(names)):
         return int(key)
     raise ValueError(f"transforms names {key!r}, but the columns are {listed(names, most=20)}.")
-
-
-def _normal_rows(y: Any, m: int) -> np.ndarray | slice:
-    # Other labels mean nothing here, and are ignored as by scikit-learn's unsupervised models.
-    # Labels of 0 and 1 with gaps are not ignored, or the known anomalies would be learnt as normal.
-    labels = np.asarray(y)
-    known = labels[~pd.isna(labels)]
-    if not known.size or not np.isin(known, (0, 1)).all():
-        return slice(None)
-    normal = np.flatnonzero(~as_labels(y, "y", m))
-    if len(normal) < 2:
-        raise ValueError(f"y marks {len(normal)} sample(s) as normal (0); at least 2 are needed.")
-    return normal
-
-
-def _transformed(X: np.ndarray, transforms: list[Transform | None]) -> np.ndarray:
-    features = np.array(X, order="F")  # Feature by feature is the order of all the work.
-    for j, transform in enumerate(transforms):
-        if transform is not None:
-            features[:, j] = transform(features[:, j])
-    return features
-
-
-def _usable_gaussian(
-    X: np.ndarray, names: Sequence[Any], *, full: bool
-) -> tuple[np.ndarray, np.ndarray]:
-    """``estimate_gaussian``, with a density even if features are constant or repeat each other."""
-    m, n = X.shape
-    if full and m < n + 2:
-        raise ValueError(
-            f"The full covariance of {n} features needs more than {n + 1} examples, and X has "
-            f"{m}. Use covariance_type='diag'."
-        )
-    with np.errstate(over="ignore", invalid="ignore"):
-        mu, var = estimate_gaussian(X, full=full)
-    variances, constant = np.diag(var) if full else var, (X[0] == X).all(axis=0)
-    extreme = ~(variances < 1e280) | (np.abs(mu) > 1e140) | ((variances < 1e-280) & ~constant)
-    if extreme.any():
-        raise ValueError(
-            f"Column {names[extreme.argmax()]!r} of X is too large or too small to be squared in "
-            "floating point. Rescale it to between 1e-130 and 1e130."
-        )
-    # A constant feature gets a bell just wider than rounding, so that any other value stands out.
-    variances = np.maximum(variances, np.maximum((1e-14 * mu) ** 2, 1e-60 * constant))
-    if not full:
-        return mu, variances
-    np.fill_diagonal(var, variances * (1 + 1e-9))  # Likewise for one that follows from others.
-    return mu, var

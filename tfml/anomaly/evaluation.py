@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.labels import paired_rows
+from tfml._base.lazy import check_fits_in_memory
 from tfml._base.validation import Seed, as_vector, generator
 
 
@@ -21,7 +23,7 @@ def precision_recall_f1(y: ArrayLike, flagged: ArrayLike) -> Scores:
 
     ``y`` and ``flagged`` are (m,), with 1 for an anomaly. Where a ratio is 0/0, it counts as 0.
     """
-    y = as_labels(y, "y")
+    flagged, y = paired_rows(flagged, y, "flagged"), as_labels(y, "y")
     flagged = as_labels(flagged, "flagged", len(y))
     tp, fp, fn = (int(each.sum()) for each in (flagged & y, flagged & ~y, ~flagged & y))
     if tp == 0:
@@ -36,7 +38,7 @@ def select_threshold(y_val: ArrayLike, p_val: ArrayLike) -> tuple[float, float]:
     on the same scale. One sort lays out every possible cut, so the search is exact.
     """
     p = _as_densities(p_val)
-    y = as_labels(y_val, "y_val", len(p))
+    y = as_labels(paired_rows(y_val, p_val, "y_val"), "y_val", len(p))
     if not y.any():
         raise ValueError("y_val holds no anomaly (no 1), so F1 cannot tell thresholds apart.")
     # Only a cut just above an anomaly can be best: going further adds false alarms alone.
@@ -55,6 +57,7 @@ def train_val_test_split(X: Any, y: ArrayLike, random_state: Seed = None) -> tup
     Training gets 60% of the normal examples and no anomaly. The other normal examples, and the
     anomalies, are each halved between validation and test. A frame keeps its index and columns.
     """
+    y = paired_rows(y, X)
     labels, rng = as_labels(y, "y", len(X)), generator(random_state)
     normal, anomalous = (rng.permutation(np.flatnonzero(each)) for each in (~labels, labels))
     if len(normal) < 5 or len(anomalous) < 2:
@@ -66,6 +69,7 @@ def train_val_test_split(X: Any, y: ArrayLike, random_state: Seed = None) -> tup
     val, test = (np.sort(np.append(rest[half::2], anomalous[half::2])) for half in (0, 1))
 
     def rows(data: Any, which: np.ndarray) -> Any:
+        check_fits_in_memory(data)
         return data.iloc[which] if hasattr(data, "iloc") else np.asarray(data)[which]
 
     return rows(X, np.sort(train)), rows(X, val), rows(y, val), rows(X, test), rows(y, test)
@@ -84,6 +88,7 @@ def as_labels(y: ArrayLike, name: str, length: int | None = None) -> np.ndarray:
 
 
 def _as_densities(p_val: ArrayLike) -> np.ndarray:
+    check_fits_in_memory(p_val, "p_val")
     p = np.asarray(p_val)
     if p.dtype.kind != "f":
         return as_vector(p, "p_val")

@@ -1,9 +1,14 @@
 """The Gaussian model of normal examples: its parameters, and its density in log space."""
 
+from collections.abc import Iterator, Sequence
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.blocks import shifted_blocks
 from tfml._base.labels import aligned, aligned_covariance
+from tfml._base.moments import Moments, moments
 from tfml._base.validation import as_matrix, as_vector
 
 
@@ -13,13 +18,8 @@ def estimate_gaussian(X: ArrayLike, *, full: bool = False) -> tuple[np.ndarray, 
     X is (m, n). Returns ``(mu, var)``, each (n,). With ``full``, ``var`` is the covariance
     matrix Σ = (1/m) Σᵢ (x⁽ⁱ⁾ − μ)(x⁽ⁱ⁾ − μ)ᵀ, of shape (n, n).
     """
-    X = as_matrix(X)
-    # Measured from the first example, a constant feature has a variance of exactly zero.
-    deviations = X - X[0]
-    offset = deviations.mean(axis=0)
-    deviations -= offset
-    squares = deviations.T @ deviations if full else np.einsum("ij,ij->j", deviations, deviations)
-    return X[0] + offset, squares / len(X)
+    summary = moments(as_matrix(X), full=full)
+    return summary.mean, summary.squares / summary.m
 
 
 def log_density(X: ArrayLike, mu: ArrayLike, var: ArrayLike) -> np.ndarray:
@@ -40,46 +40,82 @@ def log_density(X: ArrayLike, mu: ArrayLike, var: ArrayLike) -> np.ndarray:
             f"Feature {variances.argmin()} has variance {variances.min():g}, and a Gaussian needs "
             "a positive one. Drop a constant feature, or use GaussianAnomalyDetector."
         )
-    z = _standardised(X, mu, variances)
-    log_determinant = np.log(variances).sum()
-    if full:
-        root = _correlation_root(var)
-        z = z @ np.linalg.inv(root).T  # Now the features are independent, as in the first formula.
-        log_determinant += 2 * np.log(np.diag(root)).sum()
-    return -0.5 * (n * np.log(2 * np.pi) + log_determinant + np.einsum("ij,ij->i", z, z))
+    return Gaussian(mu, var).log_density(X)
 
 
-def left_out_log_density(X: np.ndarray, mu: np.ndarray, var: np.ndarray) -> np.ndarray:
-    """log p of the m rows that gave ``mu`` and ``var``, each as far out as the others see it.
+class Gaussian:
+    """``mu`` and a positive ``var``, with the work that is the same for every X done once."""
 
-    A row pulls the Gaussian towards itself, so it looks more normal than a new one would. Without
-    that pull, its squared distance d² becomes m d² / (m − 1 − d²).
-    """
-    m, peak = len(X), log_density(mu[None], mu, var)[0]
+    def __init__(self, mu: np.ndarray, var: np.ndarray) -> None:
+        variances = np.diag(var) if var.ndim == 2 else var
+        self.mu, self.sigma = mu, np.sqrt(variances)
+        self.peak = -0.5 * float(np.log(2 * np.pi * variances).sum())  # log p(μ).
+        self.inverse_root = None
+        if var.ndim == 2:
+            root = _correlation_root(var)
+            self.inverse_root = np.linalg.inv(root)
+            self.peak -= float(np.log(np.diag(root)).sum())
+
+    def log_density(self, X: np.ndarray) -> np.ndarray:
+        """log p of each row of X (m, n)."""
+        squares = [np.einsum("ij,ij->i", z, z) for z in self._independent(X)]
+        return self.peak - 0.5 * np.concatenate(squares)
+
+    def left_out_distance(self, X: np.ndarray, m: int) -> np.ndarray:
+        """For some of the m rows that gave this Gaussian, d² as the others' Gaussian measures it.
+
+        A row pulls the Gaussian towards itself, so it looks more normal than a new one would.
+        Without that pull, its squared distance d² becomes m d² / (m − 1 − d²).
+        """
+        distances = []
+        for z in self._independent(X):
+            diagonal = self.inverse_root is None
+            squares = np.square(z, out=z) if diagonal else np.einsum("ij,ij->i", z, z)[:, None]
+            room = m - 1 - squares
+            # A row that alone varies in some direction would be infinitely far, and take ε to 0.
+            room[room < 1e-6 * m] = m
+            distances.append(m * np.einsum("ij->i", squares / room))
+        return np.concatenate(distances)
+
+    def z_scores(self, X: np.ndarray) -> np.ndarray:
+        """(xⱼ − μⱼ) / σⱼ, (m, n). For a matrix Σ, μⱼ and σⱼ are those given the other features."""
+        z = self._scaled(X - self.mu)
+        if self.inverse_root is None:
+            return z
+        precision = self.inverse_root.T @ self.inverse_root
+        return z @ precision / np.sqrt(np.diag(precision))
+
+    def _independent(self, X: np.ndarray) -> Iterator[np.ndarray]:
+        """X in pieces, as independent features with mean 0 and variance 1."""
+        at_least = 1 if self.inverse_root is None else 1024
+        for _, x in shifted_blocks(X, self.mu, at_least):
+            z = self._scaled(x)
+            yield z if self.inverse_root is None else z @ self.inverse_root.T
+
+    @np.errstate(over="ignore")
+    def _scaled(self, deviations: np.ndarray) -> np.ndarray:
+        deviations *= 1 / self.sigma
+        return deviations.clip(-1e100, 1e100, out=deviations)  # Its square must stay finite.
+
+
+def usable_gaussian(summary: Moments, names: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
+    """``(mu, var)``, with a density even if features are constant or repeat each other."""
+    mu, var = summary.mean, summary.squares / summary.m
+    variances = np.diag(var) if var.ndim == 2 else var
+    extreme = ~(variances < 1e280) | (np.abs(mu) > 1e140)
+    # Too small a spread has a square of zero, but still shows in the mean.
+    extreme |= (variances < 1e-280) & ((variances > 0) | (summary.offset != 0))
+    if extreme.any():
+        raise ValueError(
+            f"Column {names[extreme.argmax()]!r} of X is too large or too small to be squared in "
+            "floating point. Rescale it to between 1e-130 and 1e130."
+        )
+    # A constant feature gets a bell just wider than rounding, so that any other value stands out.
+    variances = np.maximum(variances, np.maximum((1e-14 * mu) ** 2, 1e-60 * (variances == 0)))
     if var.ndim == 1:
-        squares = _standardised(X, mu, var) ** 2
-    else:
-        squares = 2 * (peak - log_density(X, mu, var))[:, None]
-    room = m - 1 - squares
-    # A row that alone varies in some direction would be infinitely far, and so might take ε to 0.
-    room[room < 1e-6 * m] = m
-    return peak - m / 2 * np.einsum("ij->i", squares / room)
-
-
-def z_scores(X: np.ndarray, mu: np.ndarray, var: np.ndarray) -> np.ndarray:
-    """(xⱼ − μⱼ) / σⱼ, (m, n). For a matrix Σ, μⱼ and σⱼ are those given the other features."""
-    if var.ndim == 1:
-        return _standardised(X, mu, var)
-    inverse_root = np.linalg.inv(_correlation_root(var))
-    precision = inverse_root.T @ inverse_root
-    return _standardised(X, mu, np.diag(var)) @ precision / np.sqrt(np.diag(precision))
-
-
-def _standardised(X: np.ndarray, mu: np.ndarray, variances: np.ndarray) -> np.ndarray:
-    with np.errstate(over="ignore"):
-        z = X - mu
-        z /= np.sqrt(variances)
-    return z.clip(-1e100, 1e100, out=z)  # Its square must stay finite.
+        return mu, variances
+    np.fill_diagonal(var, variances * (1 + 1e-9))  # Likewise for one that follows from others.
+    return mu, var
 
 
 def _correlation_root(covariance: np.ndarray) -> np.ndarray:

@@ -1,5 +1,6 @@
 """The notes' ways to make a feature look Gaussian, and a rule for choosing among them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from statistics import NormalDist
@@ -7,6 +8,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.blocks import blocks
+from tfml._base.chunks import Chunks
 from tfml._base.encoding import Storable
 from tfml._base.validation import as_vector, check_number
 
@@ -26,7 +29,7 @@ class Log(Storable):
 
     def __call__(self, x: ArrayLike) -> np.ndarray:
         u = np.asarray(x, dtype=float) + self.c
-        if (u > 0).all():
+        if u.min(initial=1) > 0:
             return np.log(u)
         return np.where(u > 0, np.log(np.where(u > 0, u, 1)), -750 - np.log1p(np.abs(u)))
 
@@ -62,9 +65,14 @@ def _shifted(c: float) -> str:
 
 Transform = Log | Power
 
+FEWEST = 20  # A handful of values has no shape to speak of.
 _SAMPLE = 2000  # Quantiles that stand in for a long column.
 _AS_GOOD = 0.01  # Misfits that differ by less than this count as equal.
 _CONVINCING = 0.02  # The most misfit that a strong transform may leave.
+# Mildest first: (p, c) stands for (u + c)^p, or log(u + c) if p is 0. Here u is x less its lowest
+# value, in units of the mean of that.
+_MILD = [(1, 0), (0, 3), (2, 0), (1 / 2, 0), (0, 1)]
+_STRONG = [(1 / 3, 0), (0, 0.3), (0, 0.1), (0, 0.03), (0, 0.01), (0, 0.001)]
 
 
 def choose_transform(x: ArrayLike) -> Transform | None:
@@ -73,24 +81,81 @@ def choose_transform(x: ArrayLike) -> Transform | None:
     None means that x is best left as it is. Misfit is 1 − r², where r is the correlation between
     the sorted values and a Gaussian's quantiles. The choice does not depend on x's units.
     """
-    x = np.sort(as_vector(x, "x"))
-    if len(x) > _SAMPLE:
-        x = x[np.linspace(0, len(x) - 1, _SAMPLE).round().astype(int)]
-    low, spread = float(x[0]), float((x - x[0]).mean())
-    # A handful of values has no shape to speak of, and neither has a column that is constant.
-    if len(x) < 20 or not max(1e-9 * abs(low), 1e-70) < spread < 1e70:
-        return None
-    mild: list[Transform] = [Log(3 * spread - low), Power(2, -low), Power(0.5, -low)]
-    mild += [Log(spread - low)]
-    strong: list[Transform] = [Power(1 / 3, -low)]
-    strong += [Log(share * spread - low) for share in (0.3, 0.1, 0.03, 0.01, 0.001)]
-    candidates = [None, *mild, *strong]
-    misfit = _misfit(np.array([x if each is None else each(x) for each in candidates]))
+    return choose_transforms(as_vector(x, "x")[:, None])[0]
+
+
+def lowest_values(data: Chunks) -> np.ndarray:
+    """Each column's lowest value, (n,)."""
+
+    def lowest(X: np.ndarray) -> np.ndarray:
+        # NumPy is slow down short rows, so 64 at a time are laid side by side.
+        whole, n = len(X) // 64 * 64, X.shape[1]
+        folded = X[:whole].reshape(-1, 64 * n).min(axis=0, initial=np.inf).reshape(64, n)
+        return np.vstack([folded, X[whole:]]).min(axis=0)
+
+    return data.reduce(lowest, np.minimum)
+
+
+def representative_rows(data: Chunks) -> np.ndarray:
+    """All rows or, of very many, a fixed sample and each column's lowest value."""
+    m, n = data.shape
+    size = min(max(2**22 // n, _SAMPLE), 10 * _SAMPLE)
+    sample = data.sample(size, np.random.default_rng(0))
+    return sample if m <= size else np.vstack([sample, lowest_values(data)])
+
+
+def choose_transforms(X: np.ndarray, at_least: int = FEWEST) -> list[Transform | None]:
+    """``choose_transform`` for each column of X (m, n)."""
+    m, n = X.shape
+    if m < at_least:
+        return [None] * n
+    return [each for columns in blocks(n, min(m, _SAMPLE)) for each in _choose(X[:, columns].T)]
+
+
+@np.errstate(over="ignore", invalid="ignore", divide="ignore")
+def _choose(features: np.ndarray) -> list[Transform | None]:
+    x = np.array(features, order="C")
+    x.sort()
+    m = x.shape[1]
+    # New values will fall below the lowest, by about as much as the lowest few lie apart. A
+    # logarithm that began any closer would make every one of them an anomaly.
+    low, room = x[:, 0], x[:, 8] - x[:, 0]
+    if m > _SAMPLE:
+        x = x[:, np.linspace(0, m - 1, _SAMPLE).round().astype(int)]
+    u = x - low[:, None]
+    spread = u.mean(axis=1)
+    u /= spread[:, None]
+    candidates = _MILD + _STRONG
+    shifts = np.array([np.maximum(c, room / spread) * (p == 0) for p, c in candidates])
+    misfit = np.array(
+        [
+            _misfit(u**p if p else np.log(u + shift[:, None]))
+            for (p, _), shift in zip(candidates, shifts, strict=True)
+        ]
+    )
     # A strong transform flattens the long tail, which is where the anomalies are. It has to earn
     # that by giving a real bell, and not merely the best of several poor ones.
-    of_strong = misfit[-len(strong) :]
+    of_strong = misfit[len(_MILD) :]
     of_strong[of_strong > _CONVINCING] = np.inf
-    return candidates[(misfit <= misfit.min() + _AS_GOOD).argmax()]
+    choice = (misfit <= misfit.min(axis=0) + _AS_GOOD).argmax(axis=0)
+    choice *= (np.maximum(1e-9 * np.abs(low), 1e-70) < spread) & (spread < 1e70)  # Or is constant.
+    cs = shifts[choice, np.arange(len(x))] * spread - low
+    ps = [candidates[each][0] for each in choice]
+    return [
+        None if p == 1 else Power(p, c) if p else Log(c)
+        for p, c in zip(ps, cs.tolist(), strict=True)
+    ]
+
+
+def transformed(X: np.ndarray, transforms: Sequence[Transform | None]) -> np.ndarray:
+    """X (m, n), with each column's transform applied."""
+    if not any(transforms):
+        return X
+    features = np.array(X, order="F")  # Feature by feature is the order of the work.
+    for j, transform in enumerate(transforms):
+        if transform is not None:
+            features[:, j] = transform(features[:, j])
+    return features
 
 
 def _misfit(ordered: np.ndarray) -> np.ndarray:
@@ -100,7 +165,7 @@ def _misfit(ordered: np.ndarray) -> np.ndarray:
     return 1 - (centred @ quantiles) ** 2 / np.einsum("ij,ij->i", centred, centred)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=4)
 def _unit_quantiles(m: int) -> np.ndarray:
     """Where m sorted Gaussian values are expected, scaled to length 1."""
     quantiles = np.array(list(map(NormalDist().inv_cdf, ((np.arange(m) + 0.5) / m).tolist())))

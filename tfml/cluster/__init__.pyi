@@ -10,9 +10,9 @@ from .hierarchy.merging import linkage as linkage
 from .kmeans.choosing import compare_k as compare_k
 from .kmeans.choosing import elbow as elbow
 from .kmeans.estimator import KMeans as KMeans
-from .kmeans.runs import HalfStep as HalfStep
-from .kmeans.runs import best_of_restarts as best_of_restarts
-from .kmeans.runs import kmeans_steps as kmeans_steps
+from .kmeans.restarts import HalfStep as HalfStep
+from .kmeans.restarts import best_of_restarts as best_of_restarts
+from .kmeans.restarts import kmeans_steps as kmeans_steps
 from .kmeans.seeding import init_centroids as init_centroids
 from .kmeans.seeding import kmeans_plus_plus as kmeans_plus_plus
 from .kmeans.steps import compute_centroids as compute_centroids

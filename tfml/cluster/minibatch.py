@@ -5,17 +5,18 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.chunks import Chunks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, check_number, generator
+from tfml.cluster.kmeans.chunked import labels, mean_error, sample_size, sample_to_start_from
 from tfml.cluster.kmeans.estimator import KMeans
-from tfml.cluster.kmeans.seeding import check_cluster_count
 from tfml.cluster.kmeans.steps import (
+    closest,
     cluster_means,
     cluster_sums,
-    distortion,
     examples_and_centroids,
-    find_closest_centroids,
     squared_distance,
+    squared_errors,
 )
 
 
@@ -27,22 +28,16 @@ def minibatch_step(
     ``counts`` (K,) is how many examples that was before. Returns the new centroids and counts.
     """
     batch, centroids = examples_and_centroids(batch, centroids)
-    idx, K = find_closest_centroids(batch, centroids), len(centroids)
-    counts = as_vector(counts, "counts", length=K) + np.bincount(idx, minlength=K)
-    return centroids + cluster_means(cluster_sums(batch - centroids[idx], idx, K), counts), counts
+    return _step(batch, centroids, as_vector(counts, "counts", length=len(centroids)))
 
 
-def _sample(X: np.ndarray, K: int, rng: np.random.Generator) -> np.ndarray:
-    """Enough rows of X for k-means to find about where its K centroids belong."""
-    size = max(3000, 30 * K)
-    if len(X) <= 2 * size:
-        return X
-    sample = X[rng.choice(len(X), size, replace=False)]
-    try:
-        check_cluster_count(sample, K)
-    except ValueError:  # Nearly all the rows are repeats, and the sample missed the rest.
-        return X
-    return sample
+def _step(
+    batch: np.ndarray, centroids: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    idx, K = closest(batch, centroids), len(centroids)
+    counts = counts + np.bincount(idx, minlength=K)
+    pulls = cluster_sums(batch - centroids.take(idx, axis=0), idx, K)
+    return centroids + cluster_means(pulls, counts), counts
 
 
 class MiniBatchKMeans(KMeans):
@@ -77,20 +72,24 @@ class MiniBatchKMeans(KMeans):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the rows of X (m, n). ``y`` is ignored."""
-        values, rng, tol = as_matrix(X), generator(self.random_state), check_number("tol", self.tol)
-        size = min(check_integer("batch_size", self.batch_size), len(values))
-        most_steps = check_integer("max_iter", self.max_iter) * len(values) // size
-        centroids, counts, cost = self._start(X, values, rng)
-        n_steps, converged = 0, False
-        for _ in progress_bar(range(most_steps), description="Mini-batches"):
-            batch = values[rng.choice(len(values), size, replace=False)]
-            before, (centroids, counts) = centroids, minibatch_step(batch, centroids, counts)
+        data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
+        size, tol = check_integer("batch_size", self.batch_size), check_number("tol", self.tol)
+        max_iter, rng = check_integer("max_iter", self.max_iter), generator(self.random_state)
+        if data.too_large:  # One random row at a time is the slowest way to read a disk.
+            pool = sample_to_start_from(data, K, max(sample_size(K, data.shape[1]), size), rng)
+        else:
+            pool = data.whole()
+        centroids, counts, cost = self._start(X, pool, rng)
+        size, n_steps, converged = min(size, len(pool)), 0, False
+        for _ in progress_bar(range(max_iter * len(pool) // size), description="Mini-batches"):
+            batch = pool.take(rng.choice(len(pool), size, replace=False, shuffle=False), axis=0)
+            before, (centroids, counts) = centroids, _step(batch, centroids, counts)
             movement = squared_distance(centroids, before) @ counts / counts.sum()
             n_steps += 1
             if converged := bool(movement <= tol * cost):
                 break
-        self._keep(values, centroids, counts, n_steps, converged)
-        self._note_columns(X, values.shape[1])
+        self._keep(data if data.too_large else pool, centroids, counts, n_steps, converged)
+        self._note_columns(X, data.shape[1])
         return self
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
@@ -100,36 +99,40 @@ class MiniBatchKMeans(KMeans):
         """
         if self.__sklearn_is_fitted__():
             values = self._new_matrix(X)
-            centroids, counts = minibatch_step(values, self.cluster_centers_, self.counts_)
+            centroids, counts = _step(values, self.cluster_centers_, self.counts_)
             self._keep(values, centroids, counts, self.n_iter_ + 1, converged=False)
             return self
         values = as_matrix(X)
         centroids, counts, _ = self._start(X, values, generator(self.random_state))
-        self._keep(values, *minibatch_step(values, centroids, 0 * counts), 1, converged=False)
+        self._keep(values, *_step(values, centroids, 0 * counts), 1, converged=False)
         self._note_columns(X, values.shape[1])
         return self
 
     def _start(
         self, X: Any, values: np.ndarray, rng: np.random.Generator
     ) -> tuple[np.ndarray, np.ndarray, float]:
-        """The centroids, counts and distortion of k-means on a sample."""
-        K = check_cluster_count(values, self.n_clusters, "n_clusters")
-        given = self._given_centroids(X, K, values.shape[1])
-        init = self.init if given is None else given
-        start = KMeans(K, init=init, n_init=self.n_init, tol=1e-4, random_state=rng)
-        start.fit(_sample(values, K, rng))
-        counts = np.bincount(start.labels_, minlength=K).astype(float)
-        return start.cluster_centers_, counts, start.distortion_
+        """The centroids, counts and distortion of k-means on enough rows to place them roughly."""
+        K = check_integer("n_clusters", self.n_clusters)
+        given, size = self._given_centroids(X, K, values.shape[1]), max(3000, 30 * K)
+        if len(values) > 2 * size:
+            values = sample_to_start_from(Chunks(values), K, size, rng)
+        start = KMeans(K, init=self.init if given is None else given, n_init=self.n_init)
+        best = start._best_in_memory(values, K, given, rng, (start.max_iter, 1e-4))
+        return best.centroids, best.counts, best.distortion
 
     def _keep(
         self,
-        values: np.ndarray,
+        X: np.ndarray | Chunks,
         centroids: np.ndarray,
         counts: np.ndarray,
         n_steps: int,
         converged: bool,
     ) -> None:
-        labels = find_closest_centroids(values, centroids)
-        self.distortion_ = distortion(values, labels, centroids)
-        self.cluster_centers_, self.labels_, self.counts_ = centroids, labels, counts
-        self.n_iter_, self.converged_ = n_steps, converged
+        if isinstance(X, Chunks):
+            cost, idx = mean_error(X, centroids), labels(X, centroids, np.int32)
+        else:
+            idx = closest(X, centroids).astype(np.intp)
+            cost = float(squared_errors(X, idx, centroids).mean())
+        self.cluster_centers_, self.labels_, self.distortion_ = centroids, idx, cost
+        self.counts_, self.n_iter_, self.converged_ = counts, n_steps, converged
+        self._n_examples = X.shape[0]

@@ -4,11 +4,13 @@ Tall data goes through the (n, n) covariance, and wide data through the (m, m) m
 products between examples. If only a few axes of a large X are wanted, neither is decomposed.
 """
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tfml._base.blocks import blocks, shifted_blocks
+from tfml._base.chunks import Chunks
+from tfml._base.moments import Moments, merged, moments
 from tfml._base.validation import as_matrix, check_integer
 from tfml.pca.eigen import RESOLUTION, leading_eigenpairs, worth_forming
 
@@ -22,11 +24,15 @@ class Axes(NamedTuple):
     total_variance: float
 
 
-def principal_axes(X: np.ndarray, k: int) -> Axes:
+def principal_axes(X: np.ndarray | Chunks, k: int) -> Axes:
     """The first k axes of X (m, n)."""
     m, n = X.shape
     with np.errstate(over="ignore", invalid="ignore"):
-        mean, U, squares, total = _tall(X, k) if m >= n else _wide(X, k)
+        if isinstance(X, Chunks):
+            summary = X.reduce(partial(moments, full=True), merged)
+            mean, U, squares, total = _from_scatter(summary, k, X)
+        else:
+            mean, U, squares, total = _tall(X, k) if m >= n else _wide(X, k)
     # An axis may point either way. Near ties go to the first entry, so rounding cannot flip it.
     sizes = np.abs(U)
     largest = (sizes >= (1 - 1e-6) * sizes.max(axis=0)).argmax(axis=0)
@@ -41,7 +47,7 @@ def training_examples(X: Any) -> np.ndarray:
     return as_matrix(X, keep_float32=True, min_rows=2)
 
 
-def check_axis_count(X: np.ndarray, k: int, name: str) -> int:
+def check_axis_count(X: np.ndarray | Chunks, k: int, name: str) -> int:
     if check_integer(name, k) > min(X.shape):
         raise ValueError(
             f"{name}={k} is too many: with n_samples={X.shape[0]} and n_features={X.shape[1]} "
@@ -59,21 +65,13 @@ def _tall(X: np.ndarray, k: int) -> _Solution:
         mean, centred, total = _centre(X)
         squares, U = leading_eigenpairs(centred.T, k)
         return mean, U, squares, total
-    # X̃ᵀX̃ = XᵀX − m·mean·meanᵀ, but on data far from zero that difference cancels to nothing.
-    # Such data is measured from one of its examples, a block at a time.
-    near_zero = (np.abs(X[0]) <= 10 * np.ptp(X[:: m // 32 + 1], axis=0)).all()
-    if near_zero and X.dtype == np.float64:
-        origin, pieces = np.zeros(n), (X[rows] for rows in blocks(m, n, at_least=32 * n))
-    else:
-        origin, pieces = X[0], (x for _, x in shifted_blocks(X, X[0], at_least=16 * n))
-    sums, scatter = np.zeros(n), np.zeros((n, n))
-    for x in pieces:
-        sums += np.ones(len(x)) @ x
-        scatter += x.T @ x
-    scatter -= np.outer(sums, sums / m)
-    total = _checked_total(np.trace(scatter), X)
-    squares, U = leading_eigenpairs(scatter, k, formed=True)
-    return origin + sums / m, U, squares, total
+    return _from_scatter(moments(X, full=True), k, X)
+
+
+def _from_scatter(summary: Moments, k: int, X: np.ndarray | Chunks) -> _Solution:
+    total = _checked_total(np.trace(summary.squares), X)
+    squares, U = leading_eigenpairs(summary.squares, k, formed=True)
+    return summary.mean, U, squares, total
 
 
 def _wide(X: np.ndarray, k: int) -> _Solution:
@@ -99,13 +97,16 @@ def _centre(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     return X[0] + offset, centred, _checked_total(flat @ flat, X)
 
 
-def _checked_total(total: float, X: np.ndarray) -> float:
-    if not total < 1e280 or (total < 1e-280 and (X[0] != X).any()):
-        as_matrix(X)  # If a NaN or an infinity is to blame, this says where.
-        raise ValueError(
-            "The values of X are too large or too small to be squared in floating point. "
-            "Rescale them to between 1e-130 and 1e130."
-        )
+def _checked_total(total: float, X: np.ndarray | Chunks) -> float:
+    if not 1e-280 < total < 1e280:
+        data = X if isinstance(X, Chunks) else Chunks(X)
+        first = data.take(np.array([0]))
+        # If a NaN or an infinity is to blame, this pass says where.
+        if data.reduce(lambda x: (x != first).any(), max) or not total < 1e280:
+            raise ValueError(
+                "The values of X are too large or too small to be squared in floating point. "
+                "Rescale them to between 1e-130 and 1e130."
+            )
     return float(total)
 
 

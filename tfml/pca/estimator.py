@@ -1,16 +1,19 @@
 """PCA for people with data."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
-from tfml._base.estimator import Estimator
+from tfml._base.chunked_estimator import ChunkedEstimator, as_chunks
+from tfml._base.chunks import Chunks
+from tfml._base.lazy import is_lazy
 from tfml.pca.axes import check_axis_count, principal_axes, training_examples
 from tfml.pca.projection import pca_reconstruct, project
 
 
-class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
+class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
     """Describe each example by its position along the few axes that keep most variance.
 
     Parameters
@@ -31,7 +34,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the axes of X (m, n). ``y`` is ignored."""
-        values = training_examples(X)
+        values = self._examples(X)
         k, share = self._request(values)
         axes = principal_axes(values, k)
         ratios = axes.variances / (axes.total_variance or 1.0)
@@ -44,22 +47,32 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        """Project: z = Uᵀ(x − mean) for each row. Returns (m, k)."""
-        return project(self._new_matrix(X), self.components_.T, self.mean_)
+        """Project: z = Uᵀ(x − mean) for each row. Returns (m, k), lazily for a Dask array."""
+        data = self._new_chunks(X)
+        work = partial(project, U=self.components_.T, mean=self.mean_)
+        return data.map(work, self.n_components_)
 
     def inverse_transform(self, Z: Any) -> np.ndarray:
         """Reconstruct: x ≈ U z + mean for each row of Z (m, k). Returns (m, n)."""
         self._check_fitted()
-        names = list(self.get_feature_names_out())
-        if set(getattr(Z, "columns", ())) == set(names):
-            Z = Z[names]
-        return pca_reconstruct(Z, self.components_.T, self.mean_)
+        if hasattr(Z, "columns") and set(Z.columns) == set(names := self.get_feature_names_out()):
+            Z = Z[list(names)]
+        work = partial(pca_reconstruct, U=self.components_.T, mean=self.mean_)
+        return as_chunks(Z, "Z").map(work, self.n_features_in_) if _is_stored(Z) else work(Z)
 
     @property
     def _n_features_out(self) -> int:
         return self.n_components_
 
-    def _request(self, X: np.ndarray) -> tuple[int, float | None]:
+    def _examples(self, X: Any) -> np.ndarray | Chunks:
+        if not _is_stored(X):
+            return training_examples(X)
+        data = self._training_chunks(X, min_rows=2)
+        m, n = data.shape
+        # The (n, n) covariance of wide data would be larger than the data.
+        return data if data.too_large and m >= n else data.whole()
+
+    def _request(self, X: np.ndarray | Chunks) -> tuple[int, float | None]:
         """How many axes to compute, and the share of the variance to keep, if one was given."""
         asked = self.n_components
         if asked is None:
@@ -72,3 +85,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Estimator):
                 f"and at most 1; got {asked!r}."
             )
         return min(X.shape), float(asked)
+
+
+def _is_stored(X: Any) -> bool:
+    return is_lazy(X) or isinstance(X, np.memmap)

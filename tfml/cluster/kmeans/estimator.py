@@ -1,12 +1,18 @@
 """K-means for people with data."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
+from numpy.random import Generator
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 
-from tfml._base.estimator import Estimator
+from tfml._base.chunked_estimator import ChunkedEstimator
+from tfml._base.chunks import Chunks
 from tfml._base.labels import aligned
+from tfml._base.lazy import is_lazy
+from tfml._base.moments import middle
 from tfml._base.validation import (
     Seed,
     as_matrix,
@@ -15,14 +21,24 @@ from tfml._base.validation import (
     check_option,
     generator,
 )
+from tfml.cluster.kmeans.chunked import (
+    ChunkedRun,
+    labels,
+    mean_error,
+    sample_size,
+    sample_to_start_from,
+)
 from tfml.cluster.kmeans.refinement import refine
-from tfml.cluster.kmeans.runs import Clustering, restarts
+from tfml.cluster.kmeans.restarts import best_end, restarts
+from tfml.cluster.kmeans.runs import Clustering
 from tfml.cluster.kmeans.screen import Screen
 from tfml.cluster.kmeans.seeding import check_cluster_count, random_starts, spread_starts
-from tfml.cluster.kmeans.steps import all_distances, distortion, find_closest_centroids
+from tfml.cluster.kmeans.steps import distances_to
+
+_Limits = tuple[int, float]  # max_iter and tol.
 
 
-class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Estimator):
+class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, ChunkedEstimator):
     """Group examples around ``n_clusters`` centroids, so that the distortion J is low.
 
     Parameters
@@ -41,10 +57,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Es
     Attributes
     ----------
     cluster_centers_ : the centroids, (K, n).
-    labels_ : the cluster of each training example, (m,).
+    labels_ : the cluster of each training example, (m,). Lazy, and not saved, for a large Dask X.
     distortion_ : J, the mean squared distance from an example to its centroid.
     n_iter_, converged_ : the kept run's iterations, and whether it ended within ``max_iter``.
     """
+
+    _n_examples = 0  # Files without it have ``labels_`` to count.
 
     def __init__(
         self,
@@ -67,59 +85,84 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Es
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Cluster the rows of X (m, n). ``y`` is ignored."""
-        values = as_matrix(X)
-        K = check_cluster_count(values, self.n_clusters, "n_clusters")
+        data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
         check_option("refine", self.refine, ("auto", True, False))
         limits = check_integer("max_iter", self.max_iter), check_number("tol", self.tol)
-        given = self._given_centroids(X, K, values.shape[1])
-        n_init, rng = self._n_starts(len(values), K), generator(self.random_state)
-        screen = Screen(values, given)
-        spread = given is None and self.init == "k-means++"
-
-        def starts(count: int) -> np.ndarray:
-            if spread:
-                return spread_starts(screen, K, count, rng)
-            return random_starts(values, K, count, rng) if given is None else given[None]
-
-        def run(centroids: np.ndarray) -> Clustering:
-            [end] = restarts(screen, lambda _: centroids[None], 1, *limits)
-            return end
-
-        best = min(restarts(screen, starts, n_init, *limits), key=lambda end: end.distortion)
-        if spread if self.refine == "auto" else self.refine:
-            best = refine(screen.X, best, run)
-        self.cluster_centers_, self.labels_ = best.centroids, best.idx
-        self.distortion_, self.n_iter_ = best.distortion, best.n_iter
-        self.converged_ = best.converged
-        self._note_columns(X, values.shape[1])
+        given, rng = self._given_centroids(X, K, data.shape[1]), generator(self.random_state)
+        if data.too_large:
+            best = self._best_in_chunks(data, K, given, rng, limits)
+            self.labels_ = labels(data, best.centroids, np.int32)
+        else:
+            best = self._best_in_memory(data.whole(), K, given, rng, limits)
+            self.labels_ = best.idx.astype(np.intp)
+        self.cluster_centers_, self.distortion_ = best.centroids, best.distortion
+        self.n_iter_, self.converged_, self._n_examples = best.n_iter, best.converged, data.shape[0]
+        self._note_columns(X, data.shape[1])
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """The number of each example's closest centroid, (m,)."""
-        return find_closest_centroids(self._new_matrix(X), self.cluster_centers_)
+        """The number of each example's closest centroid, (m,). Lazy for a Dask array."""
+        return labels(self._new_chunks(X), self.cluster_centers_)
 
     def transform(self, X: Any) -> np.ndarray:
-        """The distance from each example to each centroid, (m, K)."""
-        screen = Screen(self._new_matrix(X), self.cluster_centers_, precision=np.float64)
-        distances = all_distances(screen, self.cluster_centers_, error=1e-9).T
-        np.sqrt(distances, out=distances)
-        distances /= screen.scale
-        return distances
+        """The distance from each example to each centroid, (m, K). Lazy for a Dask array."""
+        data = self._new_chunks(X)
+        return data.map(partial(distances_to, self.cluster_centers_), self._n_features_out)
 
     def score(self, X: Any, y: Any = None) -> float:
         """Minus the distortion of X, so that higher is better."""
-        values = self._new_matrix(X)
-        idx = find_closest_centroids(values, self.cluster_centers_)
-        return -distortion(values, idx, self.cluster_centers_)
+        return -mean_error(self._new_chunks(X), self.cluster_centers_)
 
     @property
     def inertia_(self) -> float:
         """m·J, the sum that scikit-learn reports."""
-        return self.distortion_ * len(self.labels_)
+        return self.distortion_ * (self._n_examples or len(self.labels_))
 
     @property
     def _n_features_out(self) -> int:
         return len(self.cluster_centers_)
+
+    def _state(self) -> dict[str, Any]:
+        return {name: value for name, value in super()._state().items() if not is_lazy(value)}
+
+    def _best_in_memory(
+        self, X: np.ndarray, K: int, given: np.ndarray | None, rng: Generator, limits: _Limits
+    ) -> Clustering:
+        check_cluster_count(X, K, "n_clusters")
+        screen = Screen(X, given)
+
+        def starts(count: int) -> np.ndarray:
+            if given is not None:
+                return given[None]
+            if self.init == "random":
+                return random_starts(X, K, count, rng)
+            return spread_starts(screen, K, count, rng)
+
+        best = restarts(screen, starts, self._n_starts(len(X), K), *limits)
+        return self._refined(
+            best, lambda start: restarts(screen, lambda _: start[None], 1, *limits)
+        )
+
+    def _best_in_chunks(
+        self, data: Chunks, K: int, given: np.ndarray | None, rng: Generator, limits: _Limits
+    ) -> Clustering:
+        """The starts compete on a sample, and the best goes on over all the examples."""
+
+        def run(start: np.ndarray) -> Clustering:
+            return best_end([ChunkedRun(data, origin, start)], *limits)
+
+        sample = sample_to_start_from(data, K, sample_size(K, data.shape[1]), rng)
+        if given is None:
+            given = self._best_in_memory(sample, K, None, rng, limits).centroids
+        else:
+            check_cluster_count(sample, K, "n_clusters")
+        origin = middle(sample)
+        del sample
+        return self._refined(run(given), run)
+
+    def _refined(self, best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
+        spread = isinstance(self.init, str) and self.init == "k-means++"
+        return refine(best, run) if (spread if self.refine == "auto" else self.refine) else best
 
     def _given_centroids(self, X: Any, K: int, n: int) -> np.ndarray | None:
         if isinstance(self.init, str):

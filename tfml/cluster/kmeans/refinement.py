@@ -8,32 +8,36 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tfml._base.blocks import blocks
 from tfml.cluster.kmeans.runs import Clustering
 from tfml.cluster.kmeans.steps import squared_distance
 
 
-def refine(X: np.ndarray, best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
+def refine(best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
     """Relocate centroids, and ``run`` k-means again from there, for as long as J falls."""
     for _ in range(len(best.centroids)):
-        start = _relocated(X, best.idx, best.centroids)
+        start = _relocated(best)
         if start is None or (trial := run(start)).distortion >= best.distortion:
             break
         best = trial
     return best
 
 
-def _relocated(X: np.ndarray, idx: np.ndarray, centroids: np.ndarray) -> np.ndarray | None:
+def _relocated(end: Clustering) -> np.ndarray | None:
     """The centroids after every merge that a split elsewhere pays for; None if there is none."""
-    K = len(centroids)
-    counts = np.bincount(idx, minlength=K)
+    centroids, counts, K = end.centroids, end.counts, len(end.centroids)
     if K < 3 or not counts.all():
         return None
-    members = np.split(idx.astype(np.min_scalar_type(K)).argsort(kind="stable"), counts.cumsum())
-    splits = [_best_split(X.take(members[k], axis=0), centroids[k]) for k in range(K)]
+    merges = _cheapest_merges(centroids, counts)
+    members = np.split(end.idx.argsort(kind="stable"), np.bincount(end.idx, minlength=K).cumsum())
+    splits = [
+        _best_split(end.X.take(members[k], axis=0), centroids[k], int(counts[k]), merges[0][0])
+        for k in range(K)
+    ]
     by_gain = sorted(range(K), key=lambda k: -splits[k][0])
 
     moved, used = centroids.copy(), set[int]()
-    for cost, a, b in sorted(_cheapest_merge(k, centroids, counts) for k in range(K)):
+    for cost, a, b in merges:
         if a in used or b in used:
             continue
         c = next((k for k in by_gain if k not in used and k not in (a, b)), None)
@@ -45,29 +49,39 @@ def _relocated(X: np.ndarray, idx: np.ndarray, centroids: np.ndarray) -> np.ndar
     return moved if used else None
 
 
-def _cheapest_merge(a: int, centroids: np.ndarray, counts: np.ndarray) -> tuple[float, int, int]:
-    """``(cost, a, b)``: joining a with b raises m·J by mₐ m_b / (mₐ + m_b) · ‖μₐ − μ_b‖²."""
-    costs = counts[a] * counts / (counts[a] + counts) * squared_distance(centroids, centroids[a])
-    costs[a] = np.inf
-    return float(costs.min()), a, int(costs.argmin())
+def _cheapest_merges(centroids: np.ndarray, counts: np.ndarray) -> list[tuple[float, int, int]]:
+    """``(cost, a, b)`` for each a, sorted. m·J rises by mₐ m_b / (mₐ + m_b) · ‖μₐ − μ_b‖²."""
+    merges: list[tuple[float, int, int]] = []
+    for a in blocks(len(counts), centroids.size):
+        weights = counts[a, None] * counts / (counts[a, None] + counts)
+        costs = weights * squared_distance(centroids[a, None], centroids)
+        np.fill_diagonal(costs[:, a], np.inf)
+        cheapest = costs.min(axis=1).tolist(), range(a.start, a.stop), costs.argmin(axis=1).tolist()
+        merges += zip(*cheapest, strict=True)
+    return sorted(merges)
 
 
-def _best_split(points: np.ndarray, centroid: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-    """The best cut across a cluster's long axis: what it takes off m·J, and the two new means."""
-    m, x = len(points), points - centroid
+def _best_split(
+    points: np.ndarray, centroid: np.ndarray, m: int, to_beat: float
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """The best cut across a cluster's long axis: what it takes off m·J, and the two new means.
+
+    The cluster has m members. ``points`` need only hold those on the far side of the cut.
+    """
+    x = points - centroid
     lengths = np.einsum("ij,ij->i", x, x)
-    if m < 2 or lengths.max() < 1e-290:
+    if m < 2 or lengths.sum() <= max(to_beat, 1e-280):  # No cut gains more than all there is.
         return 0.0, centroid, centroid
     axis = x[lengths.argmax()]
     for _ in range(3):  # Power iteration, from the farthest point towards the principal axis.
         along = x @ (axis / np.abs(axis).max())
         axis = along @ x
-    ordered, left = np.sort(along), np.arange(1, m)
-    cut = (ordered.cumsum()[:-1] ** 2 / (left * (m - left))).argmax()
-    side = along <= ordered[cut]
-    size = int(side.sum())
+    ordered = np.sort(along)[::-1][: m - 1]
+    sizes = np.arange(1.0, len(ordered) + 1)
+    side = along >= ordered[(ordered.cumsum() ** 2 / (sizes * (m - sizes))).argmax()]
+    size = np.count_nonzero(side)
     if size == m:
         return 0.0, centroid, centroid
-    first, second = side @ x / size, ~side @ x / (m - size)
-    gain = size * (m - size) / m * float(squared_distance(first, second))
-    return gain, centroid + first, centroid + second
+    total = side @ x  # The others' deviations add up to minus this.
+    gain = float(total @ total) * m / (size * float(m - size))
+    return gain, centroid - total / (m - size), centroid + total / size

@@ -1,27 +1,61 @@
 """A quick look at the distances, which settles every example that is not a close call.
 
-‖x − μ‖² = −2 x·μ + ‖μ‖² + ‖x‖² is one matrix product, and in single precision a very fast one.
-It is also inexact, so each answer comes with a margin from which the worst possible rounding has
-been taken off. A positive margin proves the answer. The rest is left to the lecture's formula.
+‖x − μ‖² = −2 x·μ + ‖μ‖² + ‖x‖² is one matrix product, and so very fast. It is also inexact, so each
+answer comes with a bound on its rounding. What the bound leaves open goes to the lecture's formula.
 """
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from tfml._base.blocks import blocks, shifted_blocks
+from tfml._base.moments import middle
 
 _LIMIT = 1e140  # Squares and their sums stay finite, and above zero, in double precision.
 
 
-def middle(X: np.ndarray) -> np.ndarray:
-    """A point amid the data: the median of a few rows, which no outlier can drag away."""
-    sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
-    return sample[len(sample) // 2]
+def checked_reach(X: np.ndarray, origin: np.ndarray, centroids: np.ndarray | None) -> float:
+    """How far any value lies from the origin's, if that can be squared."""
+    extremes = [(x.max(), -x.min()) for _, x in shifted_blocks(X, origin)]
+    reach = float(np.max(extremes))
+    if centroids is not None:
+        reach = max(reach, float(np.abs(centroids - origin).max()))
+    if reach > _LIMIT or 0 < reach < 1 / _LIMIT:
+        raise ValueError(
+            f"The values differ by about {reach:.0e}, which cannot be squared in floating "
+            f"point. Rescale them to between {1 / _LIMIT:.0e} and {_LIMIT:.0e}."
+        )
+    return reach
+
+
+def quick_looks(
+    X: np.ndarray, centroids: np.ndarray
+) -> Iterator[tuple[slice, np.ndarray, np.ndarray, float]]:
+    """One look in double precision, with no margins to keep, a block of rows at a time.
+
+    Yields the rows; their x, shifted if X is far from zero; ‖μ‖² − 2 x·μ (K, b), to which ‖x‖²
+    adds the same for every centroid; and how much rounding may have changed any two of those.
+    """
+    (K, n), origin = centroids.shape, centroids[0]
+    with np.errstate(over="ignore", invalid="ignore"):
+        far_from_zero = origin @ origin > 100 * np.square(centroids - origin).max() * n
+        mu = centroids - origin if far_from_zero else centroids
+        weights, lengths = -2 * mu, np.einsum("ij,ij->i", mu, mu)[:, None]
+    for rows in blocks(len(X), max(K, n // 4), at_least=256):
+        x = X[rows] - origin if far_from_zero else X[rows]
+        flat = x.ravel(order="K")
+        with np.errstate(over="ignore"):
+            size = flat @ flat + lengths.max()  # No less than any ‖x‖² + ‖μ‖².
+        if not _LIMIT**-2 < size < _LIMIT**2:
+            checked_reach(X[rows], origin, centroids)
+        scores = weights @ x.T
+        scores += lengths
+        yield rows, x, scores, (n + 6) * 2.0**-50 * size
 
 
 class Screen:
-    """The examples X, centred and scaled once, ready to be compared with many sets of centroids.
+    """The examples X, centred, scaled and cut to single precision, to meet many centroids.
 
     ``centroids`` need be given only if they may lie far outside the data.
     """
@@ -32,15 +66,7 @@ class Screen:
         m, n = X.shape
         self.X = X = np.ascontiguousarray(X)
         self.origin = middle(X)
-        reach = max(float(np.abs(x, out=x).max()) for _, x in shifted_blocks(X, self.origin))
-        if centroids is not None:
-            reach = max(reach, float(np.abs(centroids - self.origin).max()))
-        if reach > _LIMIT or 0 < reach < 1 / _LIMIT:
-            raise ValueError(
-                f"The values differ by about {reach:.0e}, which cannot be squared in floating "
-                f"point. Rescale them to between {1 / _LIMIT:.0e} and {_LIMIT:.0e}."
-            )
-        self.scale = 1 / (reach or 1.0)
+        self.scale = 1 / (checked_reach(X, self.origin, centroids) or 1.0)
         self.examples: np.ndarray = np.ones((m, n + 2), precision)  # Each row is x, 1, ‖x‖².
         for rows, x in shifted_blocks(X, self.origin):
             x *= self.scale

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from tfml._base.validation import Seed, as_matrix, check_integer, generator
 from tfml.cluster.kmeans.screen import Screen
-from tfml.cluster.kmeans.steps import all_distances
+from tfml.cluster.kmeans.steps import pairs_below, squared_distance
 
 
 def init_centroids(X: ArrayLike, K: int, rng: Seed = None) -> np.ndarray:
@@ -36,11 +36,21 @@ def spread_starts(screen: Screen, K: int, n_runs: int, rng: np.random.Generator)
     nearest = np.full((n_runs, len(X)), np.inf, dtype=np.float32)
     for k in range(K):
         draws = _draw(nearest, 2 + int(np.log(K)), rng) if k else rng.choice(len(X), (n_runs, 1))
-        outcomes = all_distances(screen, X[draws.ravel()], error=0.1).reshape(n_runs, -1, len(X))
+        outcomes = _rough_squares(screen, X[draws.ravel()]).reshape(n_runs, -1, len(X))
         np.minimum(outcomes, nearest[:, None], out=outcomes)
         winner = np.einsum("rdi->rd", outcomes).argmin(axis=1)
         chosen[:, k], nearest = draws[runs, winner], outcomes[runs, winner]
     return X[chosen]
+
+
+def _rough_squares(screen: Screen, points: np.ndarray) -> np.ndarray:
+    """‖x − point‖² (len(points), m) in the screen's scale, each to within a tenth."""
+    squares = screen.weights(points) @ screen.examples.T
+    for k, i in pairs_below(squares, 10 * screen.absolute_error, points.shape[1]):
+        exact = squared_distance(screen.X[i], points[k])
+        floor = 2.0**-126 * (exact > 0)  # Zero means the very same point.
+        squares[k, i] = np.maximum(exact * screen.scale**2, floor)
+    return squares
 
 
 def _draw(weights: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -58,12 +68,19 @@ def check_cluster_count(X: np.ndarray, K: int, name: str = "K") -> int:
             f"{name}={K} is more than the number of examples (n_samples={len(X)}). "
             "Ask for fewer clusters."
         )
-    seen: set[bytes] = set()
-    for start in range(0, len(X), 4 * K + 64):
-        seen.update(map(np.ndarray.tobytes, X[start : start + 4 * K + 64] + 0.0))  # −0 + 0 is 0.
-        if len(seen) >= K:
-            return K
-    raise ValueError(
-        f"{name}={K} is more than the number of distinct examples ({len(seen)}). "
-        "Ask for fewer clusters."
-    )
+    if (distinct := len(distinct_rows(X, K))) < K:
+        raise ValueError(
+            f"{name}={K} is more than the number of distinct examples ({distinct}). "
+            "Ask for fewer clusters."
+        )
+    return K
+
+
+def distinct_rows(X: np.ndarray, K: int) -> np.ndarray:
+    """The first K rows of X that differ from each other, or as many as there are."""
+    seen: dict[bytes, None] = {}
+    start, size = 0, K
+    while start < len(X) and len(seen) < K:
+        seen |= dict.fromkeys(map(np.ndarray.tobytes, X[start : start + size] + 0.0))  # −0 + 0 = 0.
+        start, size = start + size, 4 * K + 64
+    return np.frombuffer(b"".join(list(seen)[:K]), np.result_type(X, 0.0)).reshape(-1, X.shape[1])

@@ -4,13 +4,16 @@ X is (m, n), one row for each example. ``centroids`` is (K, n). ``idx`` is (m,),
 notes' c⁽ⁱ⁾, counted from 0.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
 from tfml._base.labels import aligned
+from tfml._base.moments import middle
 from tfml._base.validation import as_matrix, as_vector, check_integer
-from tfml.cluster.kmeans.screen import Screen, middle
+from tfml.cluster.kmeans.screen import Screen, quick_looks
 
 
 def find_closest_centroids(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
@@ -18,10 +21,7 @@ def find_closest_centroids(X: ArrayLike, centroids: ArrayLike) -> np.ndarray:
 
     X is (m, n) and ``centroids`` is (K, n). Returns ``idx``, of shape (m,).
     """
-    X, centroids = examples_and_centroids(X, centroids)
-    rows, runs = np.arange(len(X)), np.zeros(len(X), dtype=np.intp)
-    idx, _ = assign(Screen(X, centroids), centroids[None], rows, runs)
-    return idx.astype(np.intp)
+    return closest(*examples_and_centroids(X, centroids)).astype(np.intp)
 
 
 def compute_centroids(X: ArrayLike, idx: ArrayLike, K: int) -> np.ndarray:
@@ -50,43 +50,78 @@ def squared_distance(x: np.ndarray, mu: np.ndarray) -> np.ndarray:
     return np.einsum("...j,...j->...", difference, difference)
 
 
+def closest(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Step 1 for checked arrays, in the smallest type that fits. (runs, K, n) gives (runs, m)."""
+    K, n = centroids.shape[-2:]
+    of_runs, ks = centroids.reshape(-1, K, n), np.arange(K, dtype=np.min_scalar_type(K))[:, None]
+    idx = np.empty((len(of_runs), len(X)), ks.dtype)
+    for rows, _, scores, error in quick_looks(X, centroids.reshape(-1, n)):
+        scores = scores.reshape(len(of_runs), K, -1)
+        # NumPy finds a minimum far faster than its position.
+        rivals = (scores <= scores.min(axis=1, keepdims=True) + error).view(np.uint8)
+        idx[:, rows] = (rivals * ks).max(axis=1)
+        if np.count_nonzero(rivals) > rivals.size // K:
+            runs, close = np.nonzero(rivals.sum(axis=1, dtype=ks.dtype) > 1)
+            idx[runs, rows.start + close] = by_the_formula(X[rows], of_runs, close, runs)
+    return idx.reshape(*centroids.shape[:-2], len(X))
+
+
 def assign(
     screen: Screen, centroids: np.ndarray, rows: np.ndarray, runs: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Step 1 for chosen rows, each in one of several runs: ``centroids`` is (runs, K, n).
-
-    Returns their ``idx``, in the smallest type that fits, and the screen's margins.
-    """
+    """Step 1 for chosen rows, each in one of several runs. Returns ``idx`` and the margins."""
     idx, margin = screen.closest(centroids, rows, runs)
-    close_calls = np.flatnonzero(margin <= 0)
-    for block in blocks(len(close_calls), centroids[0].size):
-        i = close_calls[block]
-        idx[i] = squared_distance(screen.X[rows[i], None], centroids[runs[i]]).argmin(axis=1)
+    if len(close := np.flatnonzero(margin <= 0)):
+        idx[close] = by_the_formula(screen.X, centroids, rows[close], runs[close])
     return idx, margin
 
 
-def all_distances(screen: Screen, centroids: np.ndarray, error: float) -> np.ndarray:
-    """‖x − μ‖² (K, m) in the screen's scale, each to within that share of itself."""
-    distances = screen.weights(centroids) @ screen.examples.T
-    too_small = np.flatnonzero(distances < screen.absolute_error / error)
-    for block in blocks(len(too_small), centroids.shape[1]):
-        k, row = np.divmod(too_small[block], len(screen.X))
-        exact = squared_distance(screen.X[row], centroids[k])
-        floor = np.finfo(distances.dtype).tiny * (exact > 0)  # Zero means the very same point.
-        distances[k, row] = np.maximum(exact * screen.scale**2, floor)
-    return distances
+def by_the_formula(
+    X: np.ndarray, centroids: np.ndarray, rows: np.ndarray, runs: np.ndarray
+) -> np.ndarray:
+    """For each i, the closest of ``centroids[runs[i]]`` to ``X[rows[i]]``."""
+    return np.concatenate(
+        [
+            squared_distance(X[rows[i], None], centroids[runs[i]]).argmin(axis=1)
+            for i in blocks(len(rows), centroids[0].size)
+        ]
+    )
+
+
+def distances_to(centroids: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """‖x − μ‖ (m, K), to nine digits or more."""
+    distances = np.empty((len(centroids), len(X)))
+    for rows, x, squares, _ in quick_looks(X, centroids):
+        lengths = np.einsum("ij,ij->i", x, x)
+        squares += lengths
+        # Where the distance is far less than ‖x‖, the product has cancelled its digits away.
+        for k, i in pairs_below(squares, (X.shape[1] + 6) * 1e-6 * lengths, X.shape[1]):
+            squares[k, i] = squared_distance(X[rows][i], centroids[k])
+        np.sqrt(squares, out=distances[:, rows])
+    return distances.T
+
+
+def pairs_below(
+    squares: np.ndarray, limits: np.ndarray, n: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The places in ``squares`` (K, m) that are under ``limits`` (m,), a few at a time."""
+    found = np.flatnonzero(squares <= limits)
+    return (np.divmod(found[block], len(limits)) for block in blocks(len(found), n))
 
 
 def cluster_sums(X: np.ndarray, idx: np.ndarray, K: int) -> np.ndarray:
-    """The sum of each cluster's examples, (K, n)."""
-    n = X.shape[1]
-    if min(n, 16) >= K:  # Few clusters: a product with a table of 0s and 1s is quickest.
-        return (idx == np.arange(K)[:, None]).astype(np.float64) @ X
-    sums = np.zeros(K * n)
-    cells = np.arange(K * n).reshape(K, n)
-    for rows in blocks(len(X), n):
-        np.add.at(sums, cells.take(idx[rows], axis=0).ravel(), X[rows].ravel())
-    return sums.reshape(K, n)
+    """The sum of each cluster's examples, (K, n). An ``idx`` of (runs, m) gives (runs, K, n)."""
+    m, n = X.shape
+    sums = np.zeros((*idx.shape[:-1], K, n))
+    if idx.ndim > 1 or min(4 * n, 32) >= K:  # A product with a table of 0s and 1s is quickest.
+        ks, flat = np.arange(K, dtype=idx.dtype)[:, None], sums.reshape(-1, n)
+        for rows in blocks(m, len(flat), at_least=256):
+            flat += (idx[..., None, rows] == ks).reshape(len(flat), -1).astype(float) @ X[rows]
+    else:
+        cells = np.arange(K * n).reshape(K, n)
+        for rows in blocks(m, n):
+            np.add.at(sums.ravel(), cells.take(idx[rows], axis=0).ravel(), X[rows].ravel())
+    return sums
 
 
 def cluster_means(sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
