@@ -1,8 +1,8 @@
 # %% [markdown]
 # # The lunar lander
 #
-# A lander is falling towards the moon. It has three engines, and no idea what they do.
-# **Can it teach itself to land, from rewards alone?**
+# A lander is falling towards the moon. It has three engines, and no idea what they do. Can it teach
+# itself to land, from rewards alone?
 #
 # By the end you can train a deep Q-network on it in under a minute, read its learning curve, look
 # at what it expects during a landing, and see where it fails.
@@ -13,7 +13,7 @@ import numpy as np
 from IPython.display import Image, display
 
 from tfml import rl
-from tfml.plots import COLORS, use_style
+from tfml.plots import COLORS, GREY, use_style
 from tfml.plots.rl import LANDER_ACTIONS, flight_gif, plot_training
 
 use_style()
@@ -41,7 +41,8 @@ for action, name in enumerate(LANDER_ACTIONS):
     print(f"{action} {name:>11}: x speed {change[2]:+.2f}, y speed {change[3]:+.2f}")
 
 # %% [markdown]
-# Action 1 pushes left and action 3 pushes right. The notes list them the other way round.
+# > **In the notes** the two side engines are listed the other way round. Here action 1 pushes left,
+# > and action 3 pushes right.
 #
 # The reward says *what* we want, and nothing about *how*:
 #
@@ -55,7 +56,9 @@ for action, name in enumerate(LANDER_ACTIONS):
 # | Main engine | −0.3 a step |
 # | Side engine | −0.03 a step |
 #
-# An episode's **score** is the plain sum of its rewards. A mean of 200 is the usual pass mark.
+# The goal is the policy $a = \pi(s)$ with the largest return, which the notes discount by
+# $\gamma = 0.985$. An episode's **score** is the plain sum of its rewards. A mean of 200 is the
+# usual pass mark.
 
 # %%
 rng = np.random.default_rng(0)
@@ -76,15 +79,15 @@ print("random actions:", rl.evaluate(at_random, env))
 
 # %%
 agent = rl.DQN(random_state=114)
-figure, ax = plt.subplots()
-plt.close(figure)
-picture = display(figure, display_id=True)
+fig, ax = plt.subplots()
+plt.close(fig)
+picture = display(fig, display_id=True)
 
 
 def redraw():
     ax.clear()
     plot_training(agent, ax)
-    picture.update(figure)
+    picture.update(fig)
 
 
 for number, _ in enumerate(agent.training(env)):
@@ -101,11 +104,12 @@ print(f"{agent.stopped_by_} after {agent.steps_:,} steps and {len(agent.history_
 
 # %%
 history = agent.history_
-figure, (top, bottom) = plt.subplots(2, sharex=True, height_ratios=(2, 1))
+fig, (top, bottom) = plt.subplots(2, sharex=True, height_ratios=(2, 1))
 top.plot(history["step"], history["length"], ".", markersize=4)
 top.set(ylabel="episode length (steps)")
 bottom.plot(history["step"], history["epsilon"], color=COLORS[1])
 bottom.set(xlabel="steps of training", ylabel="ε", ylim=(0, 1.05))
+bottom.xaxis.set_major_formatter("{x:,.0f}")
 plt.show()
 
 # %% [markdown]
@@ -141,31 +145,31 @@ Q = agent.q_values(states)
 returns = [rl.discounted_return(rewards[t:], agent.config.gamma) for t in range(len(flight))]
 touchdown = states[:, 6:].any(axis=1).argmax()
 
-figure, axes = plt.subplots(3, sharex=True, figsize=(7.5, 6.5), height_ratios=(3, 3, 2))
+fig, axes = plt.subplots(3, sharex=True, figsize=(7.5, 6.5), height_ratios=(3, 2, 2))
 axes[0].plot(Q.max(axis=1), label="forecast: max Q(s, a)")
 axes[0].plot(returns, "--", label="the return that followed")
 axes[0].set(ylabel="return")
-for a, name in enumerate(LANDER_ACTIONS):
-    axes[1].plot(Q[:, a] - Q.max(axis=1), color=COLORS[a], linewidth=1, label=name)
-    axes[2].plot(np.flatnonzero(actions == a), actions[actions == a], "|", color=COLORS[a])
-axes[1].set(ylabel="Q(s, a) − max Q")
-axes[2].set(xlabel="step (dotted line: touchdown)", ylim=(-0.5, 3.5))
-axes[2].set_yticks(range(4), LANDER_ACTIONS)
+axes[0].legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
+gaps = axes[1].pcolormesh(range(len(Q)), range(4), Q.max(axis=1) - Q.T, cmap="Blues", vmax=5)
+fig.colorbar(gaps, label="max Q − Q(s, a)", extend="max", aspect=8)
+axes[2].plot(actions, "|")
+axes[2].set(xlabel="step (dotted line: touchdown)", ylabel="action taken", ylim=(-0.5, 3.5))
+for ax in axes[1:]:
+    ax.set_yticks(range(4), LANDER_ACTIONS)
 for ax in axes:
-    ax.axvline(touchdown, color="0.4", linestyle=":")
-for ax in axes[:2]:
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    ax.axvline(touchdown, color="black", linestyle=":")
 plt.show()
 
 # %% [markdown]
 # The forecast has the shape of the truth, but lies below it. The agent learned it while one action
 # in ten was random, and this flight has no such slips.
 #
-# The middle panel shows how much worse each action is than the best. Mostly the gap is a point or
-# two, in a Q of about a hundred, which is why this task is hard to learn. High up, the main engine
-# is a waste of fuel. After touchdown the best thing is to do nothing, and wait for the 100.
+# The middle panel shows how much worse each action is than the best: the darker, the worse. Mostly
+# the gap is a point or two, in a Q of about a hundred, which is why this task is hard to learn.
+# High up, the main engine is a waste of fuel. After touchdown the best thing is to do nothing, and
+# wait for the 100.
 #
-# ## The lecture's settings, and the default's
+# ## The notes' settings, and the default's
 #
 # One loop runs all three of these. Try `rl.DQN(rl.DQNConfig.course_lab()).train(env)`; the
 # manual, `docs/rl.md`, has each one's results.
@@ -204,7 +208,7 @@ for power in winds[1:]:
     results.append(rl.evaluate(agent, rl.make_env("LunarLander-v3", **weather), episodes=50))
 for power, result in zip(winds, results, strict=True):
     print(f"wind {power:2}: {result}, {np.mean(result.scores < 200):.0%} of them under 200")
-    plt.plot(power + rng.uniform(-0.7, 0.7, 50), result.scores[:50], ".", color="0.6")
+    plt.plot(power + rng.uniform(-0.7, 0.7, 50), result.scores[:50], ".", color=GREY)
 plt.plot(winds, [result.mean for result in results], "o-", label="mean")
 plt.xticks(winds)
 plt.xlabel("wind power (the simulator's units)")
@@ -220,7 +224,8 @@ Image(flight_gif({"its worst flight in wind": agent}, seed=worst, **weather))
 # Nothing warns the agent that the world has changed: the wind is not even part of its state. In a
 # simulator we can simply train again, and crash a hundred more landers. With a real one we cannot.
 # This is why reinforcement learning is much easier in simulation than on a robot, and one reason
-# why it has far fewer uses than supervised and unsupervised learning.
+# why it has far fewer uses than supervised and unsupervised learning. Closing that gap is an open
+# field of research.
 #
 # ## On your own data
 #
@@ -236,6 +241,8 @@ Image(flight_gif({"its worst flight in wind": agent}, seed=worst, **weather))
 # agent.train(lambda: rl.make_env("LunarLander-v3", enable_wind=True), max_steps=100_000)
 # ```
 #
-# `rl.load_lander()` gives an agent that is already trained. In the
-# [exercises](exercises/12_lunar_lander.ipynb) you write the loss yourself, and
-# `agent.train(env, compute_loss=yours)` learns by it.
+# `rl.load_lander()` gives an agent that is already trained. In the exercises you write the loss
+# yourself, and `agent.train(env, compute_loss=yours)` learns by it.
+#
+# That ends the first course. Now try the [exercises](exercises/12_lunar_lander.ipynb), or go on to
+# [frequent itemsets](13_itemsets.ipynb).
