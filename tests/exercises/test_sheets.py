@@ -9,7 +9,7 @@ import pytest
 
 from scripts import build_notebooks as builder
 from tests.exercises.solved_sheets import solved, untouched
-from tests.test_notebooks import assert_fit_to_read, outputs
+from tests.test_notebooks import CHECK_EVERY_LEGEND, assert_fit_to_read, outputs
 from tfml.exercises import catalogue
 
 SHEETS = sorted(path.stem for path in (builder.SOURCES / "exercises").glob("[0-9]*.py"))
@@ -35,7 +35,8 @@ def test_the_empty_functions_have_the_solutions_signatures(sheet):
     names = catalogue.sheets()[sheet]
     for name in names:
         assert on_sheet[name] == signatures(catalogue.find(name).source)[name]
-    assert set(on_sheet) & set(catalogue.names()) == set(names), "grading would mark the helper"
+    in_order = [name for name in on_sheet if name in catalogue.names()]
+    assert in_order == names, "grading would mark a helper, or progress name the wrong next one"
     assert any("<details>" in cell.source for cell in cells), "add questions with folded answers"
 
 
@@ -52,7 +53,9 @@ def test_untouched_it_says_not_attempted_yet(sheet):
 def test_with_the_solutions_filled_in_it_runs_through(sheet):
     if sheet == "12_lunar_lander" and not find_spec("Box2D"):
         pytest.skip("Box2D has no wheel for this platform")
-    notebook = builder.execute(solved(sheet))
+    notebook = solved(sheet)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(CHECK_EVERY_LEGEND))
+    builder.execute(notebook)
     names, text = catalogue.sheets()[sheet], printed(notebook)
     for name in names:
         assert f"{name}: passed" in text

@@ -113,7 +113,7 @@ if ready(find_closest_centroids, distortion, best_of_restarts):
     rng = np.random.default_rng(0)
     sample = np.unique(rng.choice(pixels, 1000), axis=0)
 
-    figure, axes = plt.subplots(1, 3, figsize=(9, 2.5))
+    fig, axes = plt.subplots(1, 3, figsize=(9, 2.5))
     axes[0].imshow(photo)
     axes[0].set_title(f"{len(np.unique(pixels, axis=0)):,} colours")
     for ax, K in zip(axes[1:], [16, 4], strict=True):

@@ -40,12 +40,12 @@ check(estimate_gaussian)
 # %% [markdown]
 # ## 2. How likely is an example?
 #
-# $$p(x) = \prod_{j=1}^n \frac{1}{\sqrt{2\pi\sigma_j^2}}
+# $$p(x) = \prod_{j=1}^n \frac{1}{\sqrt{2\pi}\,\sigma_j}
 # \exp\left(-\frac{(x_j - \mu_j)^2}{2\sigma_j^2}\right)$$
 #
 # Return $\log p(x)$ for each row of `X`, as (m,). Use the natural logarithm. `mu` and `var` are
-# (n,). It must also work for a far outlier, or a thousand features, where $p(x)$ is too small for a
-# float.
+# (n,), and `var` holds each $\sigma_j^2$. It must also work for a far outlier, or a thousand
+# features, where $p(x)$ is too small for a float.
 
 
 # %%
@@ -62,7 +62,8 @@ check(log_density)
 # An example is flagged when $p < \varepsilon$. With $tp$ anomalies caught, $fp$ false alarms and
 # $fn$ anomalies missed:
 #
-# $$P = \frac{tp}{tp + fp} \qquad R = \frac{tp}{tp + fn} \qquad F_1 = \frac{2PR}{P + R}$$
+# $$\text{precision} = \frac{tp}{tp + fp} \qquad \text{recall} = \frac{tp}{tp + fn} \qquad
+# F_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}}$$
 #
 # $F_1$ is 0 when nothing is caught. `y_val` is (m,), with 1 for an anomaly. `p_val` is (m,), and
 # holds densities or their logs. Return `(epsilon, F1)` for the best $F_1$. Any `epsilon` that earns
@@ -103,7 +104,7 @@ if ready(estimate_gaussian, log_density, select_threshold):
     heights = log_p(grid.reshape(-1, 2)).reshape(80, 80)
     plt.contour(*grid.T, heights.T, [log_epsilon], colors="black", linestyles="solid")
     plt.scatter(*X_test[y_test == 0].T, s=10, color=COLORS[0], label="healthy")
-    plt.scatter(*X_test[y_test == 1].T, s=25, color=COLORS[3], marker="x", label="ill")
+    plt.scatter(*X_test[y_test == 1].T, s=25, color=COLORS[1], marker="x", label="ill")
     plt.xlabel("√FTI (free thyroxine index)")
     plt.ylabel("√TSH (TSH in mU/L)")
     plt.title("Outside the curve, p(x) < ε")

@@ -1,29 +1,49 @@
 # %% [markdown]
 # # Exercises 3: judging features
 #
-# A new feature is worth keeping only if the detector gets better. You will write the scores that
-# decide this, and use them to compare three sets of features. The
+# A new feature is worth keeping only if the detector gets better. You will write a transform, and
+# the scores that judge it, and use them to compare three sets of features. The
 # [walkthrough](../03_anomaly_features.ipynb) has the ideas.
 #
 # Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
-# stuck, `hint(precision_recall_f1)` gives one more hint on each call, and
-# `solution(precision_recall_f1)` shows an answer.
+# stuck, `hint(log_transform)` gives one more hint on each call, and `solution(log_transform)` shows
+# an answer.
 
 # %%
+from itertools import cycle
+
 import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.anomaly import estimate_gaussian, log_density, train_val_test_split
 from tfml.datasets import load_hypothyroid
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import use_style
+from tfml.plots import LINES, use_style
 
 use_style()
 
 # %% [markdown]
-# ## Precision, recall and F1
+# ## 1. Pull in a long tail
 #
-# $$P = \frac{tp}{tp + fp} \qquad R = \frac{tp}{tp + fn} \qquad F_1 = \frac{2PR}{P + R}$$
+# $$x_j \leftarrow \log(x_j + c_j)$$
+#
+# Choose each $c_j$ so that the feature's lowest value in `X_train` becomes 0. `X_train` is (m, n),
+# and `X` holds other examples with the same n features. Return `X` transformed, in its own shape.
+
+
+# %%
+def log_transform(X_train, X):
+    """Return log(X + c), with each feature's c taken from X_train."""
+    # Your code here.
+
+
+check(log_transform)
+
+# %% [markdown]
+# ## 2. Precision, recall and F1
+#
+# $$\text{precision} = \frac{tp}{tp + fp} \qquad \text{recall} = \frac{tp}{tp + fn} \qquad
+# F_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}}$$
 #
 # $tp$ counts the anomalies that were flagged, $fp$ the normal examples that were flagged, and $fn$
 # the anomalies that were not.
@@ -39,6 +59,24 @@ def precision_recall_f1(y, flagged):
 
 
 check(precision_recall_f1)
+
+# %% [markdown]
+# ## Your transform pulls in a tail
+#
+# The training set decides $c$, and the validation set gets the same one.
+
+# %%
+if ready(log_transform):
+    patients = load_hypothyroid().dropna()
+    X_train, X_val, y_val, _, _ = train_val_test_split(
+        patients[["TSH"]].to_numpy(), patients["ill"].to_numpy(), random_state=0
+    )
+    versions = {"TSH (mU/L)": X_val, "log(TSH + c)": np.asarray(log_transform(X_train, X_val))}
+    fig, axes = plt.subplots(1, 2, figsize=(9, 2.8))
+    for ax, (name, x) in zip(axes, versions.items(), strict=True):
+        ax.hist(x[y_val == 0], bins=30)
+        ax.set(xlabel=name, ylabel="healthy patients")
+    plt.show()
 
 # %% [markdown]
 # ## Your scores choose the features
@@ -57,7 +95,7 @@ if ready(precision_recall_f1):
         "√(TT4 / T4U)": [np.sqrt(ratio)],
         "√(TT4 / T4U) and log(TSH + 1)": [np.sqrt(ratio), np.log(TSH + 1)],
     }
-    for (name, columns), line in zip(feature_sets.items(), [":", "--", "-", "-."], strict=False):
+    for (name, columns), line in zip(feature_sets.items(), cycle(LINES), strict=False):
         X_train, X_val, y_val, _, _ = train_val_test_split(
             np.column_stack(columns), patients["ill"].to_numpy(), random_state=0
         )
@@ -74,12 +112,12 @@ if ready(precision_recall_f1):
 # %% [markdown]
 # ## To think about
 #
-# **1. A detector flags everyone, and 1 in 20 is ill. What are P, R and F1?**
+# **1. A detector flags everyone, and 1 in 20 is ill. What are its three scores?**
 #
 # <details><summary>Answer</summary>
 #
-# P = 0.05 and R = 1, so F1 = 0.1 / 1.05, or about 0.095. Their plain average would be over 0.5. F1
-# stays near the worse of the two.
+# Precision is 0.05 and recall is 1, so F1 = 0.1 / 1.05, or about 0.095. Their plain average would
+# be over 0.5. F1 stays near the worse of the two.
 #
 # </details>
 #

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Exercises 4: GradientTape
 #
-# You will take a step of gradient descent without working out a derivative, and deal a data set
-# into mini-batches. Then the two together fit a line to real people. The
-# [walkthrough](../04_gradient_tape.ipynb) has the ideas.
+# You will take a step of gradient descent without working out a derivative, hand the step to an
+# optimiser, and deal a data set into mini-batches. Then your functions fit a line to real people.
+# The [walkthrough](../04_gradient_tape.ipynb) has the ideas.
 #
 # Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
 # stuck, `hint(gradient_step)` gives one more hint on each call, and `solution(gradient_step)` shows
@@ -13,7 +13,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 
-from tfml.backend import tf
+from tfml.backend import keras, tf
 from tfml.datasets import load_bodies
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
 from tfml.plots import use_style
@@ -38,7 +38,25 @@ def gradient_step(w, x, y, alpha):
 check(gradient_step)
 
 # %% [markdown]
-# ## 2. Mini-batches
+# ## 2. Any cost, any optimiser
+#
+# This is the body of the notes' Adam loop. `cost()` works out $J$ from the Variables in the list
+# `variables`. Find its gradient for each of them, and let `optimizer`, a Keras optimiser, take one
+# step with `apply_gradients`. Return the $J$ from before the step.
+#
+# When `check` shows an input, the cost is $(wx + b - y)^2$ and the Variables are $w$ and $b$.
+
+
+# %%
+def optimizer_step(cost, variables, optimizer):
+    """Update the variables once, and return the cost that they had."""
+    # Your code here.
+
+
+check(optimizer_step)
+
+# %% [markdown]
+# ## 3. Mini-batches
 #
 # Return one epoch: a list of arrays that together hold each row number from 0 to m − 1 exactly
 # once, in random order. Each has `batch_size` rows, except that the last may be short. With m = 5
@@ -82,6 +100,23 @@ if ready(gradient_step, minibatches):
     plt.ylabel("w")
     plt.legend(loc="lower right")
     plt.show()
+
+# %% [markdown]
+# ## Your loop runs Adam
+#
+# Now the line has an intercept too, and keeps the original units.
+
+# %%
+if ready(optimizer_step):
+    height, weight = load_bodies()[["height_cm", "weight_kg"]].to_numpy(np.float32).T
+    w, b, optimizer = tf.Variable(0.0), tf.Variable(0.0), keras.optimizers.Adam(1.0)
+
+    def cost():
+        return tf.reduce_mean((w * (height - 170) + b - weight) ** 2) / 2
+
+    costs = [float(optimizer_step(cost, [w, b], optimizer)) for _ in range(250)]
+    print(f"J fell from {costs[0]:.0f} to {costs[-1]:.0f}.")
+    print(f"weight = {w.numpy():.2f} × (height - 170 cm) + {b.numpy():.1f} kg")
 
 # %% [markdown]
 # ## To think about

@@ -33,8 +33,8 @@ use_style()
 #
 # These shapes hold for the whole sheet:
 #
-# - `X` is (movies, features), `W` is (users, features) and `b` is (1, users).
-# - `Y` and `R` are (movies, users). `R` is 1 where there is a rating. Elsewhere both are 0.
+# - `X` is (films, features), `W` is (users, features) and `b` is (1, users).
+# - `Y` and `R` are (films, users). `R` is 1 where there is a rating. Elsewhere both are 0.
 #
 # A real rating can be 0 too. Return one number. Use NumPy; loops are fine.
 
@@ -70,8 +70,8 @@ check(cofiCostFuncV)
 #
 # $$\mu_i = \frac{\sum_j r(i,j)\, y^{(i,j)}}{\sum_j r(i,j)}$$
 #
-# Return `(Ynorm, Ymean)`. `Ymean` is (movies, 1), and holds each $\mu_i$, or 0 for a movie that
-# nobody has rated. `Ynorm` is (movies, users), and holds $y^{(i,j)} - \mu_i$ where there is a
+# Return `(Ynorm, Ymean)`. `Ymean` is (films, 1), and holds each $\mu_i$, or 0 for a film that
+# nobody has rated. `Ynorm` is (films, users), and holds $y^{(i,j)} - \mu_i$ where there is a
 # rating, and 0 elsewhere.
 
 
@@ -88,12 +88,12 @@ check(normalize_ratings)
 #
 # $$\hat y^{(i,j)} = w^{(j)} \cdot x^{(i)} + b^{(j)} + \mu_i$$
 #
-# Return all the predictions, as (movies, users). The arguments are NumPy arrays.
+# Return all the predictions, as (films, users). The arguments are NumPy arrays.
 
 
 # %%
 def predict_ratings(X, W, b, Ymean):
-    """Return every predicted rating, (movies, users)."""
+    """Return every predicted rating, (films, users)."""
     # Your code here.
 
 
@@ -102,7 +102,7 @@ check(predict_ratings)
 # %% [markdown]
 # ## 5. A new user
 #
-# A newcomer rates a few movies. There is no need to train again: keep `X` fixed, and find the $w$
+# A newcomer rates a few films. There is no need to train again: keep `X` fixed, and find the $w$
 # and $b$ that minimise
 #
 # $$\frac{1}{2} \sum_{i:\,r_i=1} \left(w \cdot x^{(i)} + b - (y_i - \mu_i)\right)^2
@@ -115,7 +115,7 @@ check(predict_ratings)
 #
 # where $\theta$ is $w$ followed by $b$, and $D$ is diagonal. What is on its diagonal?
 #
-# `y` and `r` are (movies,), and `Ymean` is (movies, 1). Return `(w, b)`: an array of shape
+# `y` and `r` are (films,), and `Ymean` is (films, 1). Return `(w, b)`: an array of shape
 # (features,), and a number.
 
 
@@ -160,7 +160,9 @@ if ready(cofi_cost_func, cofiCostFuncV, normalize_ratings, predict_ratings):
     )
 
     means_alone = rmse(Y[hidden], np.broadcast_to(Ymean, Y.shape)[hidden])
-    plt.plot(errors, label=["training ratings", "hidden ratings"])
+    on_training, on_hidden = np.transpose(errors)
+    plt.plot(on_training, label="training ratings")
+    plt.plot(on_hidden, "-.", label="hidden ratings")
     plt.axhline(means_alone, color="black", linestyle="--", label="hidden, by each film's mean")
     plt.xlabel("Adam steps")
     plt.ylabel("RMSE (stars)")

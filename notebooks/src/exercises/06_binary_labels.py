@@ -25,10 +25,11 @@ use_style()
 # %% [markdown]
 # ## The cost for likes
 #
-# $$z = w^{(j)} \cdot x^{(i)} + b^{(j)} \qquad g(z) = \frac{1}{1 + e^{-z}} \qquad
-# L = -y \log g(z) - (1 - y) \log\left(1 - g(z)\right)$$
+# $$z = w^{(j)} \cdot x^{(i)} + b^{(j)} \qquad f = g(z) = \frac{1}{1 + e^{-z}} \qquad
+# L(f, y) = -y \log f - (1 - y) \log(1 - f)$$
 #
-# $$J = \sum_{(i,j):\,r(i,j)=1} L + \frac{\lambda}{2} \sum_{j,k} \left(w_k^{(j)}\right)^2
+# $$J = \sum_{(i,j):\,r(i,j)=1} L\left(f, y^{(i,j)}\right)
+# +\frac{\lambda}{2} \sum_{j,k} \left(w_k^{(j)}\right)^2
 # +\frac{\lambda}{2} \sum_{i,k} \left(x_k^{(i)}\right)^2$$
 #
 # - `X` is (items, features), `W` is (users, features) and `b` is (1, users). All are Variables.

@@ -62,7 +62,7 @@ check(sq_dist)
 # ## 3. The nearest items
 #
 # `V` is (items, n), with one vector in each row. Return the numbers of the `k` rows with the
-# smallest $\lVert v^{(j)} - v^{(i)} \rVert^2$, the nearest first. Row `i` itself is never among
+# smallest squared distance from row `i`, the nearest first. Row `i` itself is never among
 # them, but another item may have the very same vector.
 
 
@@ -110,7 +110,7 @@ if ready(build_tower, sq_dist, most_similar):
     V = item_NN(x_m.to_numpy()).numpy()
     V /= np.linalg.norm(V, axis=1, keepdims=True)
     titles = films.loc[x_m.index, "title"].tolist()
-    figure, axes = plt.subplots(2, sharex=True)
+    fig, axes = plt.subplots(2, sharex=True)
     for ax, title in zip(axes, ["Toy Story", "The Terminator"], strict=True):
         i = titles.index(title)
         nearest = list(most_similar(V, i, 5))[::-1]

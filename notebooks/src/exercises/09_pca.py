@@ -1,7 +1,7 @@
 # %% [markdown]
 # # Exercises 9: principal component analysis
 #
-# You will find the axes that keep the most variance, and go back from them to the original
+# You will find the axes that keep the most variance, project on them, and go back to the original
 # features. Then your PCA rebuilds handwritten digits from a few numbers each. The
 # [walkthrough](../09_pca.ipynb) has the ideas.
 #
@@ -21,14 +21,13 @@ use_style()
 # %% [markdown]
 # ## 1. Find the axes
 #
-# $$\Sigma = \frac{1}{m} \sum_{i=1}^m (x^{(i)} - \mu)(x^{(i)} - \mu)^\top$$
+# $$\Sigma = \frac{1}{m} \sum_{i=1}^m (x^{(i)} - \text{mean})(x^{(i)} - \text{mean})^\top$$
 #
 # The axes are the eigenvectors of $\Sigma$, and each eigenvalue is the variance along its axis.
 # `np.linalg.eigh` finds them, and so does `np.linalg.svd`.
 #
 # `X` is (m, n). Return `(U, mean)`. `U` is (n, k): its columns are the k axes with the most
-# variance, the largest first, each of length 1. An axis may point either way. `mean` is $\mu$, of
-# shape (n,).
+# variance, the largest first, each of length 1. An axis may point either way. `mean` is (n,).
 
 
 # %%
@@ -40,11 +39,26 @@ def pca_fit(X, k):
 check(pca_fit)
 
 # %% [markdown]
-# ## 2. Reconstruct
+# ## 2. Project
 #
-# Projecting gives $z = U^\top (x - \mu)$. The way back is
+# $$z = U^\top (x - \text{mean})$$
 #
-# $$x \approx U z + \mu$$
+# `X` is (m, n), and may hold new examples. `U` is (n, k) and `mean` is (n,). Return `Z`, (m, k),
+# with one $z$ in each row.
+
+
+# %%
+def pca_project(X, U, mean):
+    """Return Z, (m, k): each example's place along each axis."""
+    # Your code here.
+
+
+check(pca_project)
+
+# %% [markdown]
+# ## 3. Reconstruct
+#
+# $$x \approx U z + \text{mean}$$
 #
 # `Z` is (m, k), with one $z$ in each row. `U` is (n, k) and `mean` is (n,). Return an array of
 # shape (m, n).
@@ -65,16 +79,16 @@ check(pca_reconstruct)
 # digit.
 
 # %%
-if ready(pca_fit, pca_reconstruct):
+if ready(pca_fit, pca_project, pca_reconstruct):
     X = load_digits().data
     rows = {"original": X}
     for k in 20, 8, 2:
         U, mean = map(np.asarray, pca_fit(X, k))
-        rebuilt = np.asarray(pca_reconstruct((X - mean) @ U, U, mean))
+        rebuilt = np.asarray(pca_reconstruct(np.asarray(pca_project(X, U, mean)), U, mean))
         kept = 1 - np.mean((X - rebuilt) ** 2) / X.var(axis=0).mean()
         rows[f"k = {k}\n{kept:.0%} of variance"] = rebuilt
 
-    figure, axes = plt.subplots(len(rows), figsize=(8, 3.2))
+    fig, axes = plt.subplots(len(rows), figsize=(8, 3.2))
     for ax, (name, digits) in zip(axes, rows.items(), strict=True):
         ax.imshow(np.hstack(digits[:10].reshape(10, 8, 8)), cmap="gray_r", vmin=0, vmax=16)
         ax.set_ylabel(name, rotation=0, ha="right", va="center")

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Exercises 10: the Mars rover
 #
-# You will write the return and the Bellman equation. Then your equation works out what the rover
-# should do, and your return checks that it told the truth. The
+# You will write the return, the Bellman equation and the best policy. Then your equation works out
+# what the rover should do, and your return checks that it told the truth. The
 # [walkthrough](../10_mars_rover.ipynb) has the ideas.
 #
 # Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
@@ -14,7 +14,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import use_style
+from tfml.plots import hatch_bars, use_style
 from tfml.rl import MarsRover, play
 
 use_style()
@@ -38,9 +38,10 @@ check(discounted_return)
 # %% [markdown]
 # ## 2. The Bellman equation
 #
-# $$Q(s, a) = R(s) + \gamma \sum_{s'} P(s' \mid s, a) \max_{a'} Q(s', a')$$
+# $$Q(s, a) = R(s) + \gamma \, \mathbb{E}\left[\max_{a'} Q(s', a')\right]$$
 #
-# In a terminal state nothing follows, so $Q(s, a) = R(s)$.
+# The expectation is over the states $s'$ to which $a$ can lead. In a terminal state nothing
+# follows, so $Q(s, a) = R(s)$.
 #
 # - `Q` is (states, actions), and holds the current guess.
 # - `P` is (states, actions, states). `P[s, a, s2]` is the chance that `a` leads from `s` to `s2`.
@@ -59,6 +60,22 @@ def bellman_backup(Q, P, R, gamma, terminal):
 check(bellman_backup)
 
 # %% [markdown]
+# ## 3. The best policy
+#
+# $$\pi(s) = \text{the } a \text{ that maximises } Q(s, a)$$
+#
+# `Q` is (states, actions). Return each state's action, as (states,). Count the actions from 0.
+
+
+# %%
+def greedy_policy(Q):
+    """Return the best action in each state, (states,)."""
+    # Your code here.
+
+
+check(greedy_policy)
+
+# %% [markdown]
 # ## Your equation drives the rover
 #
 # Start from zeros and apply your backup again and again: that is value iteration. This rover slips
@@ -66,26 +83,27 @@ check(bellman_backup)
 # drive the rover 2,000 times from each, and see.
 
 # %%
-if ready(discounted_return, bellman_backup):
+if ready(discounted_return, bellman_backup, greedy_policy):
     rover, gamma = MarsRover(misstep=0.1), 0.5
     Q = np.zeros((6, 2))
     for _ in range(50):
         Q = np.asarray(bellman_backup(Q, rover.P, rover.R, gamma, rover.terminal))
 
-    policy, inner = Q.argmax(axis=1), np.arange(1, 5)
+    policy, inner = np.asarray(greedy_policy(Q)), np.arange(1, 5)
     for s in inner:
         trip = MarsRover(misstep=0.1, start=s)
-        episodes = [[step.reward for step in play(policy.item, trip, seed)] for seed in range(2000)]
+        episodes = [[step.reward for step in play(policy, trip, seed)] for seed in range(2000)]
         driven = np.mean([discounted_return(rewards, gamma) for rewards in episodes])
         way = ["left", "right"][policy[s]]
         print(f"State {s + 1}: go {way:5}  Q = {Q[s].max():4.1f}, mean return = {driven:4.1f}")
 
-    for a, (name, hatch) in enumerate([("Q(s, left)", ""), ("Q(s, right)", "//")]):
-        bars = plt.bar(inner + 0.8 + 0.4 * a, Q[inner, a], 0.4, label=name, hatch=hatch)
+    for a, name in enumerate(["Q(s, left)", "Q(s, right)"]):
+        bars = plt.bar(inner + 0.8 + 0.4 * a, Q[inner, a], 0.4, label=name)
         plt.bar_label(bars, fmt="%.2f")
     plt.xticks(inner + 1)
     plt.xlabel("state (1 pays 100, and 6 pays 40)")
     plt.ylabel("expected return")
+    hatch_bars(plt.gca())
     plt.legend()
     plt.show()
 

@@ -18,7 +18,7 @@ import numpy as np
 from tfml.autodiff import optimizer_step
 from tfml.backend import keras, tf
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import COLORS, use_style
+from tfml.plots import COLORS, LINES, use_style
 from tfml.rl import MarsRover, compute_loss, soft_update, value_iteration
 
 use_style()
@@ -119,7 +119,7 @@ if ready(epsilon_greedy, build_q_network, store_transition):
 
     exact, states = value_iteration(rover, gamma), np.arange(1, 7)
     for a, (way, marker) in enumerate([("left", "<"), ("right", ">")]):
-        plt.plot(states, exact[:, a], color=COLORS[a], label=f"exact Q(s, {way})")
+        plt.plot(states, exact[:, a], LINES[a], color=COLORS[a], label=f"exact Q(s, {way})")
         plt.scatter(states, Q[:, a], 70, COLORS[a], marker=marker, label=f"your Q(s, {way})")
     plt.xlabel("state")
     plt.ylabel("return")

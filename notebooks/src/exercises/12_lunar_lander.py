@@ -14,7 +14,7 @@ import numpy as np
 
 from tfml.backend import tf  # noqa: F401
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import COLORS, use_style
+from tfml.plots import COLORS, GREY, use_style
 from tfml.rl import DQN, build_q_network, evaluate, make_env, play
 
 use_style()
@@ -74,7 +74,7 @@ check(soft_update)
 # %%
 if ready(soft_update):
     noisy = (np.arange(300) >= 150) + np.random.default_rng(0).normal(0, 0.3, 300)
-    plt.plot(noisy, ".", color="silver", label="Q-network")
+    plt.plot(noisy, ".", color=GREY, label="Q-network")
     for tau, line in (0.2, "-"), (0.02, "--"):
         q_network, target = (build_q_network(1, 1, hidden=()) for _ in range(2))
         target.set_weights([np.zeros((1, 1)), np.zeros(1)])
@@ -93,16 +93,16 @@ if ready(soft_update):
 # ## Your loss lands the lander
 #
 # tfml's agent now learns by your `compute_loss`, starting from nothing. This takes a minute or two.
-# A mean score of 200 counts as solved.
+# A mean score of 200 counts as solved, and training goes on until a trial is safely above 255.
 
 # %%
 if ready(compute_loss):
     agent = DQN(random_state=114).train("LunarLander-v3", compute_loss=compute_loss)
     print(f"Score on new episodes: {evaluate(agent, 'LunarLander-v3', episodes=30)}")
 
-    figure, (curve, sky) = plt.subplots(1, 2, figsize=(9, 3.6))
+    fig, (curve, sky) = plt.subplots(1, 2, figsize=(9, 3.6))
     scores = agent.history_["score"]
-    curve.plot(scores, ".", color="silver", label="one episode")
+    curve.plot(scores, ".", color=GREY, label="one episode")
     curve.plot(scores.rolling(20).mean(), label="mean of 20")
     curve.set(xlabel="training episode", ylabel="score")
     curve.legend()

@@ -2,10 +2,11 @@
 # # Exercises 13: frequent itemsets
 #
 # You will write the measures of a rule, the heart of Apriori and the FP-tree, and then mine some
-# grocery baskets with them. The [walkthrough](../13_itemsets.ipynb) has the ideas.
+# grocery baskets with them. Plain Python is all you need. The [walkthrough](../13_itemsets.ipynb)
+# has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(support)` gives one more hint on each
-# call, and `solution(support)` shows an answer. Plain Python is all you need.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(support)` gives one more hint on each call, and `solution(support)` shows an answer.
 
 # %%
 from collections import Counter  # noqa: F401
@@ -41,7 +42,7 @@ check(support)
 # ## 2. Confidence and lift
 #
 # $$c(A \to B) = \frac{\sigma(A \cup B)}{\sigma(A)} \qquad
-# \text{lift} = \frac{c(A \to B)}{\sigma(B) / N}$$
+# \text{lift} = \frac{c(A \to B)}{s(B)} \qquad s(B) = \frac{\sigma(B)}{N}$$
 #
 # $N$ is the number of baskets. `A` and `B` are sets with no item in common, and each occurs in some
 # basket. Return `(confidence, lift)`. You may call your own `support`.
@@ -130,7 +131,7 @@ if ready(build_fp_tree):
         "baked bread/buns/rolls": "bread",
     }
     named = {tuple(short.get(item, item) for item in path): n for path, n in tree.items() if path}
-    figure, ax = plt.subplots(figsize=(10, 3.6))
+    fig, ax = plt.subplots(figsize=(10, 3.6))
     draw_fp_tree(ax, named, highlight="cheese")
     plt.show()
 

@@ -2,10 +2,12 @@
 # # Exercises 14: distances and scaling
 #
 # You will write the Minkowski distance and the three scalings, and use them to tell penguins apart.
+# You will also work out why nothing is near in many dimensions.
 # The [walkthrough](../14_similarity.ipynb) has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(minkowski)` gives one more hint on
-# each call, and `solution(minkowski)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(minkowski)` gives one more hint on each call, and `solution(minkowski)` shows an
+# answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -14,16 +16,16 @@ import pandas as pd
 
 from tfml.datasets import load_penguins
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import use_style
+from tfml.plots import hatch_bars, use_style
 
 use_style()
 
 # %% [markdown]
 # ## 1. The Minkowski distance
 #
-# $$d(x, y) = \Big(\sum_{i=1}^k |x_i - y_i|^q\Big)^{1/q}$$
+# $$\text{distance} = \Big(\sum_{d=1}^D |x_d - y_d|^q\Big)^{1/q}$$
 #
-# `x` and `y` have shape (k,), and `q` is a finite number, 1 or more. Return one number.
+# `x` and `y` have shape (D,), and `q` is a finite number, 1 or more. Return one number.
 
 
 # %%
@@ -40,20 +42,35 @@ check(minkowski)
 # | `method` | Formula |
 # | --- | --- |
 # | `"min-max"` | $(X - X_{\min}) / (X_{\max} - X_{\min})$ |
-# | `"z-score"` | $(X - \mu) / \sigma$, where $\sigma^2$ divides by m |
+# | `"z-score"` | $(X - \mu) / \sigma$, where $\sigma^2$ divides by N |
 # | `"max"` | $X / \max \lvert X \rvert$ |
 #
-# `X_train` is (m, n) and `X` is (p, n). Take each column's statistics from `X_train`, and return
-# `X` scaled by them, as (p, n). No column of `X_train` is constant.
+# `X_train` is (N, D) and `X` is (P, D). Take each column's statistics from `X_train`, and return
+# `X` scaled by them, as (P, D). No column of `X_train` is constant.
 
 
 # %%
 def scale(X_train, X, method):
-    """Return X, (p, n), scaled by the statistics of X_train."""
+    """Return X, (P, D), scaled by the statistics of X_train."""
     # Your code here.
 
 
 check(scale)
+
+# %% [markdown]
+# ## 3. The curse of dimensionality
+#
+# Points are spread evenly through a unit cube in $D$ dimensions. How long must the edge of a
+# smaller cube be, to hold the share `fraction` of them? Return one number.
+
+
+# %%
+def edge_length(fraction, D):
+    """Return the edge of the cube that holds this share of the unit cube."""
+    # Your code here.
+
+
+check(edge_length)
 
 # %% [markdown]
 # ## Your functions name the species
@@ -75,8 +92,19 @@ if ready(minkowski, scale):
             right.setdefault(f"q = {q}", {})[method] = np.mean(species[nearest] == species[100:])
 
     ax = pd.DataFrame(right).plot.bar(rot=0, xlabel="scaling", ylabel="share named rightly")
+    hatch_bars(ax)
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     plt.show()
+
+# %% [markdown]
+# ## Your neighbourhood stops being local
+#
+# How much of each axis must it span, to hold just 1% of the data?
+
+# %%
+if ready(edge_length):
+    for D in 1, 2, 4, 10, 100:
+        print(f"D = {D:3}: {edge_length(0.01, D):.0%}")
 
 # %% [markdown]
 # ## To think about

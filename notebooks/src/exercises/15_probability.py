@@ -1,11 +1,13 @@
 # %% [markdown]
 # # Exercises 15: probability
 #
-# You will write Bayes' rule and maximum likelihood, and use them to work out a penguin's species
-# from its island and its weight. The [walkthrough](../15_probability.ipynb) has the ideas.
+# You will write the sum rule, Bayes' rule, an expectation and maximum likelihood, and use them to
+# work out a penguin's species from its island and its weight. The
+# [walkthrough](../15_probability.ipynb) has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(bayes_posterior)` gives one more hint
-# on each call, and `solution(bayes_posterior)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(marginals)` gives one more hint on each call, and `solution(marginals)` shows an
+# answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -14,18 +16,33 @@ import pandas as pd
 
 from tfml.datasets import load_penguins
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import use_style
+from tfml.plots import hatch_bars, use_style
 
 use_style()
 
 # %% [markdown]
-# ## 1. Bayes' rule
+# ## 1. The sum rule
 #
-# $$p(h \mid \text{data}) = \frac{p(\text{data} \mid h)\, p(h)}
-# {\sum_{h'} p(\text{data} \mid h')\, p(h')}$$
+# $$p(x) = \sum_y p(x, y) \qquad\qquad p(y) = \sum_x p(x, y)$$
 #
-# `prior` and `likelihood` are both (K,), with one entry for each hypothesis $h$. The prior sums to
-# 1. The likelihood need not.
+# `joint` has a row for each $x$ and a column for each $y$, and sums to 1. Return `(p_x, p_y)`.
+
+
+# %%
+def marginals(joint):
+    """Return (p_x, p_y): one probability for each row, and one for each column."""
+    # Your code here.
+
+
+check(marginals)
+
+# %% [markdown]
+# ## 2. Bayes' rule
+#
+# $$p(x \mid y) = \frac{p(y \mid x)\, p(x)}{\sum_{x'} p(y \mid x')\, p(x')}$$
+#
+# You have seen $y$. `prior` and `likelihood` are both (K,), with one entry for each value of $x$.
+# The prior sums to 1. The likelihood need not.
 
 
 # %%
@@ -37,7 +54,23 @@ def bayes_posterior(prior, likelihood):
 check(bayes_posterior)
 
 # %% [markdown]
-# ## 2. Maximum likelihood
+# ## 3. Expectation
+#
+# $$\mathbb{E}[f(X)] = \sum_x f(x)\, p(x)$$
+#
+# `values` is (K,) and holds each $f(x)$. `p` is (K,) and sums to 1. Return one number.
+
+
+# %%
+def expectation(values, p):
+    """Return E[f], one number."""
+    # Your code here.
+
+
+check(expectation)
+
+# %% [markdown]
+# ## 4. Maximum likelihood
 #
 # $$\theta^* = \arg\max_\theta \sum_k N_k \log \theta_k$$
 #
@@ -60,27 +93,33 @@ check(categorical_mle)
 # the next. This treats the clues as independent within a species.
 
 # %%
-if ready(bayes_posterior, categorical_mle):
+if ready(marginals, bayes_posterior, expectation, categorical_mle):
     penguins = load_penguins().dropna()
     clues = {
         "on Biscoe": penguins["island"] == "Biscoe",
         "and under 4 kg": penguins["body_mass_g"] < 4000,
     }
-    species = penguins["species"].value_counts().sort_index()
+    joint = pd.crosstab(penguins["species"], penguins["island"], normalize=True)
 
-    belief = categorical_mle(species.to_numpy())
+    belief, _ = marginals(joint.to_numpy())
     beliefs = {"a penguin": belief}
     for name, clue in clues.items():
         counts = pd.crosstab(penguins["species"], clue).to_numpy()
         likelihood = np.array([categorical_mle(row)[1] for row in counts])
         belief = beliefs[name] = bayes_posterior(np.array(belief), likelihood)
 
-    ax = pd.DataFrame(beliefs, species.index).T.plot.bar(rot=0)
+    flippers = penguins.groupby("species")["flipper_length_mm"].mean().to_numpy()
+    for name, p in beliefs.items():
+        print(f"{name}: expect flippers of {expectation(flippers, np.array(p)):.0f} mm")
+
+    ax = pd.DataFrame(beliefs, joint.index).T.plot.bar(rot=0)
     ax.set(xlabel="what you know", ylabel="probability")
+    hatch_bars(ax)
+    ax.legend()
     plt.show()
 
 # %% [markdown]
-# ## Questions
+# ## To think about
 #
 # **1. The first clue takes the Chinstrap to exactly 0. Can any later clue bring it back?**
 #

@@ -4,8 +4,9 @@
 # You will write a coin's MAP estimate, its marginal likelihood and its exponential-family form, and
 # use them to rank films fairly. The [walkthrough](../16_conjugate_priors.ipynb) has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(beta_map)` gives one more hint on
-# each call, and `solution(beta_map)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(beta_map)` gives one more hint on each call, and `solution(beta_map)` shows an
+# answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -97,7 +98,7 @@ if ready(beta_map, beta_log_evidence, bernoulli_natural):
         print(f"MAP {mu[item]:.3f}, log odds {eta:.2f}, {x.sum()} of {len(x)}: {titles[item]}")
 
 # %% [markdown]
-# ## Questions
+# ## To think about
 #
 # **1. Laplace smoothing gives $(N_1 + 1) / (N + 2)$. Which prior is that?**
 #

@@ -5,8 +5,8 @@
 # penguins apart. Use natural logarithms throughout. The [walkthrough](../17_information.ipynb) has
 # the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(entropy)` gives one more hint on each
-# call, and `solution(entropy)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(entropy)` gives one more hint on each call, and `solution(entropy)` shows an answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -96,7 +96,7 @@ if ready(entropy, kl_divergence, mutual_information):
         print(f"{island}: KL(posterior || prior) = {kl_divergence(row.to_numpy(), prior):.3f}")
 
 # %% [markdown]
-# ## Questions
+# ## To think about
 #
 # **1. Why can no bar pass the dashed line?**
 #

@@ -4,8 +4,9 @@
 # You will write naive Bayes in two functions, and filter real spam with it. The
 # [walkthrough](../18_naive_bayes.ipynb) has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(fit_naive_bayes)` gives one more hint
-# on each call, and `solution(fit_naive_bayes)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(fit_naive_bayes)` gives one more hint on each call, and `solution(fit_naive_bayes)`
+# shows an answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -13,18 +14,19 @@ import numpy as np
 
 from tfml.datasets import load_email
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import use_style
+from tfml.plots import hatch_bars, use_style
 
 use_style()
 
 # %% [markdown]
 # ## 1. Fit
 #
-# $$\text{prior}_k = \frac{N_k + \alpha}{N + K\alpha} \qquad\qquad
+# $$p(y = k) = \frac{N_k + \alpha}{N + K\alpha} \qquad\qquad
 # \phi_{kd} = \frac{N_{kd} + \alpha}{N_k + 2\alpha}$$
 #
 # `X` is (N, D) and holds 0s and 1s. `y` is (N,) and holds the classes 0 to K - 1, each at least
-# once. $N_k$ examples are in class $k$, and $N_{kd}$ of those have word $d$.
+# once. $N_k$ examples are in class $k$, and $N_{kd}$ of those have word $d$. `prior` holds each
+# $p(y = k)$.
 
 
 # %%
@@ -38,7 +40,7 @@ check(fit_naive_bayes)
 # %% [markdown]
 # ## 2. Predict
 #
-# $$\log p(y = k \mid x) = \log \text{prior}_k +
+# $$\log p(y = k \mid x) = \log p(y = k) +
 # \sum_d \big[x_d \log \phi_{kd} + (1 - x_d) \log(1 - \phi_{kd})\big] - \log p(x)$$
 #
 # `X` is (N, D). Every entry of `prior` and `phi` lies strictly between 0 and 1. $p(x)$ makes each
@@ -75,11 +77,12 @@ if ready(fit_naive_bayes, nb_log_posterior):
     ax.hist([log_odds[~spam], log_odds[spam]], bins=15, density=True, label=["not spam", "spam"])
     ax.set(xlabel="log odds of spam", ylabel="density within the class")
     ax.set_title(f"A spam outscores another email in {wins:.0%} of pairs")
+    hatch_bars(ax)
     ax.legend()
     plt.show()
 
 # %% [markdown]
-# ## Questions
+# ## To think about
 #
 # **1. You copy one column of X ten times. What happens?**
 #

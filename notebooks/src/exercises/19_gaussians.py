@@ -4,8 +4,9 @@
 # You will fit a multivariate Gaussian, evaluate it and condition it, and then estimate people's
 # weights with a tape measure. The [walkthrough](../19_gaussians.ipynb) has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(covariance)` gives one more hint on
-# each call, and `solution(covariance)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(covariance)` gives one more hint on each call, and `solution(covariance)` shows an
+# answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -13,7 +14,7 @@ import numpy as np
 
 from tfml.datasets import load_bodies
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import use_style
+from tfml.plots import GREY, use_style
 
 use_style()
 
@@ -36,7 +37,7 @@ check(covariance)
 # %% [markdown]
 # ## 2. The log density
 #
-# $$p(x) = \frac{1}{\sqrt{(2\pi)^D |\Sigma|}}
+# $$p(x; \mu, \Sigma) = \frac{1}{\sqrt{(2\pi)^D |\Sigma|}}
 # \exp\Big(-\tfrac12 (x - \mu)^\top \Sigma^{-1} (x - \mu)\Big)$$
 #
 # `X` is (N, D), `mu` is (D,) and `Sigma` is (D, D). Return the log of $p$ for each row.
@@ -87,13 +88,13 @@ if ready(covariance, mvn_logpdf, condition_gaussian):
 
     fig, ax = plt.subplots()
     ax.errorbar(test[:, 0], mean, yerr=2 * std, fmt="o", markersize=3, elinewidth=0.6)
-    ax.axline((70, 70), slope=1, color="grey", linestyle=":")
+    ax.axline((70, 70), slope=1, color=GREY, linestyle=":")
     ax.set(xlabel="true weight (kg)", ylabel="guess ± 2 deviations (kg)")
     ax.set_title(f"{np.mean(abs(mean - test[:, 0]) < 2 * std):.0%} of the bars hold the truth")
     plt.show()
 
 # %% [markdown]
-# ## Questions
+# ## To think about
 #
 # **1. Why are all the error bars equally long?**
 #

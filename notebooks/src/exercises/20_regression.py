@@ -5,8 +5,9 @@
 # overfitted curve, and find what makes concrete strong. The [walkthrough](../20_regression.ipynb)
 # has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(polynomial_features)` gives one more
-# hint on each call, and `solution(polynomial_features)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(polynomial_features)` gives one more hint on each call, and
+# `solution(polynomial_features)` shows an answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -83,7 +84,7 @@ if ready(polynomial_features, ridge_fit):
         w = ridge_fit(np.array(polynomial_features(x, 9)), t, lambda_)
         ax.plot(grid, np.array(polynomial_features(grid, 9)) @ w, label="fit")
         ax.plot(grid, np.sin(2 * np.pi * grid), "--", label="truth")
-        ax.plot(x, t, "k.")
+        ax.plot(x, t, ".", color="black")
         ax.set(xlabel="x", ylim=(-2, 2), title=f"λ = {lambda_:g}")
     axes[0].set_ylabel("t")
     axes[2].legend()
@@ -110,7 +111,7 @@ if ready(soft_threshold):
         print(f"λ = {lambda_:>3} keeps", ", ".join(concrete.columns[w != 0]))
 
 # %% [markdown]
-# ## Questions
+# ## To think about
 #
 # **1. Can raising M ever raise the training error of least squares?**
 #

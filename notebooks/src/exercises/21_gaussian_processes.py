@@ -1,12 +1,13 @@
 # %% [markdown]
 # # Exercises 21: Gaussian processes
 #
-# You will write Bayesian regression, two kernels and a Gaussian process, and forecast carbon
+# You will write Bayesian regression, three kernels and a Gaussian process, and forecast carbon
 # dioxide with them. Your `condition_gaussian` from sheet 19 can do the conditioning, and so can the
 # one in `tfml.probability`. The [walkthrough](../21_gaussian_processes.ipynb) has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(bayes_predict)` gives one more hint
-# on each call, and `solution(bayes_predict)` shows an answer.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(bayes_predict)` gives one more hint on each call, and `solution(bayes_predict)` shows
+# an answer.
 
 # %%
 import matplotlib.pyplot as plt
@@ -14,7 +15,7 @@ import numpy as np
 
 from tfml.datasets import load_co2
 from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
-from tfml.plots import use_style
+from tfml.plots import GREY, use_style
 from tfml.plots.regression import draw_band
 
 use_style()
@@ -45,7 +46,7 @@ check(bayes_predict)
 #
 # $$k(x, x') = \sigma_f^2 \exp\Big(-\frac{\lVert x - x' \rVert^2}{2\ell^2}\Big)$$
 #
-# `A` is (N, D) and `B` is (P, D). Entry (n, p) of the result is $k$ between row n of `A` and row p
+# `A` is (N, D) and `B` is (P, D). Entry (i, j) of the result is $k$ between row i of `A` and row j
 # of `B`.
 
 
@@ -61,9 +62,9 @@ check(se_kernel)
 # ## 3. The periodic kernel
 #
 # $$k(x, x') = \sigma_f^2
-# \exp\Big(-\frac{2}{\ell^2} \sum_d \sin^2 \frac{\pi (x_d - x'_d)}{\text{period}}\Big)$$
+# \exp\Big(-\frac{2}{\ell^2} \sum_d \sin^2 \frac{\pi (x_d - x'_d)}{p}\Big)$$
 #
-# The shapes are the same. With one column, this is the slides' kernel.
+# The shapes are the same, and `period` is $p$. With one column, this is the notes' kernel.
 
 
 # %%
@@ -75,7 +76,23 @@ def periodic_kernel(A, B, ell, period, sigma_f):
 check(periodic_kernel)
 
 # %% [markdown]
-# ## 4. A Gaussian process
+# ## 4. The linear kernel
+#
+# $$k(x, x') = \sigma_f^2\, (x - c) \cdot (x' - c)$$
+#
+# The shapes are the same again, and `c` is one number.
+
+
+# %%
+def linear_kernel(A, B, c, sigma_f):
+    """Return K, (N, P)."""
+    # Your code here.
+
+
+check(linear_kernel)
+
+# %% [markdown]
+# ## 5. A Gaussian process
 #
 # $$A = k(X^*, X^*) + \sigma^2 I \qquad B = k(X, X) + \sigma^2 I \qquad C = k(X^*, X)$$
 #
@@ -94,11 +111,11 @@ check(gp_predict)
 # %% [markdown]
 # ## Your models forecast carbon dioxide
 #
-# Both learn from 1975 to 1991. The first is a straight line. The second has a trend, a season and
-# short-term changes.
+# Both learn from 1975 to 1991. The first is a straight line, which a Gaussian process with a linear
+# kernel finds too. The second has a trend, a season and short-term changes.
 
 # %%
-if ready(bayes_predict, se_kernel, periodic_kernel, gp_predict):
+if ready(bayes_predict, se_kernel, periodic_kernel, linear_kernel, gp_predict):
     co2 = load_co2().query("year >= 1975")
     past, years = co2[co2["year"] < 1992], np.linspace(1975, 2002, 600)
     X, X_new = past[["year"]].to_numpy() - 1985, years[:, None] - 1985
@@ -114,17 +131,21 @@ if ready(bayes_predict, se_kernel, periodic_kernel, gp_predict):
         "a straight line": bayes_predict(Phi, y, Phi_new, np.zeros(2), 100 * np.eye(2), 4.0),
         "a Gaussian process": gp_predict(kernel, X, y, X_new, 0.1),
     }
+    line, _ = gp_predict(lambda A, B: np.add(100, linear_kernel(A, B, 0, 10)), X, y, X_new, 4.0)
+    same = np.allclose(line, forecasts["a straight line"][0], atol=1e-3)
+    print("The linear kernel gives the same line:", same)
+
     fig, axes = plt.subplots(2, 1, figsize=(9, 5), sharex=True)
     for ax, (name, (mean, variance)) in zip(axes, forecasts.items(), strict=True):
         draw_band(ax, years, level + np.array(mean), np.sqrt(variance))
-        ax.plot(co2["year"], co2["co2"], "k.", markersize=2)
-        ax.axvline(1992, color="grey", linestyle=":")
+        ax.plot(co2["year"], co2["co2"], ".", color="black", markersize=2)
+        ax.axvline(1992, color=GREY, linestyle=":")
         ax.set(ylabel="CO₂ (ppm)", title=name)
     axes[1].set_xlabel("year")
     plt.show()
 
 # %% [markdown]
-# ## Questions
+# ## To think about
 #
 # **1. What does a GP with a squared-exponential kernel predict far from all its data?**
 #

@@ -1,11 +1,11 @@
 # %% [markdown]
 # # Exercises 22: four families of clustering
 #
-# You will write the central step of each family, and then watch your own code cluster penguins. The
-# [walkthrough](../22_clustering_families.ipynb) has the ideas.
+# You will write the central step of each family, and then watch your own code cluster penguins. All
+# distances are Euclidean. The [walkthrough](../22_clustering_families.ipynb) has the ideas.
 #
-# Fill in a function and run its cell. If you are stuck, `hint(medoid)` gives one more hint on each
-# call, and `solution(medoid)` shows an answer. All distances are Euclidean.
+# Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
+# stuck, `hint(medoid)` gives one more hint on each call, and `solution(medoid)` shows an answer.
 
 # %%
 from itertools import combinations
@@ -38,10 +38,10 @@ def picture(labels, title):
 # %% [markdown]
 # ## 1. The medoid
 #
-# $$\text{medoid}(C) = \arg\min_{j \in C} \sum_{i \in C} D_{ij}$$
+# $$\text{medoid}(C) = \arg\min_{j \in C} \sum_{n \in C} d(x_n, x_j)$$
 #
-# `D` is the (m, m) table of distances between all the points. `members` is an array with the row
-# numbers of one cluster. Return the medoid's row number in `D`. A tie may go either way.
+# `D` is the (N, N) table of the distances $d$ between all the points. `members` is an array with
+# the row numbers of one cluster. Return the medoid's row number in `D`. A tie may go either way.
 
 
 # %%
@@ -68,7 +68,7 @@ if ready(medoid):
 # %% [markdown]
 # ## 2. The distance between two clusters
 #
-# `A` is (a, n) and `B` is (b, n), with one point in each row. Return one number.
+# `A` holds $a$ points and `B` holds $b$, one in each row. Return one number.
 #
 # | `method` | Distance |
 # | --- | --- |
@@ -109,12 +109,13 @@ if ready(linkage_distance):
 # Core points within `eps` of each other share a cluster. Any other point within `eps` of a core
 # point joins its cluster; if there are several such clusters, any will do. The rest is noise.
 #
-# `X` is (m, n). Return the labels, (m,): 0, 1, 2 and so on for clusters, and -1 for noise.
+# `X` holds N points, one in each row. Return the labels, (N,): 0, 1, 2 and so on for clusters, and
+# -1 for noise.
 
 
 # %%
 def dbscan(X, eps, min_pts):
-    """Return the labels, (m,), with -1 for noise."""
+    """Return the labels, (N,), with -1 for noise."""
     # Your code here.
 
 
@@ -128,15 +129,15 @@ if ready(dbscan):
 # %% [markdown]
 # ## 4. Reachability
 #
-# $$R_{po} = \max\big(\text{core distance}(p),\ D_{po}\big)$$
+# $$\text{reachability}(p, o) = \max\big(\text{core distance}(p),\ d(p, o)\big)$$
 #
 # The core distance of $p$ is its distance to its `min_pts`-th nearest point, with $p$ itself as the
-# first. `D` is (m, m). Return `R`, (m, m), with the same formula on the diagonal.
+# first. `D` is (N, N). Return `R`, (N, N), with the same formula on the diagonal.
 
 
 # %%
 def reachability(D, min_pts):
-    """Return R, (m, m): R[p, o] is the reachability of o from p."""
+    """Return R, (N, N): R[p, o] is the reachability of o from p."""
     # Your code here.
 
 
@@ -153,7 +154,7 @@ if ready(reachability):
         easiest[visited] = np.inf
         visited.append(easiest.argmin())
         bars.append(easiest.min())
-    figure, ax = plt.subplots(figsize=(6, 2.8))
+    fig, ax = plt.subplots(figsize=(6, 2.8))
     ax.bar(range(1, len(X)), bars, width=1)
     ax.set(title="Your OPTICS", xlabel="points, in the order of the walk", ylabel="reachability")
     plt.show()
@@ -161,16 +162,17 @@ if ready(reachability):
 # %% [markdown]
 # ## 5. The E step of a Gaussian mixture
 #
-# $$\gamma_{ik} = \frac{\pi_k\, \mathcal N(x_i; \mu_k, \Sigma_k)}
-# {\sum_j \pi_j\, \mathcal N(x_i; \mu_j, \Sigma_j)}$$
+# $$\gamma_{nk} = \frac{\pi_k\, \mathcal N(x_n; \mu_k, \Sigma_k)}
+# {\sum_j \pi_j\, \mathcal N(x_n; \mu_j, \Sigma_j)}$$
 #
-# `X` is (m, n), `weights` is (K,), `means` is (K, n) and `covs` is (K, n, n). Return $\gamma$, as
-# (m, K). You may use `multivariate_normal.pdf(X, mean, cov)`, which is imported above.
+# `X` is (N, features), `weights` is (K,), `means` is (K, features) and `covs` is
+# (K, features, features). Return $\gamma$, as (N, K). You may use
+# `multivariate_normal.pdf(X, mean, cov)`, which is imported above.
 
 
 # %%
 def gmm_e_step(X, weights, means, covs):
-    """Return the responsibilities, (m, K)."""
+    """Return the responsibilities, (N, K)."""
     # Your code here.
 
 

@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 
 
@@ -7,6 +8,11 @@ def precision_recall_f1(y, flagged):
     P = hits / max(hits + alarms, 1)
     R = hits / max(hits + misses, 1)
     return [P, R, 2 * hits / (2 * hits + alarms + misses)]
+
+
+def log_transform(X_train, X):
+    lowest = [min(column) for column in X_train.T]
+    return [[math.log1p(x - low) for x, low in zip(row, lowest, strict=True)] for row in X]
 
 
 WRONG = {

@@ -19,6 +19,13 @@ def minibatches(m, batch_size, rng):
         rows = rows[batch_size:]
 
 
+def optimizer_step(cost, variables, optimizer):
+    with tf.GradientTape() as tape:
+        J = cost()
+    optimizer.apply(tape.gradient(J, variables), variables)
+    return float(J)
+
+
 WRONG = {
     "gradient_step": [
         ("ascent", {"w - slope": "w + slope"}),
@@ -34,4 +41,8 @@ WRONG = {
         ("tail lost", {"while rows": "while len(rows) >= batch_size"}),
         ("repeats", {"yield rows[:batch_size]": "yield rng.choice(m, min(batch_size, m), False)"}),
     ],
+}
+APPLY = "optimizer.apply_gradients(zip(grads, variables{}))"
+SURVIVORS = {
+    "optimizer_step": {APPLY.format(end): "the lengths are equal" for end in ("", ", strict=False")}
 }

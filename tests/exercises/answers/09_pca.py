@@ -12,6 +12,10 @@ def pca_reconstruct(Z, U, mean):
     return [mean + sum(z_j * U[:, j] for j, z_j in enumerate(z)) for z in Z]
 
 
+def pca_project(X, U, mean):
+    return [[np.dot(axis, x - mean) for axis in U.T] for x in X]
+
+
 WRONG = {
     "pca_fit": [
         ("uncentred", {"X - middle": "X"}),

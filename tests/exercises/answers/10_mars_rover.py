@@ -17,6 +17,10 @@ def bellman_backup(Q, P, R, gamma, terminal):
     return new
 
 
+def greedy_policy(Q):
+    return [row.index(max(row)) for row in Q.tolist()]
+
+
 WRONG = {
     "discounted_return": [
         ("first reward discounted", {"reward + gamma * total": "gamma * (reward + total)"}),

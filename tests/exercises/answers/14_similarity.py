@@ -1,3 +1,4 @@
+import math
 import statistics
 
 
@@ -20,6 +21,10 @@ def scale(X_train, X, method):
     return scaled
 
 
+def edge_length(fraction, D):
+    return math.exp(math.log(fraction) / D)
+
+
 WRONG = {
     "minkowski": [
         ("no absolute value", {"abs": ""}),
@@ -30,7 +35,7 @@ WRONG = {
     "scale": [
         ("fitted on X", {"X_train.T": "X.T"}),
         ("variance for deviation", {"pstdev": "pvariance"}),
-        ("m - 1", {"pstdev": "stdev"}),
+        ("N - 1", {"pstdev": "stdev"}),
         ("signed maximum", {"map(abs, column)": "column"}),
         (None, {"fmean": "median"}),
     ],

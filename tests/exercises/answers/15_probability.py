@@ -8,6 +8,14 @@ def categorical_mle(counts):
     return [draws.count(k) / len(draws) for k in range(len(counts))]
 
 
+def marginals(joint):
+    return [sum(row) for row in joint], sum(joint)
+
+
+def expectation(values, p):
+    return sum(value * chance for value, chance in zip(values, p, strict=True))
+
+
 WRONG = {
     "bayes_posterior": [
         ("unnormalised", {" / evidence": ""}),

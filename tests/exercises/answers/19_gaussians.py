@@ -14,7 +14,7 @@ def mvn_logpdf(X, mu, Sigma):
 
 
 def condition_gaussian(a, b, A, B, C, y):
-    """From the precision matrix, without the slides' formula."""
+    """From the precision matrix, without the notes' formula."""
     P = len(a)
     precision = np.linalg.inv(np.block([[A, C], [C.T, B]]))
     Sigma = np.linalg.inv(precision[:P, :P])

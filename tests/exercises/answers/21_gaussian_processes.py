@@ -29,6 +29,10 @@ def gp_predict(kernel, X, y, X_new, noise_var):
     return V.T @ np.linalg.solve(L, y), prior - (V**2).sum(axis=0)
 
 
+def linear_kernel(A, B, c, sigma_f):
+    return [[np.dot(sigma_f * (a - c), sigma_f * (b - c)) for b in B] for a in A]
+
+
 WRONG = {
     "bayes_predict": [
         ("noise omitted", {"x + noise_var": "x"}),

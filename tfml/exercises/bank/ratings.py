@@ -17,17 +17,17 @@ B_DROPPED = Mistake("b dropped", "Your predictions leave out each user's b.", {"
 
 
 def draw_ratings(draw: Draw, lowest: int = 0, highest: int = 5) -> tuple[np.ndarray, np.ndarray]:
-    """Y and R, (movies, users). Y is 0 where R is, and a real rating can be 0 too."""
+    """Y and R, (films, users). Y is 0 where R is, and a real rating can be 0 too."""
     shape = draw.count(), draw.count()
     R = draw.flags(*shape, chance=0.65).astype(float)
     R[draw.rng.integers(shape[0]), draw.rng.integers(shape[1])] = 1
     return draw.rng.integers(lowest, highest + 1, shape) * R + 0.0, R
 
 
-def draw_parameters(draw: Draw, movies: int, users: int, reach: float = 3) -> tuple:
+def draw_parameters(draw: Draw, films: int, users: int, reach: float = 3) -> tuple:
     """X, W and b, with entries from ``-reach`` to ``reach``."""
     n = min(draw.count(), 5)
-    shapes = (movies, n), (users, n), (1, users)
+    shapes = (films, n), (users, n), (1, users)
     return tuple(draw.numbers(*shape, low=-reach, high=reach) for shape in shapes)
 
 

@@ -35,7 +35,7 @@ def rules(rng: np.random.Generator) -> Question:
         itemsets.lift(baskets, {"m"}, {"b"}),
         "confidence / share of baskets with b",
         f"({both} / {m}) / ({b} / 8)",
-        {"You divided by the count of b, as the slide does; divide by its share.": both / m / b},
+        {"You divided by the count of b, as the notes do; divide by its share.": both / m / b},
     )
     return Question(
         "Frequent itemsets", f"There are eight baskets:\n{shown}", (count, confidence, lift)

@@ -16,7 +16,7 @@ from tfml.exercises.bank.ratings import (
 def cofi_cost_func(
     X: np.ndarray, W: np.ndarray, b: np.ndarray, Y: np.ndarray, R: np.ndarray, lambda_: float
 ) -> float:
-    errors = (X @ W.T + b - Y) * R  # (movies, users), and 0 where there is no rating
+    errors = (X @ W.T + b - Y) * R  # (films, users), and 0 where there is no rating
     fit = np.sum(errors**2) / 2
     penalty = lambda_ / 2 * (np.sum(W**2) + np.sum(X**2))
     return fit + penalty
@@ -32,14 +32,14 @@ declare(
     reference=recommend.cofi_cost_func,
     inputs=inputs,
     hints=[
-        "User j's prediction for movie i is np.dot(W[j], X[i]) + b[0, j].",
+        "User j's prediction for film i is np.dot(W[j], X[i]) + b[0, j].",
         "Add the squared errors where R[i, j] is 1, and halve the total.",
         "Then add the penalty once, after any loops: lambda_ / 2 times the squares of W and X.",
     ],
     mistakes=[
         Mistake(
             "no mask",
-            "You counted movies that a user has not rated; use only the entries where R is 1.",
+            "You counted films that a user has not rated; use only the entries where R is 1.",
             {" * R ": " "},
         ),
         Mistake(

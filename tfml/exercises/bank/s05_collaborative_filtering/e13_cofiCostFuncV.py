@@ -42,7 +42,7 @@ declare(
     observe=cofi_value_and_gradients,
     trials=16,
     hints=[
-        "tf.matmul(X, tf.transpose(W)) + b is every prediction at once, as (movies, users).",
+        "tf.matmul(X, tf.transpose(W)) + b is every prediction at once, as (films, users).",
         "Subtract Ynorm and multiply by R, so that the unrated entries become 0.",
         "Add up squares with tf.reduce_sum. The tape cannot follow np.sum, or any np function.",
     ],
@@ -69,7 +69,7 @@ declare(
         ),
         Mistake(
             "no mask",
-            "You counted movies that a user has not rated; multiply the errors by R.",
+            "You counted films that a user has not rated; multiply the errors by R.",
             {" * R": ""},
         ),
         HALF_MISSING,

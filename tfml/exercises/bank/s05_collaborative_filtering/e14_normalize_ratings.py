@@ -8,7 +8,7 @@ from tfml.exercises.bank.ratings import draw_ratings
 
 
 def normalize_ratings(Y: np.ndarray, R: np.ndarray) -> tuple:
-    counts = np.sum(R, axis=1, keepdims=True)  # (movies, 1)
+    counts = np.sum(R, axis=1, keepdims=True)  # (films, 1)
     Ymean = np.sum(Y, axis=1, keepdims=True) / np.maximum(counts, 1)
     Ynorm = (Y - Ymean) * R
     return Ynorm, Ymean
@@ -33,8 +33,8 @@ declare(
     inputs=inputs,
     edge_cases=[(np.array([[4.0, 2.0], [0.0, 0.0]]), np.array([[1.0, 1.0], [0.0, 0.0]]))],
     hints=[
-        "A movie is a row. Its mean is the sum of its ratings over how many it has, which R tells.",
-        "keepdims=True keeps the (movies, 1) shape, so that Y - Ymean works row by row.",
+        "A film is a row. Its mean is the sum of its ratings over how many it has, which R tells.",
+        "keepdims=True keeps the (films, 1) shape, so that Y - Ymean works row by row.",
         "Multiply by R to put the unrated entries back to 0. np.maximum(counts, 1) avoids 0/0.",
     ],
     mistakes=[
@@ -45,7 +45,7 @@ declare(
         ),
         Mistake(
             "per user",
-            "You took each user's mean; the notes take each movie's, along its row.",
+            "You took each user's mean; the notes take each film's, along its row.",
             {"R, axis=1": "R, axis=0", "Y, axis=1": "Y, axis=0"},
             recognise=lambda got, Y, R: np.allclose(np.ravel(got[1]), Y.sum(0) / R.sum(0)),
         ),
@@ -61,7 +61,7 @@ declare(
         ),
         Mistake(
             "0/0",
-            "You divide 0 by 0 for a movie that nobody has rated; give it a mean of 0.",
+            "You divide 0 by 0 for a film that nobody has rated; give it a mean of 0.",
             {"np.maximum(counts, 1)": "counts"},
             recognise=right_where_rated,
             error="ZeroDivisionError",

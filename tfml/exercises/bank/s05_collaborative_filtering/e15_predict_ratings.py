@@ -1,4 +1,4 @@
-"""Every user's predicted rating of every movie."""
+"""Every user's predicted rating of every film."""
 
 import numpy as np
 
@@ -12,8 +12,8 @@ def predict_ratings(X: np.ndarray, W: np.ndarray, b: np.ndarray, Ymean: np.ndarr
 
 
 def inputs(draw: Draw) -> tuple:
-    movies = draw.count()
-    return *draw_parameters(draw, movies, draw.count()), draw.numbers(movies, 1, low=1, high=5)
+    films = draw.count()
+    return *draw_parameters(draw, films, draw.count()), draw.numbers(films, 1, low=1, high=5)
 
 
 declare(
@@ -33,7 +33,7 @@ declare(
         B_DROPPED,
         Mistake(
             "transposed",
-            "Your rows are users; in the course, rows are movies and columns are users.",
+            "Your rows are users; in the course, rows are films and columns are users.",
             {"X @ W.T + b + Ymean": "(X @ W.T + b + Ymean).T"},
         ),
     ],

@@ -1,4 +1,4 @@
-"""A new user's parameters, with the movies' features held fixed."""
+"""A new user's parameters, with the films' features held fixed."""
 
 import numpy as np
 
@@ -19,9 +19,9 @@ def fold_in_user(
 
 
 def inputs(draw: Draw) -> tuple | None:
-    movies = draw.count(least=2)
-    X, r = draw.numbers(movies, draw.count(), low=-2, high=2), draw.flags(movies, chance=0.7)
-    y, Ymean = draw.numbers(movies, low=0, high=5) * r, draw.numbers(movies, 1, low=1, high=5)
+    films = draw.count(least=2)
+    X, r = draw.numbers(films, draw.count(), low=-2, high=2), draw.flags(films, chance=0.7)
+    y, Ymean = draw.numbers(films, low=0, high=5) * r, draw.numbers(films, 1, low=1, high=5)
     return (X, y, r, Ymean, draw.choice([0.5, 1.0, 3.0])) if r.any() else None
 
 
@@ -30,14 +30,14 @@ declare(
     reference=recommend.fold_in_user,
     inputs=inputs,
     hints=[
-        "Keep only the rated movies. Their targets are y - Ymean[:, 0].",
+        "Keep only the rated films. Their targets are y - Ymean[:, 0].",
         "Give X a last column of ones, and call that A. Then A @ theta predicts, with b last.",
         "Solve (A.T @ A + D) theta = A.T @ target. D is diagonal: lambda_ for each w, 0 for b.",
     ],
     mistakes=[
         Mistake(
             "unrated used",
-            "You fitted the unrated movies too; keep only the rows where r is 1.",
+            "You fitted the unrated films too; keep only the rows where r is 1.",
             [
                 {"A[r == 1], target[r == 1]": "A, target"},
                 {"A[r == 1], target[r == 1]": "A, target * r"},

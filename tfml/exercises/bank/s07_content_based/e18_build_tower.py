@@ -51,7 +51,7 @@ declare(
         ),
         Mistake(
             "one tower shared",
-            "Two calls give the same layers, so users and movies would share weights; build the "
+            "Two calls give the same layers, so users and films would share weights; build the "
             "layers inside the function.",
             cache(build_tower),
             recognise=lambda got, *_: not got["each call builds new layers"],

@@ -4,6 +4,7 @@ import numpy as np
 
 from tfml import pca
 from tfml.exercises import Draw, Mistake, declare
+from tfml.exercises.bank.s09_pca.axes import some_axes
 
 
 def pca_reconstruct(Z: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarray:
@@ -11,10 +12,8 @@ def pca_reconstruct(Z: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarra
 
 
 def inputs(draw: Draw) -> tuple:
-    n = draw.count(least=2)
-    k = int(draw.rng.integers(1, n + 1))
-    U = np.linalg.qr(draw.rng.normal(size=(n, k)))[0]
-    return draw.numbers(draw.count(), k), U, draw.numbers(n)
+    U = some_axes(draw)
+    return draw.numbers(draw.count(), U.shape[1]), U, draw.numbers(len(U))
 
 
 declare(

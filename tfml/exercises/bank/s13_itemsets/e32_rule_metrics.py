@@ -43,7 +43,7 @@ declare(
         ),
         Mistake(
             "count in lift",
-            "You divided by the count of B, as the slide does; lift divides by B's share.",
+            "You divided by the count of B, as the notes do; lift divides by B's share.",
             {"(with_b / len(baskets))": "with_b"},
         ),
         Mistake(

@@ -66,8 +66,8 @@ declare(
             {FIRST_LINE: f"    X_train = X_train.ravel()\n{FIRST_LINE}"},
         ),
         Mistake(
-            "m - 1",
-            "Your standard deviation divides by m - 1; the course divides by m.",
+            "N - 1",
+            "Your standard deviation divides by N - 1; the course divides by N.",
             {"std(axis=0)": "std(axis=0, ddof=1)"},
         ),
         Mistake(

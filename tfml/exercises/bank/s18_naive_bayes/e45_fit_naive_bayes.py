@@ -34,7 +34,7 @@ declare(
     mistakes=[
         Mistake(
             "+D for +2",
-            "You added D to the denominator, as the slides do; a word has two outcomes, so "
+            "You added D to the denominator, as the notes do; a word has two outcomes, so "
             "add 2 alpha.",
             {"2 * alpha": "X.shape[1] * alpha"},
         ),
@@ -53,7 +53,7 @@ declare(
         ),
         Mistake(
             "prior not smoothed",
-            "Your phi is smoothed but your prior is not; the slides add alpha to the classes too.",
+            "Your phi is smoothed but your prior is not; the notes add alpha to the classes too.",
             {"(N_k + alpha) / (N + K * alpha)": "N_k / N"},
         ),
         Mistake(

@@ -1,6 +1,8 @@
-"""The mistakes that the two predictive distributions share, and those of the kernels."""
+"""What the two predictive distributions share, and what the kernels do."""
 
-from tfml.exercises import Mistake
+import numpy as np
+
+from tfml.exercises import Draw, Mistake
 
 NOISE_OMITTED = Mistake(
     "noise omitted",
@@ -25,3 +27,9 @@ UNSQUARED_HEIGHT = Mistake(
     "You multiplied by sigma_f; k(x, x) is a variance, so it needs sigma_f squared.",
     {"sigma_f**2": "sigma_f"},
 )
+
+
+def two_sets(draw: Draw) -> list[np.ndarray]:
+    """A, (N, D), and B, (P, D)."""
+    D = 1 + draw.count(least=0) // 3
+    return [draw.numbers(draw.count(), D, low=-2, high=2) for _ in range(2)]

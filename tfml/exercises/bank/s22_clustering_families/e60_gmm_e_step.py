@@ -32,7 +32,7 @@ declare(
     inputs=inputs,
     trials=40,
     hints=[
-        "Fill an (m, K) table. Column k is weights[k] times component k's density at each example.",
+        "Fill an (N, K) table. Column k is weights[k] times component k's density at each example.",
         "multivariate_normal.pdf(X, means[k], covs[k]) gives that density for all of X.",
         "Divide each row by its own sum: joint.sum(axis=1, keepdims=True).",
     ],
@@ -62,7 +62,7 @@ declare(
         ),
         Mistake(
             "transposed",
-            "Your result is (K, m); it should have one row for each example.",
+            "Your result is (K, N); it should have one row for each example.",
             {DIVISION: f"({DIVISION}).T"},
         ),
     ],

@@ -14,8 +14,7 @@ def se_kernel(A: np.ndarray, B: np.ndarray, ell: float, sigma_f: float) -> np.nd
 
 
 def inputs(draw: Draw) -> tuple:
-    D = 1 + draw.count(least=0) // 3
-    A, B = (draw.numbers(draw.count(), D, low=-2, high=2) for _ in range(2))
+    A, B = shared.two_sets(draw)
     ell, sigma_f = draw.numbers(2, low=0.7, high=3).tolist()
     return A, B, ell, sigma_f
 

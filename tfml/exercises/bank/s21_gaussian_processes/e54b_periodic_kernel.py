@@ -16,8 +16,7 @@ def periodic_kernel(
 
 
 def inputs(draw: Draw) -> tuple:
-    D = 1 + draw.count(least=0) // 3
-    A, B = (draw.numbers(draw.count(), D, low=-2, high=2) for _ in range(2))
+    A, B = shared.two_sets(draw)
     ell, sigma_f = draw.numbers(2, low=0.7, high=3).tolist()
     return A, B, ell, draw.choice([1.5, 2.5, 3.0, 4.0]), sigma_f
 
