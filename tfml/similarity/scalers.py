@@ -16,7 +16,7 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, Estimator):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn ``shift_`` and ``spread_``, one number for each column."""
-        values = as_matrix(X)
+        values = as_matrix(X, keep_float32=True)
         self.shift_, self.spread_ = METHODS[self._method](values)
         self._note_columns(X, values.shape[1])
         return self

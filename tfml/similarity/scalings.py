@@ -21,7 +21,7 @@ def min_and_range(X: np.ndarray) -> ShiftAndSpread:
 def mean_and_deviation(X: np.ndarray) -> ShiftAndSpread:
     """Z-score: (X − μ) / σ, where σ² divides by m."""
     # From the first row, a constant column is exactly zero; the mean of 0.1, 0.1, 0.1 is not 0.1.
-    deviations = X - X[0]
+    deviations = np.subtract(X, X[0], dtype=np.float64)
     mean = np.einsum("ij->j", deviations) / len(X)
     deviations -= mean
     with np.errstate(over="ignore", under="ignore"):
@@ -86,10 +86,10 @@ def _extremes(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each column's least and greatest value."""
     m, n = X.shape
     if m < 1024 or not X.flags.c_contiguous:
-        return X.min(axis=0), X.max(axis=0)
+        return X.min(axis=0).astype(np.float64), X.max(axis=0).astype(np.float64)
     # NumPy reduces short rows slowly, so 64 rows are laid end to end first.
     whole = m - m % 64
     long_rows = X[:whole].reshape(-1, 64 * n)
     ends = np.vstack([long_rows.min(axis=0), long_rows.max(axis=0)]).reshape(-1, n)
-    candidates = np.vstack([ends, X[whole:]])
+    candidates = np.vstack([ends, X[whole:]], dtype=np.float64)
     return candidates.min(axis=0), candidates.max(axis=0)

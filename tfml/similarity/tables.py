@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
 from tfml._base.labels import aligned, is_frame
+from tfml._base.moments import middle
 from tfml._base.threads import map_blocks
 from tfml._base.validation import as_matrix
 from tfml.similarity.distances import check_order, norms
@@ -98,8 +99,7 @@ class ProductForm:
     """
 
     def __init__(self, Y: np.ndarray, precision: type = np.float64) -> None:
-        sample = np.sort(Y[:: len(Y) // 32 + 1], axis=0)
-        self.Y, self.origin = Y, sample[len(sample) // 2]
+        self.Y, self.origin = Y, middle(Y)
         y = Y - self.origin
         columns = [-2 * y, np.ones((len(y), 1)), np.einsum("ij,ij->i", y, y)[:, None]]
         self.right: np.ndarray = np.hstack(columns, dtype=precision).T

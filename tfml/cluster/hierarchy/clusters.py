@@ -8,9 +8,10 @@ from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
+from tfml._base.moments import middle
 from tfml._base.threads import map_blocks
 from tfml.cluster.hierarchy.criteria import squared_ward, weighted_mean
-from tfml.cluster.kmeans.screen import Screen, middle
+from tfml.cluster.kmeans.screen import Screen
 from tfml.cluster.kmeans.steps import squared_distance
 from tfml.similarity.neighbors import workers_for
 from tfml.similarity.tables import pairwise_distances
