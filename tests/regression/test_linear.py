@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import linear_model
+from sklearn.metrics import r2_score
 from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_info, threadpool_limits
 
@@ -218,3 +219,13 @@ def test_float32_is_worked_on_in_float64(kind, N, D, fit_intercept):
     narrow, model = (X + 100).astype(np.float32), kind(fit_intercept=fit_intercept)
     expected = model.fit(narrow.astype(float), y).predict(narrow.astype(float))
     assert_allclose(model.fit(narrow, y).predict(narrow), expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("weights", [None, np.arange(9)])
+def test_the_score_is_r_squared(weights):
+    X, y = problem(9, 9, 2)
+    model = Ridge(3).fit(X, y)
+    for target in y, np.full(9, 2.0):
+        expected = r2_score(target, model.predict(X), sample_weight=weights)
+        assert_allclose(model.score(X, target, weights), expected)
+    assert Ridge().fit(X, np.ones(9)).score(X, np.ones(9)) == 1

@@ -8,10 +8,13 @@ from scipy.linalg import lapack, solve_triangular
 
 from tfml._base.blocks import shifted_blocks
 from tfml._base.labels import aligned, aligned_covariance, is_frame
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, column_names, generator
 
 # Shares of each variance that are added, in turn, until a singular covariance has a factor.
 JITTERS = (0.0, 1e-13, 1e-11, 1e-9, 1e-7)
+# Below this many rows, work on a matrix is over before a second thread would pay for itself.
+SMALL = 600
 
 
 def covariance(X: ArrayLike) -> np.ndarray:
@@ -122,7 +125,8 @@ class Observation:
     """
 
     def __init__(self, b: np.ndarray | float, B: np.ndarray, y: np.ndarray) -> None:
-        self.L = _jittered_cholesky(B)
+        with one_blas_thread(when=50 < len(B) < SMALL):
+            self.L = _jittered_cholesky(B)
         self.surprise = y - b
         self.weights = self.solve(self.surprise)
 
@@ -130,13 +134,19 @@ class Observation:
         """B⁻¹ times ``right_side``."""
         return lapack.dpotrs(self.L, right_side, lower=True)[0]
 
+    def inverse(self) -> np.ndarray:
+        """The lower triangle of B⁻¹."""
+        with one_blas_thread(when=len(self.L) < SMALL):
+            return lapack.dpotri(self.L, lower=True)[0]
+
     def mean(self, a: np.ndarray | float, C: np.ndarray) -> np.ndarray:
         """a + C B⁻¹ (y - b)"""
         return a + C @ self.weights
 
     def covariance(self, A: np.ndarray, C: np.ndarray) -> np.ndarray:
         """A - C B⁻¹ Cᵀ, or only its diagonal if A is only a diagonal."""
-        V = solve_triangular(self.L, C.T, lower=True, check_finite=False)
+        with one_blas_thread(when=len(self.L) < SMALL):
+            V = solve_triangular(self.L, C.T, lower=True, check_finite=False)
         # Rounding can take a variance of zero just below it.
         if A.ndim == 1:
             return np.maximum(A - np.einsum("qp,qp->p", V, V), 0)
@@ -164,9 +174,10 @@ def _jittered_cholesky(B: np.ndarray) -> np.ndarray:
 
 def covariance_root(Sigma: np.ndarray) -> np.ndarray:
     """A matrix L with LLᵀ = Σ. Unlike Cholesky's factor, it exists when Σ is singular."""
-    values, vectors = np.linalg.eigh(_correlations(Sigma))
-    # The symmetric root does not depend on the signs that LAPACK gives the eigenvectors.
-    root = (vectors * np.sqrt(values.clip(min=0))) @ vectors.T
+    with one_blas_thread(when=25 < len(Sigma) < SMALL):
+        values, vectors = np.linalg.eigh(_correlations(Sigma))
+        # The symmetric root does not depend on the signs that LAPACK gives the eigenvectors.
+        root = (vectors * np.sqrt(values.clip(min=0))) @ vectors.T
     return np.sqrt(Sigma.diagonal())[:, None] * root
 
 

@@ -7,8 +7,15 @@ from numpy.typing import ArrayLike
 from scipy import linalg
 
 from tfml._base.blocks import shifted_blocks
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
-from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance, covariance_root
+from tfml.probability.gaussian import (
+    SMALL,
+    Observation,
+    aligned_gaussian,
+    as_covariance,
+    covariance_root,
+)
 from tfml.regression.estimators import LinearModel
 from tfml.regression.limits import check_noise_can_be_fitted, check_size
 from tfml.regression.squared_error import SquaredError
@@ -84,8 +91,9 @@ class BayesianLinearRegression(LinearModel):
         m0 = as_vector(np.full(error.D, m0) if np.ndim(m0) == 0 else m0, "m0", length=error.D)
         L = _standardizing_root(error) if S0 is None else _prior_root(S0, error.D)
         # With w = m0 + Lu, the prior of u is spherical, and the SVD makes its parts independent.
-        U, s, Vt = linalg.svd(R * L if L.ndim == 1 else R @ L, check_finite=False)
-        surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
+        with one_blas_thread(when=50 < error.D < SMALL):
+            U, s, Vt = linalg.svd(R * L if L.ndim == 1 else R @ L, check_finite=False)
+            surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
         others = max(error.N - error.center - len(s), 0)
         strength, noise_var = self._variances(s, surprise, remainder, others)
 

@@ -1,5 +1,6 @@
 """Least squares, ridge and the LASSO as estimators. Each fits an intercept, unpenalised."""
 
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -19,8 +20,11 @@ class Regressor(RegressorMixin, Estimator):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R²: 1 for perfect predictions, and 0 for those as good as the mean of y."""
-        y = as_vector(paired_rows(y, X))
-        return super().score(X, y, paired_rows(sample_weight, X, "sample_weight"))
+        predicted = self.predict(X)
+        y = as_vector(paired_rows(y, X), length=len(predicted))
+        mean = partial(np.average, weights=paired_rows(sample_weight, X, "sample_weight"))
+        error, spread = mean((y - predicted) ** 2), mean((y - mean(y)) ** 2)
+        return float(1 - error / spread if y.min() < y.max() else error == 0)
 
     @staticmethod
     def _training_data(X: Any, y: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -41,7 +45,8 @@ class LinearModel(Regressor):
     def fit(self, X: Any, y: Any) -> Self:
         check_option("fit_intercept", self.fit_intercept, [True, False, np.True_, np.False_])
         error = SquaredError(*self._training_data(X, y), center=self.fit_intercept)
-        self.coef_ = self._weights(error, X)
+        with error.suitable_threads():
+            self.coef_ = self._weights(error, X)
         self.intercept_ = float(error.intercept(self.coef_))
         self._note_columns(X, error.D)
         return self

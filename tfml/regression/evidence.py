@@ -5,11 +5,11 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize
-from scipy.linalg import lapack
 
 from tfml._base.blocks import blocks
 from tfml._base.labels import paired_rows
 from tfml._base.progress import progress_bar
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation
 from tfml.regression.basis import as_points
@@ -44,22 +44,24 @@ def observe(
     # B is symmetric, so only one triangle is filled, in strips that stay in the cache.
     N, strips = len(X), []
     B = np.zeros((N, N))
-    for rows in blocks(N, N, at_least=32):
-        strip = np.s_[rows, rows.start :]
-        B[strip], gradient_of = kernel.with_gradient(X[strip[0]], X[strip[1]])
-        strips.append((strip, gradient_of))
+    with one_blas_thread(when=N > 50):
+        for rows in blocks(N, N, at_least=32):
+            strip = np.s_[rows, rows.start :]
+            B[strip], gradient_of = kernel.with_gradient(X[strip[0]], X[strip[1]])
+            strips.append((strip, gradient_of))
     B.flat[:: N + 1] += noise_var
     seen = Observation(0.0, B.T, y)
 
     def gradient() -> np.ndarray:
-        alpha, inverse = seen.weights, lapack.dpotri(seen.L, lower=True)[0].T
+        alpha, inverse = seen.weights, seen.inverse().T
         by_kernel = np.zeros(len(kernel.theta))
-        for strip, gradient_of in strips:
-            W = np.outer(alpha[strip[0]], alpha[strip[1]]) - inverse[strip]
-            # Each entry above the diagonal stands for two, which cancels the formula's half.
-            square = W[:, : len(W)]
-            square[:] = np.triu(square, 1) + np.diag(square.diagonal() / 2)
-            by_kernel += gradient_of(W)
+        with one_blas_thread(when=N > 50):
+            for strip, gradient_of in strips:
+                W = np.outer(alpha[strip[0]], alpha[strip[1]]) - inverse[strip]
+                # Each entry above the diagonal stands for two, which cancels the formula's half.
+                square = W[:, : len(W)]
+                square[:] = np.triu(square, 1) + np.diag(square.diagonal() / 2)
+                by_kernel += gradient_of(W)
         return np.append(by_kernel, noise_var * (alpha @ alpha - inverse.trace()) / 2)
 
     return seen, gradient

@@ -7,7 +7,7 @@ import numpy as np
 from tfml._base.blocks import blocks
 from tfml._base.threads import map_blocks, one_blas_thread
 from tfml._base.validation import Seed, check_number
-from tfml.probability.gaussian import draws
+from tfml.probability.gaussian import SMALL, draws
 from tfml.regression.estimators import Regressor
 from tfml.regression.evidence import best_hyperparameters, observe, spread_of
 from tfml.regression.kernel_algebra import Kernel
@@ -54,7 +54,7 @@ class GaussianProcess(Regressor):
         mean = float(y.mean()) if self.mean is None else check_number("mean", self.mean, -np.inf)
         if self.noise_var == 0:
             inputs, y = _without_repeats(inputs, y)
-        with one_blas_thread(when=50 < len(y) < 600):
+        with one_blas_thread(when=self.optimize and len(y) < SMALL):
             kernel, noise_var = self._hyperparameters(inputs, y - mean)
         seen = observe(kernel, inputs, y - mean, noise_var)[0]
         if self.noise_var == 0:
@@ -83,8 +83,9 @@ class GaussianProcess(Regressor):
             return seen.mean(self.mean_, C), seen.covariance(A, C)
 
         def predicted(block: slice) -> list[np.ndarray]:
-            C = self.kernel_(X[block], self.X_train_)
-            mean = seen.mean(self.mean_, C)
+            with one_blas_thread(when=return_std):  # Keeps the cores free for SciPy's solve.
+                C = self.kernel_(X[block], self.X_train_)
+                mean = seen.mean(self.mean_, C)
             if not return_std:
                 return [mean]
             return [mean, np.sqrt(seen.covariance(self.kernel_.diagonal(X[block]), C) + noise_var)]
@@ -95,8 +96,9 @@ class GaussianProcess(Regressor):
 
     def sample(self, X: Any, n: int = 1, random_state: Seed = None) -> np.ndarray:
         """n functions drawn from the posterior, as an (n, len(X)) array, without noise."""
-        mean, covariance = self.predict(X, return_cov=True, noise=False)
-        return draws(mean, covariance, n, random_state)
+        with one_blas_thread(when=len(self._new_matrix(X)) < SMALL):
+            mean, covariance = self.predict(X, return_cov=True, noise=False)
+            return draws(mean, covariance, n, random_state)
 
     def _hyperparameters(self, X: np.ndarray, y: np.ndarray) -> tuple[Kernel, float]:
         kernel, noise_var = self.kernel, self.noise_var

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from tfml._base.blocks import blocks
 from tfml._base.labels import aligned_points, paired_rows
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance
 from tfml.regression.basis import as_points
@@ -43,13 +44,15 @@ def gp_predict(
     """
     X, y, X_new = _checked(X, y, X_new)
     noise_var = check_number("noise_var", noise_var)
-    seen = Observation(0.0, kernel(X, X) + noise_var * np.eye(len(X)), y)
-    means, variances = [], []
+    with one_blas_thread():  # A kernel's products are brief. The cores are for SciPy's solves.
+        B = kernel(X, X) + noise_var * np.eye(len(X))
+    seen, means, variances = Observation(0.0, B, y), [], []
     for rows in blocks(len(X_new), width=256):
         new = X_new[rows]
-        C = kernel(new, X)
-        means.append(seen.mean(0.0, C))
-        A = kernel.diagonal(new) if hasattr(kernel, "diagonal") else np.diag(kernel(new, new))
+        with one_blas_thread():
+            C = kernel(new, X)
+            means.append(seen.mean(0.0, C))
+            A = kernel.diagonal(new) if hasattr(kernel, "diagonal") else np.diag(kernel(new, new))
         variances.append(seen.covariance(A + noise_var, C))
     return np.concatenate(means), np.concatenate(variances)
 
