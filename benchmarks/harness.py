@@ -40,7 +40,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.1 else f"{seconds:.3g} s"
 
 
-def _wait_for_idle_threads() -> None:
+def wait_for_idle_threads() -> None:
     """After a call, BLAS and OpenMP threads spin for a while, and would slow the next library."""
     for _ in range(50):
         before = time.process_time()
@@ -54,7 +54,7 @@ def warm(call: Callable[[], Any], repeats: int = 5, budget: float = 4.0) -> tupl
 
     The first call only warms up, unless it alone uses up ``budget`` seconds, where repeats stop.
     """
-    _wait_for_idle_threads()
+    wait_for_idle_threads()
     times: list[float] = []
     while len(times) <= repeats and sum(times) < budget:
         start = time.perf_counter()

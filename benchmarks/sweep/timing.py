@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.harness import wait_for_idle_threads
 from benchmarks.sweep.contest import Call, Cases, Contest, Shape
 
 OURS = "tfml"
@@ -47,25 +48,29 @@ def _time_library(module: str, name: str, size: str, seed: int, library: str) ->
     for shape in group.shapes(size, seed):
         for contest in group.contests(shape):
             if call := contest.ours if library == OURS else contest.peers.get(library):
-                first, warm, result = _first_and_warm(call)
+                first, result = _timed(call)
                 first_in_process = None if contest.name in called else first
+                if first_in_process:
+                    wait_for_idle_threads()  # A fork's new thread pools spin as they start.
                 called.add(contest.name)
+                warm = _warm(call)
                 times = {"library": library, "size": size, "first": first_in_process, "warm": warm}
                 records.append(_describe(contest, group, shape) | times | _quality(contest, result))
     return records
 
 
-def _first_and_warm(call: Call) -> tuple[float, float, Any]:
-    """The first call's time, the median of the later ones, and the first result."""
+def _timed(call: Call) -> tuple[float, Any]:
     start = time.perf_counter()
     result = call()
-    first, times, spent = time.perf_counter() - start, [], 0.0
+    return time.perf_counter() - start, result
+
+
+def _warm(call: Call) -> float:
+    times, spent = [], 0.0
     while spent < 0.3 and (len(times) < 3 or (spent < 0.02 and len(times) < 200)):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
+        times.append(_timed(call)[0])
         spent += times[-1]
-    return first, statistics.median(times), result
+    return statistics.median(times)
 
 
 def _describe(contest: Contest, group: Cases, shape: Shape) -> Record:

@@ -92,5 +92,5 @@ def test_an_error_gives_the_rows_label_and_the_series_name():
         as_matrix(frame)
     with pytest.raises(ValueError, match=r"y \(column 'price'\) .* row 2;"):
         as_vector(frame["price"].reset_index(drop=True))
-    with pytest.raises(ValueError, match="row 102;"):
+    with pytest.raises(ValueError, match=r"row 102\. Drop"):
         as_matrix(frame.to_numpy(), first_row=100)

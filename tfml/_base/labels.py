@@ -41,7 +41,7 @@ def in_order_of(table: Any, other: Any, names: str) -> Any:
     return other
 
 
-def paired_rows(y: Any, X: Any, name: str = "y") -> Any:
+def paired_rows(y: Any, X: Any, name: str = "y", other: str = "X") -> Any:
     """``y`` in the order of X's rows, if both are pandas objects with the same row labels.
 
     Other labels say nothing about which row is which, so those rows go by position.
@@ -57,8 +57,8 @@ def paired_rows(y: Any, X: Any, name: str = "y") -> Any:
     counted = any(np.array_equal(index, np.arange(len(index))) for index in (given, wanted))
     if counted or given.has_duplicates:
         raise ValueError(
-            f"X and {name} have the same row labels in different orders. To pair the rows by "
-            f"label, pass {name}.loc[X.index]; to pair them by position, {name}.to_numpy()."
+            f"{other} and {name} have the same row labels in different orders. To pair the rows by "
+            f"label, pass {name}.loc[{other}.index]; to pair them by position, {name}.to_numpy()."
         )
     return y.reindex(wanted)
 

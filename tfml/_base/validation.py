@@ -62,7 +62,12 @@ def column_names(X: Any) -> list[str] | None:
 
 
 def as_matrix(
-    X: Any, name: str = "X", *, keep_float32: bool = False, min_rows: int = 1, first_row: int = 0
+    X: Any,
+    name: str = "X",
+    *,
+    keep_float32: bool = False,
+    min_rows: int = 1,
+    first_row: int | None = None,
 ) -> np.ndarray:
     """``X`` as a finite (m, n) float64 array. It may share memory with ``X``: never write to it.
 
@@ -92,7 +97,7 @@ def as_vector(y: Any, name: str = "y", *, length: int | None = None) -> np.ndarr
         raise ValueError(f"{name} should be a 1d array, but has shape {values.shape}.")
     if length is not None and len(values) != length:
         raise ValueError(f"{name} has {len(values):,} values where {length:,} are needed.")
-    return _finite_floats(values.reshape(-1, 1), _Places(y, name, False, 0), False).ravel()
+    return _finite_floats(values.reshape(-1, 1), _Places(y, name, False, None), False).ravel()
 
 
 class _Places(NamedTuple):
@@ -101,7 +106,7 @@ class _Places(NamedTuple):
     source: Any
     name: str
     is_table: bool
-    first_row: int
+    first_row: int | None
 
     def column(self, j: int) -> str:
         if labels := column_names(self.source):
@@ -116,7 +121,7 @@ class _Places(NamedTuple):
         """After a filter or a sort, a frame's labels are no longer its positions: give both."""
         labelled = hasattr(self.source, "axes") and not is_lazy(self.source)
         label = listed(self.source.index[i : i + 1]) if labelled else str(i)
-        return f"row {self.first_row + i}" + (f" (index {label})" if label != str(i) else "")
+        return f"row {(self.first_row or 0) + i}" + (f" (index {label})" if label != str(i) else "")
 
 
 def _as_array(X: Any, name: str) -> np.ndarray:
@@ -145,7 +150,8 @@ def _has_mixed_numbers(X: Any) -> bool:
     if is_lazy(X) or len(getattr(X, "axes", ())) != 2:
         return False
     dtypes = set(X.dtypes)
-    boxed = any(not isinstance(dtype, np.dtype) or dtype.kind == "b" for dtype in dtypes)
+    mixed = len(dtypes) > 1
+    boxed = any(not isinstance(each, np.dtype) or (mixed and each.kind == "b") for each in dtypes)
     held = [dtype.categories.dtype if hasattr(dtype, "categories") else dtype for dtype in dtypes]
     return boxed and all(dtype.kind in "biuf" for dtype in held)
 
@@ -166,9 +172,10 @@ def _finite_floats(values: np.ndarray, places: _Places, keep_float32: bool) -> n
     if suspect and (bad := ~np.isfinite(values)).any():
         i, j = divmod(int(bad.argmax()), bad.shape[1])
         what = "a missing value (NaN)" if np.isnan(values[i, j]) else "infinity"
+        tally = f"; {bad[:, j].sum():,} of its {len(bad):,} values are not finite"
         raise ValueError(
-            f"{places.column(j)} holds {what} at {places.row(i)}; {bad[:, j].sum():,} of its "
-            f"{len(bad):,} values are not finite. Drop those rows or fill them in."
+            f"{places.column(j)} holds {what} at {places.row(i)}"
+            f"{tally if places.first_row is None else ''}. Drop those rows or fill them in."
         )
     return values
 

@@ -19,7 +19,7 @@ from tfml.recommend.ratings import read_ratings
 
 def rmse(y: Any, predicted: Any) -> float:
     """The root of the mean of (predicted - y)², in the ratings' own units."""
-    predicted, y = paired_rows(predicted, y, "predicted"), as_vector(y)
+    predicted, y = paired_rows(predicted, y, "predicted", "y"), as_vector(y)
     if len(y) == 0:
         raise ValueError("y is empty: there is no error to average.")
     return float(np.sqrt(np.mean((as_vector(predicted, "predicted", length=len(y)) - y) ** 2)))
