@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import tracemalloc
 from contextlib import suppress
 
 import dask
@@ -97,6 +98,16 @@ def test_the_bag_is_read_once(in_turn):
     assert len(seen) == 8
 
 
+def test_a_partition_is_streamed_and_never_held_as_lists(in_turn):
+    bag = db.from_sequence(range(20_000), npartitions=1).map(lambda i: ["x" * 5000 + str(i % 2)])
+    tracemalloc.start()
+    try:
+        assert pfp(bag, 0.5)["count"].tolist() == [10_000, 10_000]
+        assert tracemalloc.get_traced_memory()[1] < 20e6  # The baskets take 100 MB.
+    finally:
+        tracemalloc.stop()
+
+
 def test_more_data_gets_more_groups_and_no_larger_shards(in_turn, monkeypatch):
     sizes, mine = [], parallel.mine
 
@@ -123,8 +134,8 @@ def test_the_limit_counts_all_the_groups_together(in_turn):
 @pytest.mark.parametrize(
     ("partitions", "error", "message"),
     [
-        ([[["a"]], [["a"], "milk"]], TypeError, "basket 1 of partition 1 is the str 'milk'"),
-        ([[["a", None]]], ValueError, "missing item .* basket 0 of partition 0"),
+        ([[["a"]], [["a"], "milk"]], TypeError, "(?s)basket 1 of its .*'milk'.*partition 1"),
+        ([[["a", None]]], ValueError, "missing item .* basket 0 of its partition"),
         ([[[["milk"]]]], TypeError, "not a container"),
         ([[[1]], [["1"]]], ValueError, "both as int and as the text '1'"),
         ([[[1, 1, 1]], [[0, 0, 0]]], ValueError, "one-hot"),
@@ -216,6 +227,6 @@ def test_the_client_receives_far_less_than_the_baskets(dask_client, monkeypatch)
 def test_errors_come_back_from_the_workers(dask_client):
     with pytest.raises(TooManyResultsError, match="Raise min_support"):
         pfp(bag_of([range(200)], [range(200)]), min_count=2)
-    with pytest.raises(TypeError, match="basket 0 of partition 1 is the str"):
+    with pytest.raises(TypeError, match=r"(?s)basket 0 of its partition is the str.*partition 1"):
         pfp(bag_of(SLIDES, ["milk"]), min_count=2)
     assert len(pfp(bag_of(SLIDES), min_count=3)) == 9

@@ -79,6 +79,7 @@ def test_items_keep_their_own_types():
     ("baskets", "error", "message"),
     [
         (["milk", "beer"], TypeError, "basket 0 is the str 'milk'"),
+        ([["milk"]] * 700 + [3], TypeError, "basket 700 is the int 3"),
         ([["milk"], 3], TypeError, "basket 1 is the int 3"),
         ([{"milk": 0}], TypeError, "basket 0 is the dict"),
         ("milk", TypeError, "Expected a list of baskets"),

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sized
 from dataclasses import dataclass
-from itertools import chain, count
-from operator import length_hint
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -78,37 +77,43 @@ def read_baskets(data: Any, basket: Hashable = None, item: Hashable = None) -> B
         found = _from_one_hot(pd.DataFrame(data))
     else:
         _refuse_padding(data)
-        rows = data.values() if isinstance(data, Mapping) else data
-        rows = list(rows) if _is_collection(type(rows)) else rows
-        found = read_lists(rows)
-        refuse_rows_of_flags(found.names, len(found), map(length_hint, rows))
+        found, widths = read_lists(data.values() if isinstance(data, Mapping) else data)
+        refuse_rows_of_flags(found.names, len(found), widths)
     refuse_no_baskets(len(found))
     return found
 
 
-def read_lists(lists: Any, what: str = "basket", where: str = "") -> Baskets:
-    """Read a collection of collections of items. An error speaks of "``what`` 3``where``"."""
+def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baskets, set[int]]:
+    """Read a collection of collections of items. An error speaks of "``what`` 3``where``".
+
+    Also returns the lengths that they had as they were listed, repeats and all.
+    """
     if not _is_collection(type(lists)):
         raise TypeError(f"Expected a list of {what}s, each a list of items; got {_kind(lists)}.")
-    lists = list(lists)
-    kinds = set(map(type, lists))
-    if not all(map(_is_collection, kinds)):
-        row = next(i for i, each in enumerate(lists) if not _is_collection(type(each)))
-        raise TypeError(
-            f"Each {what} must be a list, tuple or set of items, but {what} {row}{where} is "
-            f"{_kind(lists[row])}. Write ['milk'] for one item, and split text into items first."
-        )
-    if not all(issubclass(kind, Sized) for kind in kinds):
-        lists = [list(each) for each in lists]
-    lengths = np.fromiter(map(len, lists), np.intp, len(lists))
-    owners = np.repeat(np.arange(len(lists)), lengths)
-    codes, names = number_items(chain.from_iterable(lists))
+    rest, seen, pieces = iter(lists), _Numbers(), [np.empty(0, np.intp)]
+    lengths: list[int] = []
+    # A few at a time: from a generator, the baskets never pile up as Python objects.
+    while some := list(islice(rest, 256)):
+        kinds = set(map(type, some))
+        if not all(map(_is_collection, kinds)):
+            i = next(i for i, each in enumerate(some) if not _is_collection(type(each)))
+            raise TypeError(
+                f"Each {what} must be a list, tuple or set of items, but {what} "
+                f"{len(lengths) + i}{where} is {_kind(some[i])}. Write ['milk'] for one item, and "
+                "split text into items first."
+            )
+        if not all(issubclass(kind, Sized) for kind in kinds):
+            some = [list(each) for each in some]
+        lengths += map(len, some)
+        pieces.append(seen.of(chain.from_iterable(some)))
+    ranks, names = _by_name(seen)
+    codes, owners = ranks[np.concatenate(pieces)], np.arange(len(lengths)).repeat(lengths)
     if (codes < 0).any():
         raise ValueError(
             f"There is a missing item (None or NaN) in {what} {owners[codes.argmin()]}{where}. "
             "Leave missing items out."
         )
-    return _assemble(names, owners, codes, len(lists))
+    return _assemble(names, owners, codes, len(lengths)), set(lengths)
 
 
 def refuse_lookalikes(names: Iterable[Any], what: str = "item") -> None:
@@ -140,15 +145,15 @@ def refuse_no_baskets(n_baskets: int) -> None:
         raise ValueError("There are no baskets: the input is empty.")
 
 
-def refuse_rows_of_flags(names: np.ndarray, n_baskets: int, widths: Iterable[int]) -> None:
+def refuse_rows_of_flags(names: np.ndarray, n_baskets: int, widths: set[int]) -> None:
     """The rows of a one-hot table would pass for baskets of the items 0 and 1."""
-    if len(names) == 2 and names.tolist() == [0, 1] and n_baskets > 1:
-        widths = set(widths)
-        if isinstance(names[0], bool) or (len(widths) == 1 and widths.pop() > 2):
-            raise ValueError(
-                "These lists hold only 0 and 1, like the rows of a one-hot table. If they are, "
-                "pass pandas.DataFrame(rows, columns=item_names); if they are baskets, pass sets."
-            )
+    if len(names) != 2 or names.tolist() != [0, 1] or n_baskets == 1:
+        return
+    if isinstance(names[0], bool) or (len(widths) == 1 and min(widths) > 2):
+        raise ValueError(
+            "These lists hold only 0 and 1, like the rows of a one-hot table. If they are, "
+            "pass pandas.DataFrame(rows, columns=item_names); if they are baskets, pass sets."
+        )
 
 
 def _refuse_padding(rows: Any) -> None:
@@ -161,16 +166,31 @@ def _refuse_padding(rows: Any) -> None:
         )
 
 
+class _Numbers(defaultdict):
+    """Gives each new item the next number."""
+
+    def __init__(self) -> None:
+        super().__init__(count().__next__)
+
+    def of(self, items: Iterable[Any]) -> np.ndarray:
+        try:
+            if isinstance(items, pd.Series):
+                codes, distinct = pd.factorize(items, use_na_sentinel=False)
+                return self.of(distinct)[codes]
+            return np.fromiter(map(self.__getitem__, items), np.intp)
+        except TypeError as error:
+            message = f"An item must be a name or a number, not a container ({error})."
+            raise TypeError(message) from None
+
+
 def number_items(values: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     """Each value's position among the sorted distinct names (-1 if missing), and the names."""
-    seen: dict[Any, int] = defaultdict(count().__next__)
-    try:
-        if isinstance(values, pd.Series):
-            codes, distinct = pd.factorize(values, use_na_sentinel=False)
-        else:
-            codes, distinct = np.fromiter(map(seen.__getitem__, values), np.intp), seen
-    except TypeError as error:
-        raise TypeError(f"An item must be a name or a number, not a container ({error}).") from None
+    codes = (seen := _Numbers()).of(values)
+    ranks, names = _by_name(seen)
+    return ranks[codes], names
+
+
+def _by_name(distinct: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     plain = (name.item() if isinstance(name, np.number | np.str_) else name for name in distinct)
     names = np.fromiter(plain, object)
     present = np.flatnonzero(~pd.isna(names)).tolist()
@@ -181,7 +201,7 @@ def number_items(values: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
         order = sorted(present, key=lambda j: (type(names[j]).__name__, repr(names[j])))
     rank = np.full(len(names), -1)
     rank[order] = np.arange(len(order))
-    return rank[codes], names[order]
+    return rank, names[order]
 
 
 def _assemble(names: np.ndarray, owners: np.ndarray, codes: np.ndarray, n_baskets: int) -> Baskets:

@@ -65,7 +65,7 @@ def apriori_passes(
 
 def apriori_candidates(frequent_k: Iterable[Any]) -> list[tuple]:
     """C_(k+1) from L_k: each set of k + 1 items whose subsets of k items are all frequent."""
-    given = read_lists(frequent_k, "itemset")
+    given, _ = read_lists(frequent_k, "itemset")
     if not len(given):
         return []
     k = int(given.lengths[0])

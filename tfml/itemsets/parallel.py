@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from operator import length_hint
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ import pandas as pd
 
 from tfml._base.validation import check_integer
 from tfml.itemsets.baskets import (
-    Baskets,
     number_items,
     read_lists,
     refuse_no_baskets,
@@ -59,8 +57,8 @@ def pfp(
         check_integer("n_groups", n_groups)
 
     # 1. Count. The bag is read once, and its baskets stay on the workers as arrays of numbers.
-    parts = persist(*(delayed(_read)(part, i) for i, part in enumerate(bag.to_delayed())))
-    census = _merged(_add_up, [delayed(_census)(part) for part in parts])
+    parts = persist(*bag.map_partitions(_read).to_delayed())
+    census = _merged(_add_up, [delayed(_census)(part, i) for i, part in enumerate(parts)])
     names, counts = census.item_counts()
     search = plan_search(census.n_baskets, census.longest, *terms)
     headers = header_table(counts, search.min_count)
@@ -109,13 +107,19 @@ class _Census:
         return names, np.fromiter(self.counts.values(), np.int64)[codes.argsort()]
 
 
-def _read(partition: Iterable[Any], number: int) -> tuple[Baskets, set[int]]:
-    rows = list(partition)
-    return read_lists(rows, where=f" of partition {number}"), set(map(length_hint, rows))
+def _read(partition: Iterable[Any]) -> list:
+    """Dask streams the baskets into this, but does not say which partition they are."""
+    try:
+        return [read_lists(partition, where=" of its partition")]
+    except (TypeError, ValueError) as error:
+        return [error]
 
 
-def _census(part: tuple[Baskets, set[int]]) -> _Census:
-    baskets, widths = part
+def _census(part: list, number: int) -> _Census:
+    if isinstance(error := part[0], Exception):
+        error.add_note(f"That is in partition {number} of the bag.")
+        raise error
+    [(baskets, widths)] = part
     counts = Counter(dict(zip(baskets.names, baskets.item_counts().tolist(), strict=True)))
     return _Census(counts, len(baskets), baskets.longest, widths)
 
@@ -130,8 +134,9 @@ def _add_up(parts: list[_Census]) -> _Census:
     return total
 
 
-def _ranked(part: tuple[Baskets, set[int]], rank: dict[Any, int]) -> Ranked:
-    return ranked(part[0], rank)
+def _ranked(part: list, rank: dict[Any, int]) -> Ranked:
+    [(baskets, _)] = part
+    return ranked(baskets, rank)
 
 
 def _mine_shard(

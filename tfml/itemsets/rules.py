@@ -73,7 +73,7 @@ class _Lattice:
                 "itemsets must be the frame that apriori or fp_growth returns, with the columns "
                 "'itemset', 'count' and 'support'."
             )
-        sets = read_lists(frame["itemset"].tolist(), "itemset")
+        sets, _ = read_lists(frame["itemset"].tolist(), "itemset")
         self.names, starts = sets.names, starts_of(sets.lengths)
         self.levels = [Level(np.empty((1, 0), np.intp), np.empty((0, 1), np.intp), 0)]
         self.first, positions = [0], np.empty(0, np.intp)
