@@ -75,6 +75,7 @@ def find_measurements(X: Any) -> np.ndarray:
         entries = sample.tocoo()
         columns, values = entries.col, entries.data.astype(float)
     else:
+        sample = np.ascontiguousarray(sample)
         places = np.flatnonzero(sample != 0)
         columns, values = places % D, sample.ravel()[places]
 

@@ -8,6 +8,7 @@ from scipy.linalg import lapack, solve_triangular
 
 from tfml._base.blocks import shifted_blocks
 from tfml._base.labels import aligned, aligned_covariance, is_frame
+from tfml._base.moments import moments
 from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, column_names, generator
 
@@ -23,16 +24,8 @@ def covariance(X: ArrayLike) -> np.ndarray:
 
 
 def mean_and_covariance(X: ArrayLike) -> tuple[np.ndarray, np.ndarray]:
-    X = as_matrix(X, keep_float32=True)
-    # Counting from near the mean keeps the digits, and makes a constant column exactly 0.
-    some = X[:: 1 + len(X) // 100].astype(float)
-    origin = some[0] + np.einsum("nd->d", some - some[0]) / len(some)
-    total, products = np.zeros(len(origin)), np.zeros((len(origin), len(origin)))
-    for _, shifted in shifted_blocks(X, origin, at_least=4 * len(origin)):
-        total += np.einsum("nd->d", shifted)
-        products += shifted.T @ shifted
-    rest = total / len(X)
-    return origin + rest, products / len(X) - np.outer(rest, rest)
+    found = moments(as_matrix(X, keep_float32=True), full=True)
+    return found.mean, found.squares / found.m
 
 
 def mvn_logpdf(X: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> np.ndarray:
@@ -50,7 +43,9 @@ def log_densities(
     X: np.ndarray, mu: np.ndarray, Sigma: np.ndarray, names: list[str] | None
 ) -> np.ndarray:
     """``mvn_logpdf``, for arrays that need no checking."""
-    L, failed_at = lapack.dpotrf(Sigma, lower=True)
+    with one_blas_thread(when=50 < len(mu) < SMALL):
+        L, failed_at = lapack.dpotrf(Sigma, lower=True)
+        whiten = lapack.dtrtri(L, lower=True)[0]
     # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
     unexplained = L.diagonal() ** 2 > 4 * len(mu) * np.finfo(float).eps * Sigma.diagonal()
     if failed_at or not unexplained.all():
@@ -60,10 +55,11 @@ def log_densities(
             f"{names[d] if names else d!r} is constant, or follows from the earlier ones. Drop it, "
             "or add a little to Sigma's diagonal."
         )
-    whiten, squared_distance = lapack.dtrtri(L, lower=True)[0], np.empty(len(X))
-    for rows, centered in shifted_blocks(X, mu, at_least=256):
-        z = whiten @ centered.T  # z = L⁻¹ (x - μ) is standard normal.
-        np.einsum("dn,dn->n", z, z, out=squared_distance[rows])
+    squared_distance = np.empty(len(X))
+    with one_blas_thread(when=len(X) > 50_000 and len(mu) < 50):  # Many brief products.
+        for rows, centered in shifted_blocks(X, mu, at_least=256):
+            z = whiten @ centered.T  # z = L⁻¹ (x - μ) is standard normal.
+            np.einsum("dn,dn->n", z, z, out=squared_distance[rows])
     return _log_density(squared_distance, L)
 
 
