@@ -22,7 +22,9 @@ def run(data: Path | None) -> Iterator[Row]:
     yield compare("Wide", structured(200, 20_000), 10)
     yield compare("Wide", structured(200, 20_000), 0.95)
     yield compare("Wide", structured(2000, 5000), 10)
-    yield compare("Wide, pure noise", np.random.default_rng(0).normal(size=(2000, 5000)), 10)
+    noise = np.random.default_rng(0).normal(size=(2000, 5000))
+    yield compare("Wide, pure noise", noise, 10)
+    yield compare("Wide, pure noise", noise, 10, solver="arpack")
 
 
 def structured(m: int, n: int) -> np.ndarray:
@@ -32,13 +34,15 @@ def structured(m: int, n: int) -> np.ndarray:
     return rng.normal((rng.normal(size=(m, rank)) * strengths) @ rng.normal(size=(rank, n)))
 
 
-def compare(name: str, X: np.ndarray, k: float) -> Row:
+def compare(name: str, X: np.ndarray, k: float, solver: str = "auto") -> Row:
     seconds, ours = warm(lambda: PCA(k).fit(X), budget=1.5)
-    peer_seconds, theirs = warm(lambda: decomposition.PCA(k, random_state=0).fit(X), budget=1.5)
+    peer = decomposition.PCA(k, svd_solver=solver, random_state=0)
+    peer_seconds, theirs = warm(lambda: peer.fit(X), budget=1.5)
     centred = X - X.mean(axis=0)
     kept = [
         f"keeps {((centred @ model.components_.T) ** 2).sum() / (centred**2).sum():.3%}"
         for model in (ours, theirs)
     ]
     task = f"{name}, {len(X):,} × {X.shape[1]:,}, n_components = {k}"
-    return Row(task, seconds, "scikit-learn", peer_seconds, *kept)
+    library = "scikit-learn" if solver == "auto" else f"scikit-learn ({solver})"
+    return Row(task, seconds, library, peer_seconds, *kept)

@@ -116,6 +116,14 @@ def test_kmeans_makes_fewer_passes_than_iterations(on_disk, monkeypatch):
     assert KMeans(9, init=X[:9]).fit(on_disk(X)).n_iter_ > 1.5 * len(passes)
 
 
+def test_kmeans_with_room_for_few_of_the_border_examples(on_disk, monkeypatch):
+    monkeypatch.setattr(chunked, "_HELD", 300)
+    for values in X, X.round():  # Rounded, many examples lie exactly on a border.
+        start, path = values[::700], f"{values[0, 0]}.npy"
+        model, expected = (KMeans(9, init=start).fit(x) for x in (on_disk(values, path), values))
+        assert_same_clusters(model, expected)
+
+
 def test_kmeans_finds_a_small_far_cluster_that_its_sample_missed(on_disk, monkeypatch):
     monkeypatch.setattr(chunked, "_HELD", 400)
     values = X.copy()
@@ -200,7 +208,7 @@ def test_any_number_type(on_disk, model, dtype):
 def test_a_nan_is_named_by_its_column_and_its_row_in_the_whole(stored, model):
     values = X.copy()
     values[5432, 2] = np.nan
-    with pytest.raises(ValueError, match=r"Column (2|'c') of X holds a missing .* row 5432;"):
+    with pytest.raises(ValueError, match=r"Column (2|'c') of X holds a missing .* row 5432\b"):
         model.fit(stored(values))
 
 
@@ -214,7 +222,7 @@ def test_answers_are_lazy_and_outlast_a_refit(model):
     assert isinstance(answers(model, lazy.map_blocks(unreadable, meta=X[:0])), da.Array)
     model.fit(X[:99] * 2)
     assert_allclose(later.compute(), expected)
-    with pytest.raises(ValueError, match=r"Column 0 of X .* row 4000;"):
+    with pytest.raises(ValueError, match=r"Column 0 of X .* row 4000\b"):
         answers(model, da.where((np.arange(M) == 4000)[:, None], np.nan, lazy)).compute()
     with pytest.raises(ValueError, match="3 features"):
         answers(model, lazy[:, :3])

@@ -27,11 +27,13 @@ class Chunks:
 
     skipped = np.empty(0, dtype=np.intp)
 
-    def __init__(self, X: Any, name: str = "X", min_rows: int = 1, start: int = 0) -> None:
+    def __init__(
+        self, X: Any, name: str = "X", min_rows: int = 1, start: int | None = None
+    ) -> None:
         long = isinstance(X, np.ndarray) and X.ndim == 2 and X.size > PIECE and len(X) >= min_rows
         self.checked = not long
-        self.X = X if long else as_matrix(X, name, min_rows=min_rows, first_row=start)
-        self.name, self.start = name, start
+        self.X: Any = X if long else as_matrix(X, name, min_rows=min_rows, first_row=start)
+        self.name, self.start = name, start or 0
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -10,7 +10,6 @@ from typing import Any
 import dask
 import dask.array as da
 import numpy as np
-import pandas as pd
 
 from tfml._base import chunks
 from tfml._base.chunks import Chunks, Summary, between
@@ -96,6 +95,8 @@ def _on_block(
     if math.isnan(start):  # Nobody has counted the rows before this block.
         name, start = f"chunk {block_id[0]} of {name}", 0
     if columns:
+        import pandas as pd  # It would take 70 MB of every worker that has only arrays.
+
         block = pd.DataFrame(block, columns=columns)
     return task(Chunks(block, name, start=int(start)))
 

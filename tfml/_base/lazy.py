@@ -27,5 +27,5 @@ def check_fits_in_memory(X: Any, name: str = "X") -> None:
         raise ValueError(
             f"{name} is a Dask collection of {needed / 1e9:,.1f} GB, and this call needs it all in "
             f"memory, where there is room for {room / 1e9:,.1f} GB. Pass some of its rows. KMeans, "
-            "GaussianAnomalyDetector and PCA (with more rows than columns) fit it chunk by chunk."
+            "GaussianAnomalyDetector and PCA (if it is tall) can fit it chunk by chunk."
         )

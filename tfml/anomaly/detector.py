@@ -10,7 +10,7 @@ from tfml._base.chunked_estimator import ChunkedEstimator
 from tfml._base.chunks import Chunks
 from tfml._base.labels import paired_rows
 from tfml._base.moments import merged, moments
-from tfml._base.validation import check_number, check_option, column_names, listed
+from tfml._base.validation import as_vector, check_number, check_option, column_names, listed
 from tfml.anomaly.evaluation import Scores, as_labels, precision_recall_f1, select_threshold
 from tfml.anomaly.gaussian import Gaussian, usable_gaussian
 from tfml.anomaly.known import known_anomalies
@@ -108,7 +108,7 @@ class GaussianAnomalyDetector(ChunkedEstimator):
 
     def tune_threshold(self, X_val: Any, y_val: Any) -> Self:
         """Set ε to the cut with the best F1 on a validation set, in which 1 marks an anomaly."""
-        log_p = np.asarray(self.score_samples(X_val))
+        log_p = as_vector(self.score_samples(X_val), "X_val")
         lowest, _ = select_threshold(paired_rows(y_val, X_val, "y_val"), log_p)
         # Every ε up to the next example has that F1. Halfway leaves room on both sides.
         above = log_p[log_p >= lowest]
@@ -117,7 +117,7 @@ class GaussianAnomalyDetector(ChunkedEstimator):
 
     def evaluate(self, X: Any, y: Any) -> Scores:
         """Precision, recall and F1 on labelled examples."""
-        flagged = np.asarray(self.predict(X))
+        flagged = as_vector(self.predict(X), "X")
         return precision_recall_f1(as_labels(paired_rows(y, X), "y", len(flagged)), flagged)
 
     def explain(self, X: Any) -> pd.DataFrame:

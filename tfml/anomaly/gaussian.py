@@ -57,10 +57,12 @@ class Gaussian:
             self.peak -= float(np.log(np.diag(root)).sum())
 
     def log_density(self, X: np.ndarray) -> np.ndarray:
-        """log p of each row of X (m, n)."""
-        squares = [np.einsum("ij,ij->i", z, z) for z in self._independent(X)]
-        return self.peak - 0.5 * np.concatenate(squares)
+        """log p of each row of X (m, n). It stays finite, however far out a row is."""
+        with np.errstate(over="ignore", invalid="ignore"):
+            distances = [squares @ weights for squares, weights in self._squares(X)]
+        return self.peak - 0.5 * np.fmin(np.concatenate(distances), 1e200)
 
+    @np.errstate(over="ignore", invalid="ignore")
     def left_out_distance(self, X: np.ndarray, m: int) -> np.ndarray:
         """For some of the m rows that gave this Gaussian, d² as the others' Gaussian measures it.
 
@@ -68,9 +70,9 @@ class Gaussian:
         Without that pull, its squared distance d² becomes m d² / (m − 1 − d²).
         """
         distances = []
-        for z in self._independent(X):
-            diagonal = self.inverse_root is None
-            squares = np.square(z, out=z) if diagonal else np.einsum("ij,ij->i", z, z)[:, None]
+        for squares, weights in self._squares(X):
+            # Each feature has a Gaussian of its own, unless they share a full covariance.
+            squares = squares * weights if self.inverse_root is None else squares @ weights[:, None]
             room = m - 1 - squares
             # A row that alone varies in some direction would be infinitely far, and take ε to 0.
             room[room < 1e-6 * m] = m
@@ -79,23 +81,20 @@ class Gaussian:
 
     def z_scores(self, X: np.ndarray) -> np.ndarray:
         """(xⱼ − μⱼ) / σⱼ, (m, n). For a matrix Σ, μⱼ and σⱼ are those given the other features."""
-        z = self._scaled(X - self.mu)
+        with np.errstate(over="ignore"):
+            z = ((X - self.mu) / self.sigma).clip(-1e100, 1e100)
         if self.inverse_root is None:
             return z
         precision = self.inverse_root.T @ self.inverse_root
         return z @ precision / np.sqrt(np.diag(precision))
 
-    def _independent(self, X: np.ndarray) -> Iterator[np.ndarray]:
-        """X in pieces, as independent features with mean 0 and variance 1."""
-        at_least = 1 if self.inverse_root is None else 1024
-        for _, x in shifted_blocks(X, self.mu, at_least):
-            z = self._scaled(x)
-            yield z if self.inverse_root is None else z @ self.inverse_root.T
-
-    @np.errstate(over="ignore")
-    def _scaled(self, deviations: np.ndarray) -> np.ndarray:
-        deviations *= 1 / self.sigma
-        return deviations.clip(-1e100, 1e100, out=deviations)  # Its square must stay finite.
+    def _squares(self, X: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """X in pieces: the squares of independent deviations, and 1/σ² for each."""
+        if self.inverse_root is None:
+            weights = self.sigma**-2
+            return ((np.square(x, out=x), weights) for _, x in shifted_blocks(X, self.mu))
+        whitening, weights = (self.inverse_root / self.sigma).T, np.ones(len(self.mu))
+        return ((np.square(x @ whitening), weights) for _, x in shifted_blocks(X, self.mu, 1024))
 
 
 def usable_gaussian(summary: Moments, names: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:

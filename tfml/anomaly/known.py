@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tfml._base import chunks
 from tfml._base.chunked_estimator import as_chunks
 from tfml._base.labels import paired_rows
 from tfml._base.lazy import is_lazy, with_known_sizes
@@ -21,7 +22,7 @@ def known_anomalies(y: Any, X: Any, m: int) -> np.ndarray:
     if y is None:
         return none
     y = with_known_sizes(y) if is_lazy(y) else paired_rows(y, X)
-    if (is_lazy(y) or isinstance(y, np.memmap)) and y.shape == (m,):
+    if (is_lazy(y) or isinstance(y, np.memmap)) and y.shape == (m,) and m > chunks.SMALL:
         _, rows = as_chunks(y[:, None], "y").reduce(_ones, _both_ones)
     else:
         labels = np.asarray(y)

@@ -4,13 +4,14 @@ Tall data goes through the (n, n) covariance, and wide data through the (m, m) m
 products between examples. If only a few axes of a large X are wanted, neither is decomposed.
 """
 
-from functools import partial
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfml._base.chunks import Chunks
 from tfml._base.moments import Moments, merged, moments
+from tfml._base.threads import map_blocks
 from tfml._base.validation import as_matrix, check_integer
 from tfml.pca.eigen import RESOLUTION, leading_eigenpairs, worth_forming
 
@@ -65,7 +66,10 @@ def _tall(X: np.ndarray, k: int) -> _Solution:
         mean, centred, total = _centre(X)
         squares, U = leading_eigenpairs(centred.T, k)
         return mean, U, squares, total
-    return _from_scatter(moments(X, full=True), k, X)
+    # BLAS shares out so narrow a product badly: threads do better with some of the rows each.
+    parts = 8 if n <= 256 and m * n * n > 1e9 else 1
+    rows = [slice(m * i // parts, m * (i + 1) // parts) for i in range(parts)]
+    return _from_scatter(reduce(merged, map_blocks(lambda r: moments(X[r], full=True), rows)), k, X)
 
 
 def _from_scatter(summary: Moments, k: int, X: np.ndarray | Chunks) -> _Solution:

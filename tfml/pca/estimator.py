@@ -65,12 +65,14 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
         return self.n_components_
 
     def _examples(self, X: Any) -> np.ndarray | Chunks:
-        if not _is_stored(X):
-            return training_examples(X)
-        data = self._training_chunks(X, min_rows=2)
-        m, n = data.shape
-        # The (n, n) covariance of wide data would be larger than the data.
-        return data if data.too_large and m >= n else data.whole()
+        if _is_stored(X):
+            data = self._training_chunks(X, min_rows=2)
+            m, n = data.shape
+            # Merging holds a few (n, n) covariances, and on wider data those would outweigh X.
+            if data.too_large and m >= 4 * n:
+                return data
+            X = data.whole() if is_lazy(X) else X
+        return training_examples(X)
 
     def _request(self, X: np.ndarray | Chunks) -> tuple[int, float | None]:
         """How many axes to compute, and the share of the variance to keep, if one was given."""

@@ -37,9 +37,8 @@ def pca_reconstruct(Z: ArrayLike, U: ArrayLike, mean: ArrayLike) -> np.ndarray:
     Z, U = as_matrix(Z, "Z"), as_matrix(U, "U")
     if Z.shape[1] != U.shape[1]:
         raise ValueError(f"Z has {Z.shape[1]} columns, but there are {U.shape[1]} axes in U.")
-    X = Z @ U.T
-    X += as_vector(mean, "mean", length=len(U))
-    return X
+    mean = as_vector(mean, "mean", length=len(U))
+    return np.column_stack([Z, np.ones(len(Z))]) @ np.vstack([U.T, mean])  # One pass adds both.
 
 
 def project(X: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarray:

@@ -72,9 +72,8 @@ class ChunkedRun(Runs):
         centroids, before = self.centroids[0], (self.sums, self.counts)
         if worst_approach(squared_distance(centroids, self.surveyed)) > self.slack:
             self._survey(centroids)
-        totals = self.settled + cluster_sums(
-            self._terms, closest(self.X, centroids), len(centroids)
-        )
+        idx = closest(self.X, centroids)
+        totals = self.settled + cluster_sums(self._terms, idx, len(centroids))
         self.sums, self.counts = totals[None, :, :-1], totals[None, :, -1]
         # There are no labels to compare. A change shows in the counts or, if two swap, the sums.
         same = (self.counts == before[1]).all() and np.allclose(self.sums, before[0], 1e-12, 0)
@@ -82,10 +81,14 @@ class ChunkedRun(Runs):
 
     def _survey(self, centroids: np.ndarray) -> None:
         m, n = self.data.shape
-        work = partial(_survey, centroids, self.origin, min(_HELD / (n + 1) / m, 0.1))
+        most = max(min(_HELD // (n + 2), m // 10), 1)
         self.X = self._terms = centroids[:0]  # Free the last pass's rows.
-        self.settled, borders, self.slack = self.data.reduce(work, _both_surveys)
-        self.X, self.surveyed = np.concatenate(borders), centroids
+        found = self.data.reduce(
+            partial(_survey, centroids, self.origin, most / m),
+            partial(_both_surveys, self.origin, most),
+        )
+        self.settled, self.slack, self.surveyed = found.settled, found.slack, centroids
+        self.X = np.concatenate([X for X, _, _ in found.border])
         self._terms = terms(self.X, self.origin)
 
     def _repair(self, run: int, moved: np.ndarray) -> None:
@@ -112,22 +115,36 @@ class ChunkedRun(Runs):
 
 
 class _Survey(NamedTuple):
-    settled: np.ndarray  # The ``terms`` of all other examples, summed by cluster.
-    borders: list[np.ndarray]
-    slack: float  # The thinnest margin of any settled example.
+    settled: np.ndarray  # The ``terms`` of the examples that were not kept, summed by cluster.
+    slack: float  # The thinnest margin among those.
+    border: list[tuple[np.ndarray, np.ndarray, np.ndarray]]  # The rest: X, idx and margins.
 
 
 def _survey(centroids: np.ndarray, origin: np.ndarray, share: float, X: np.ndarray) -> _Survey:
-    screen, K, kept = Screen(X, centroids), len(centroids), int(share * len(X))
+    screen, (K, n) = Screen(X, centroids), centroids.shape
     idx, margin = assign(screen, centroids[None], np.arange(len(X)), np.zeros(len(X), np.intp))
-    thinnest = margin.argpartition(kept)
-    idx[thinnest[:kept]] = K  # A cluster of their own, which is left out.
-    slack = max(float(margin[thinnest[kept]]), 0) / screen.scale
-    return _Survey(cluster_sums(terms(X, origin), idx, K + 1)[:K], [X[thinnest[:kept]]], slack)
+    every = _Survey(np.zeros((K, n + 1)), math.inf, [(X, idx, margin / np.float64(screen.scale))])
+    return _thinned(every, origin, int(1.5 * share * len(X)) + 32)  # Some pieces have more.
 
 
-def _both_surveys(a: _Survey, b: _Survey) -> _Survey:
-    return _Survey(a.settled + b.settled, a.borders + b.borders, min(a.slack, b.slack))
+def _both_surveys(origin: np.ndarray, most: int, a: _Survey, b: _Survey) -> _Survey:
+    both = _Survey(a.settled + b.settled, min(a.slack, b.slack), a.border + b.border)
+    crowded = sum(len(idx) for _, idx, _ in both.border) > 1.5 * most
+    return _thinned(both, origin, most) if crowded else both
+
+
+def _thinned(survey: _Survey, origin: np.ndarray, most: int) -> _Survey:
+    """Settle all but the ``most`` examples that have the thinnest margins."""
+    margins = np.concatenate([margin for _, _, margin in survey.border])
+    cut = np.partition(margins, most)[most] if len(margins) > most else math.inf
+    settled, border, K = survey.settled, [], len(survey.settled)
+    for X, idx, margin in survey.border:
+        kept = margin < cut
+        # Those that are kept go to a spare cluster, which is left out.
+        settled = settled + cluster_sums(terms(X, origin), np.where(kept, K, idx), K + 1)[:K]
+        border.append((X[kept], idx[kept], margin[kept]))
+    X, idx, margin = map(np.concatenate, zip(*border, strict=True))
+    return _Survey(settled, min(survey.slack, max(cut, 0)), [(X, idx, margin)])
 
 
 class _Errors(NamedTuple):
@@ -140,7 +157,7 @@ def _largest(most: int, *parts: _Errors) -> _Errors:
     """The parts as one, with only the ``most`` largest errors and their rows."""
     errors = np.concatenate([part.errors for part in parts])
     if most == 1:
-        rows = errors.argmax(keepdims=True)  # The first of a tie, as in memory.
+        rows = errors.argmax(axis=0, keepdims=True)  # The first of a tie, as in memory.
     else:
         rows = errors.argpartition(-min(most, len(errors)))[-most:]
     X = parts[0].X if len(parts) == 1 else np.concatenate([part.X for part in parts])

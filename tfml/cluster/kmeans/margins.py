@@ -52,7 +52,7 @@ class MarginRuns(Runs):
         self, runs: np.ndarray, rows: np.ndarray, old: np.ndarray, new: np.ndarray
     ) -> None:
         """Take examples out of their old sums and into their new."""
-        K, n = self.sums.shape[1:]
+        K, n = self.counts.shape[1], self.X.shape[1]
         sums, counts = self.sums.reshape(-1, n), self.counts.ravel()
         old, new = runs * K + old, runs * K + new
         counts += np.bincount(new, minlength=len(counts)) - np.bincount(old, minlength=len(counts))

@@ -72,10 +72,10 @@ def _best_split(
     lengths = np.einsum("ij,ij->i", x, x)
     if m < 2 or lengths.sum() <= max(to_beat, 1e-280):  # No cut gains more than all there is.
         return 0.0, centroid, centroid
-    axis = x[lengths.argmax()]
-    for _ in range(3):  # Power iteration, from the farthest point towards the principal axis.
+    along = x @ x[lengths.argmax()]
+    for _ in range(2):  # Power iteration, from the farthest point towards the principal axis.
+        axis = along / np.abs(along).max() @ x
         along = x @ (axis / np.abs(axis).max())
-        axis = along @ x
     ordered = np.sort(along)[::-1][: m - 1]
     sizes = np.arange(1.0, len(ordered) + 1)
     side = along >= ordered[(ordered.cumsum() ** 2 / (sizes * (m - sizes))).argmax()]

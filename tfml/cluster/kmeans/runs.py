@@ -82,7 +82,7 @@ class Runs:
         moved = self.origin + cluster_means(self.sums, self.counts)
         if not self.counts.all():
             for run in np.flatnonzero(self.active & ~self.counts.all(axis=1)):
-                self._repair(run, moved[run])
+                self._repair(int(run), moved[run])
         moved = np.where(self.active[:, None, None], moved, self.centroids)
         before, self.centroids = self.centroids, moved
         return squared_distance(moved, before)

@@ -42,7 +42,7 @@ def quick_looks(
         far_from_zero = origin @ origin > 100 * np.square(centroids - origin).max() * n
         mu = centroids - origin if far_from_zero else centroids
         weights, lengths = -2 * mu, np.einsum("ij,ij->i", mu, mu)[:, None]
-    for rows in blocks(len(X), max(K, n // 4), at_least=256):
+    for rows in blocks(len(X), max(K // 4, n // 16, 2), at_least=256):
         x = X[rows] - origin if far_from_zero else X[rows]
         flat = x.ravel(order="K")
         with np.errstate(over="ignore"):
