@@ -34,20 +34,38 @@ def course_recipe(train: pd.DataFrame, test: pd.DataFrame, films: pd.DataFrame) 
     return 2.75 + 2.25 * model(inputs(test)).numpy().ravel()
 
 
-class TunedALS:
-    """implicit's ALS on the ratings of 4 or more, behind the interface of ``evaluate_lists``."""
+class ALS:
+    """implicit's ALS on the ratings of 4 or more, with ids in and frames out, as tfml has."""
 
-    def __init__(self, train: pd.DataFrame) -> None:
+    def fit(self, train: pd.DataFrame) -> "ALS":
         self.users_, user = np.unique(train["user"], return_inverse=True)
         self.items_, item = np.unique(train["item"], return_inverse=True)
         self.seen = sparse.csr_matrix((train["rating"].to_numpy(np.float32), (user, item)))
         with threadpool_limits(1, "blas"):
             self.als = AlternatingLeastSquares(64, regularization=30, alpha=5, random_state=0)
             self.als.fit((self.seen >= 4).astype(np.float32), show_progress=False)
+        return self
 
-    def recommend(self, user: int, n: int) -> pd.DataFrame:
+    def recommend(self, user: int, n: int = 10) -> pd.DataFrame:
         j = np.searchsorted(self.users_, user)
-        return pd.DataFrame({"item": self.items_[self.als.recommend(j, self.seen[j], n)[0]]})
+        return self._frame(*self.als.recommend(j, self.seen[j], n))
+
+    def recommend_for(self, rated: dict[int, float]) -> pd.DataFrame:
+        row = self.matrix(pd.DataFrame({"user": self.users_[0], "item": list(rated)}))[0]
+        return self._frame(*self.als.recommend(0, row, recalculate_user=True))
+
+    def similar_items(self, item: int) -> pd.DataFrame:
+        return self._frame(*self.als.similar_items(np.searchsorted(self.items_, item), 11))
+
+    def matrix(self, rows: pd.DataFrame) -> sparse.csr_matrix:
+        places = (
+            np.searchsorted(self.users_, rows["user"]),
+            np.searchsorted(self.items_, rows["item"]),
+        )
+        return sparse.csr_matrix((np.ones(len(rows), np.float32), places), self.seen.shape)
+
+    def _frame(self, items: np.ndarray, scores: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame({"item": self.items_[items], "score": scores})
 
 
 def towers(name: str, ratings: pd.DataFrame, films: pd.DataFrame) -> Iterator[Row]:
@@ -70,7 +88,7 @@ def towers(name: str, ratings: pd.DataFrame, films: pd.DataFrame) -> Iterator[Ro
 def lists(name: str, ratings: pd.DataFrame) -> Iterator[Row]:
     train, test = split(ratings)
     seconds, model = warm(lambda: RetrieveAndRank(random_state=0).fit(train[PAIR], train["rating"]))
-    peer_seconds, peer = warm(lambda: TunedALS(train), repeats=3)
+    peer_seconds, peer = warm(lambda: ALS().fit(train), repeats=3)
     scores = [evaluate_lists(m, test[PAIR], test["rating"], relevant_from=4) for m in (model, peer)]
     quality = [f"nDCG@10 {each['ndcg']:.4f}" for each in scores]
     yield Row(f"RetrieveAndRank fit, {name}", seconds, "ALS, tuned", peer_seconds, *quality)

@@ -27,6 +27,32 @@ peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
 print(seconds, peak / 1e9, rmse(test["rating"], model.predict(test[["user", "item"]])))
 """
 
+# The ratings come sorted by user, and are made as they are read.
+TOWERS = """
+import resource, sys, time
+import numpy as np, pandas as pd
+from tfml.backend import tf
+from tfml.recommend import TwoTower, rmse
+rng, n_users, n_items = np.random.default_rng(0), 100_000, 20_000
+genre, quality = rng.integers(10, size=n_items), rng.normal(3, 0.4, n_items)
+taste = rng.normal(0, 0.5, (n_users, 10))
+def rate(user):
+    item = rng.integers(n_items, size=len(user))
+    return user, item, quality[item] + taste[user, genre[item]] + rng.normal(0, 0.7, len(user))
+def batches():
+    return (rate(np.arange(j, j + 500).repeat({m} // n_users)) for j in range(0, n_users, 500))
+types = tuple(tf.TensorSpec([None], dtype) for dtype in (tf.int64, tf.int64, tf.float64))
+data = [tf.data.Dataset.from_generator(batches, output_signature=types)]
+if not {streamed}:
+    user, item, y = map(np.concatenate, zip(*batches()))
+    data = pd.DataFrame(dict(user=user, item=item), copy=False), y
+films, start = pd.DataFrame(dict(genre=pd.Categorical(genre))), time.perf_counter()
+model = TwoTower(epochs=1, random_state=0).fit(*data, item_features=films)
+seconds, (*pairs, y) = time.perf_counter() - start, rate(np.arange(n_users))
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (sys.platform == "darwin" or 1024)
+print(seconds, peak / 1e9, rmse(y, model.predict(np.column_stack(pairs))))
+"""
+
 
 def timed_lists(model: RetrieveAndRank, users: np.ndarray) -> tuple[np.ndarray, list[set[int]]]:
     model.recommend(users[0])
@@ -40,6 +66,10 @@ def timed_lists(model: RetrieveAndRank, users: np.ndarray) -> tuple[np.ndarray, 
 
 
 def run(data: Path | None) -> Iterator[Row]:
+    for m, streamed in (1_000_000, True), (10_000_000, True), (10_000_000, False):
+        seconds, peak, error = in_new_process(TOWERS.format(m=m, streamed=streamed))
+        task = f"TwoTower, one epoch, {m:,} ratings {'streamed' if streamed else 'in memory'}"
+        yield Row(task, seconds, quality=f"RMSE {error:.3f}; peak {peak:.2f} GB")
     for m in 1_000_000, 10_000_000:
         seconds, peak, error = in_new_process(FIT.format(m=m))
         quality = f"RMSE {error:.3f}; peak {peak:.1f} GB"

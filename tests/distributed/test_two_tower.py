@@ -105,6 +105,7 @@ def test_shards_add_up_to_the_whole(tmp_path, monkeypatch):
             lambda: slices((USER, ITEM, np.where(np.arange(len(Y)) == 270, np.nan, Y))),
             f"row 270: user '{USER[270]}', item {ITEM[270]}",
         ),
+        (lambda: slices((USER, ITEM, np.append(Y[:-1], np.inf))), f"infinity at row {len(Y) - 1}"),
         (lambda: slices((USER, Y + 0.5, ITEM)), "Is this the item column"),
         (lambda: slices((USER, ITEM, Y.astype(str))), "holds text"),
         (lambda: slices((USER, ITEM)), "have 2 part"),
@@ -120,6 +121,14 @@ def test_a_bad_stream_is_named_and_leaves_no_files(stream, message, tmp_path, mo
     with pytest.raises((ValueError, TypeError, tf.errors.InvalidArgumentError), match=message):
         small().fit(stream(), item_features=FILMS)
     assert not list(tmp_path.glob("tfml-*"))
+
+
+def test_an_outlier_is_found_across_shards(monkeypatch):
+    monkeypatch.setattr(shards, "SHARD", 70)
+    with pytest.warns(UserWarning, match=f"9000, from user '{USER[-1]}'"):
+        model = small().fit(slices((USER, ITEM, np.append(Y[:-1], 9000))))
+    assert model.rating_range_ == (1, 5)
+    assert rmse(Y, model.predict(TABLE[PAIR])) < Y.std()
 
 
 def test_a_stream_in_the_wrong_place_is_explained():

@@ -1,6 +1,7 @@
 """What the three recommenders share: ids in, and lists of unseen items out."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,18 @@ def paired_dots(A: np.ndarray, a: np.ndarray, B: np.ndarray, b: np.ndarray) -> n
     for rows in blocks(len(a), A.shape[1]):
         dots[rows] = np.einsum("nk,nk->n", A.take(a[rows], axis=0), B.take(b[rows], axis=0))
     return dots
+
+
+def frame(**columns: Any) -> pd.DataFrame:
+    """``pd.DataFrame(columns)`` in half the time: pandas is slow to make labels of text."""
+    table = pd.DataFrame(dict(enumerate(columns.values())), copy=False)
+    table.columns = _labels(*columns).copy()
+    return table
+
+
+@cache
+def _labels(*names: str) -> pd.Index:
+    return pd.Index(names)
 
 
 class Recommender(Estimator):
@@ -96,9 +109,7 @@ class Recommender(Estimator):
         z[seen] = z[-1] = -np.inf
         best = top_k(z, check_integer("n", n))
         best = best[z[best] > -np.inf]
-        return pd.DataFrame(
-            {"item": self.items_[best], "score": self._as_rating(z[best])}, copy=False
-        )
+        return frame(item=self.items_[best], score=self._as_rating(z[best]))
 
     def _neighbours(self, nearest: np.ndarray, distances: np.ndarray) -> pd.DataFrame:
-        return pd.DataFrame({"item": self.items_[nearest], "distance": distances.astype(float)})
+        return frame(item=self.items_[nearest], distance=distances.astype(float))

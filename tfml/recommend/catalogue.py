@@ -12,6 +12,7 @@ from tfml.recommend.base import with_blank_row
 from tfml.recommend.choices import choice_vectors
 from tfml.recommend.ids import search
 from tfml.recommend.neighbours import largest_dots, unit_rows
+from tfml.recommend.ranking import top_k
 from tfml.recommend.ratings import Ratings
 from tfml.recommend.regions import local_shares
 
@@ -147,6 +148,14 @@ class Catalogue(Storable):
         n = min(n, cosines.shape[1])
         rows = np.argpartition(cosines, -n, axis=1)[:, -n:]
         return self.item_at_row[rows[np.take_along_axis(cosines, rows, axis=1) > 0]]
+
+    def nearest(self, item: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """The n well-known others nearest in direction, and the unit vectors' squared distances."""
+        known = self._directions if n < WELL_KNOWN else unit_rows(self.vectors[:-1][: n + 1]).T
+        cosines = unit_rows(self.vectors[self._row_of_item[item]]) @ known
+        rows = top_k(cosines, n + 1)
+        rows = rows[self.item_at_row[rows] != item][:n]
+        return self.item_at_row[rows], np.maximum(2 - 2 * cosines[rows], 0)
 
     def commonest_genres(self, items: np.ndarray) -> np.ndarray:
         if not self.best_in_genre:

@@ -59,8 +59,10 @@ def solve_user(
     A = np.column_stack([X, np.ones(len(X))])
     weighted = A.T if weights is None else A.T * weights
     penalty = np.diag([lambda_] * X.shape[1] + [lambda_b])
-    # With no ratings, or no penalty, many answers fit equally well; lstsq picks the smallest.
-    solution = np.linalg.lstsq(weighted @ A + penalty, weighted @ target)[0]
+    system = weighted @ A + penalty, weighted @ target
+    # With no ratings, or next to no penalty, many answers fit as well; lstsq picks the smallest.
+    settled = len(X) and lambda_ > 1e-8 * np.trace(system[0])
+    solution = np.linalg.solve(*system) if settled else np.linalg.lstsq(*system)[0]
     return solution[:-1], float(solution[-1])
 
 

@@ -42,9 +42,13 @@ def ranking_signals(
     return signals
 
 
+def prior_weights(count: int) -> np.ndarray:
+    return np.array(list(PRIOR.values()))[:count]
+
+
 def learn_weights(signals: np.ndarray, liked: np.ndarray) -> tuple[np.ndarray, float]:
     """The w and b of g(w · signals + b) with the least cross-entropy. A row is a candidate."""
-    prior = np.array(list(PRIOR.values()))[: signals.shape[1]]
+    prior = prior_weights(signals.shape[1])
     if not liked.any():
         return prior, 0.0
     centre, start = signals.mean(axis=0), logit(positive_rate(liked.mean(), len(liked)))

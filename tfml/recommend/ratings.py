@@ -11,7 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from tfml._base.labels import paired_rows
-from tfml._base.validation import as_vector, listed
+from tfml._base.validation import as_matrix, as_vector, listed
 from tfml.recommend.ids import encode_ids, locate, missing_at
 
 MAX_DENSE_CELLS = 200_000_000
@@ -80,8 +80,8 @@ def id_columns(X: Any) -> tuple[Any, Any]:
     """The user column and the item column: in that order, unless a frame's names say otherwise."""
     if hasattr(X, "element_spec"):
         raise TypeError(
-            "Only TwoTower.fit reads a tf.data stream. Give X as an array or a frame of user and "
-            "item ids; to predict a stream, do so for each batch."
+            "Only TwoTower.fit reads a stream, and only a tf.data.Dataset that is not distributed. "
+            "Elsewhere X is an array or a frame of ids: to predict a stream, pass each batch."
         )
     names = [str(name) for name in getattr(X, "columns", [])]
     if not isinstance(X, pd.DataFrame | np.ndarray):
@@ -143,6 +143,8 @@ def rating_values(y: Any, user_ids: Any, item_ids: Any, first_row: int = 0) -> n
             f"The rating {missing_at(y, gaps, first_row)}: user {listed(user)}, item "
             f"{listed(item)}. Drop those rows."
         )
+    if first_row:  # So that an error counts rows from the start of the stream.
+        as_matrix(y[:, None], "y", first_row=first_row)
     values = as_vector(y, length=len(user_ids))
     if np.abs(values).max() > MAX_RATING:
         raise ValueError(f"y holds ratings beyond ±{MAX_RATING:g}. Rescale them.")

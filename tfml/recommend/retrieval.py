@@ -9,14 +9,13 @@ from scipy.special import expit
 
 from tfml._base.validation import Seed, check_integer, check_option, generator, listed
 from tfml.recommend import tables
-from tfml.recommend.catalogue import WELL_KNOWN
+from tfml.recommend.base import frame
 from tfml.recommend.collaborative import CollaborativeFilter
 from tfml.recommend.ids import locate
 from tfml.recommend.metrics import evaluate_lists, liked_from
-from tfml.recommend.neighbours import unit_rows
 from tfml.recommend.outliers import outlier_cap
-from tfml.recommend.ranker import PRIOR, learn_weights
-from tfml.recommend.ranking import most_similar, sq_dist, top_k
+from tfml.recommend.ranker import PRIOR, learn_weights, prior_weights
+from tfml.recommend.ranking import top_k
 from tfml.recommend.ratings import hold_out, id_columns, read_ratings
 from tfml.recommend.rehearsal import rehearse
 from tfml.recommend.signals import Signals
@@ -75,16 +74,8 @@ class RetrieveAndRank(Signals):
         regions = _column(user_features, "region", "user", user_ids, ratings.users)
 
         ratings, rng = outlier_cap([ratings])(ratings), generator(self.random_state)
-        fitted, tagged = RetrieveAndRank(), None
-        fitted._regions = None
-        if regions is not None:
-            tags, names = tables.read_tags(regions)
-            tagged = tags[regions.index.get_indexer(ratings.users)], names
-            places = np.full(len(regions) + 1, -1)
-            located, region = tags.nonzero()
-            places[located] = region
-            fitted._regions = regions.index.to_numpy(), places
-
+        fitted = RetrieveAndRank()
+        tagged = fitted._note_regions(regions, ratings.users)
         # The rows on which the rating model chooses its λ are also hidden from the rehearsal.
         hidden, liked = hold_out(ratings, rng), ratings.y >= liked_from(ratings.y)
         stars = None if kind == "likes" else CollaborativeFilter()
@@ -94,16 +85,26 @@ class RetrieveAndRank(Signals):
             likes = np.bincount(ratings.item, liked, len(ratings.items))
             fitted._catalogue.note_genres(tables.read_tags(genres.loc[ratings.items])[0], likes)
 
-        examples = np.zeros((0, len(PRIOR) - (not fitted._catalogue.shares_in_region))), np.zeros(0)
-        if hidden is not None and (hidden & liked).any():
+        fitted._weights, fitted._bias = prior_weights(len(PRIOR) - (tagged is None)), 0.0
+        if hidden is not None and len(sought := ratings.rows(hidden & liked)):
             shown, rehearsal = ratings.rows(~hidden), Signals()
             rehearsal._learn_signals(X, shown, kind, draft, tagged, self.n_components, rng)
-            examples = rehearse(
-                rehearsal, ratings.rows(hidden & liked), fitted._places(ratings.users), rng
-            )
-        fitted._weights, fitted._bias = learn_weights(*examples)
+            examples = rehearse(rehearsal, sought, fitted._places(ratings.users), rng)
+            fitted._weights, fitted._bias = learn_weights(*examples)
         self._take_over(fitted)
         return self
+
+    def _note_regions(self, regions: pd.Series | None, raters: np.ndarray) -> Any:
+        """Remember everybody's region. Returns the raters' ``read_tags``, if there are any."""
+        self._regions = None
+        if regions is None:
+            return None
+        tags, names = tables.read_tags(regions)
+        places = np.full(len(regions) + 1, -1)
+        located, region = tags.nonzero()
+        places[located] = region
+        self._regions = regions.index.to_numpy(), places
+        return (tags[regions.index.get_indexer(raters)], names) if names else None
 
     @property
     def ranking_weights_(self) -> pd.Series:
@@ -144,11 +145,7 @@ class RetrieveAndRank(Signals):
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """The n well-known items with the most similar audience: ``item`` and ``distance``."""
         i = self._known_item(item)
-        known = self._catalogue.item_at_row[: max(WELL_KNOWN, check_integer("n", n) + 1)]
-        items = np.append(i, known[known != i])
-        V = unit_rows(self._catalogue.vectors_of(items))
-        nearest = most_similar(V, 0, n)
-        return self._neighbours(items[nearest], sq_dist(V[nearest], V[0]))
+        return self._neighbours(*self._catalogue.nearest(i, check_integer("n", n)))
 
     def _visit_by(self, user: Any) -> tuple[Visit, Any]:
         return self._visit_of(self._user(user), user, self._places([user])[0])
@@ -161,7 +158,8 @@ class RetrieveAndRank(Signals):
         return places[locate(ids, users, "user")]
 
     def _z(self, visit: Visit, taste: Any, items: np.ndarray) -> np.ndarray:
-        return self._weights @ self._signals(visit, taste, items) + self._bias
+        # A saved model may have regions, and yet no weight for their appeal.
+        return self._weights @ self._signals(visit, taste, items)[: len(self._weights)] + self._bias
 
     def _ranked(self, visit: Visit, taste: Any, n: int | None) -> pd.DataFrame:
         if self.n_candidates is None:
@@ -176,8 +174,7 @@ class RetrieveAndRank(Signals):
         z, names = self._z(visit, taste, items), list(found)
         best = top_k(z, n or len(z))
         source = [names[k] for k in finder[best].tolist()]
-        columns = {"item": self.items_[items[best]], "score": expit(z[best]), "source": source}
-        return pd.DataFrame(columns, copy=False)
+        return frame(item=self.items_[items[best]], score=expit(z[best]), source=source)
 
     def _retrieve(self, visit: Visit) -> dict[str, Any]:
         """What each source finds, as positions."""

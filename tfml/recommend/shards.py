@@ -8,7 +8,7 @@ changes nothing, and the repeats of a pair meet.
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -36,13 +36,12 @@ class Shards(Sequence[Ratings]):
             self.users, self.items, *(records[name].copy() for name in ("user", "item", "y"))
         )
 
-    def changed(self, change: Callable[[Ratings], Ratings]) -> Self:
+    def change(self, function: Callable[[Ratings], Ratings]) -> None:
         """Rewrite every shard."""
         for path, shard in zip(self.paths, self, strict=True):
-            new = change(shard)
+            new = function(shard)
             path.write_bytes(_records(new.user, new.item, new.y).tobytes())
         self.users, self.items = new.users, new.items
-        return self
 
 
 def read_stream(stream: tf.data.Dataset, folder: Path) -> tuple[Shards, str]:
@@ -63,7 +62,8 @@ def read_stream(stream: tf.data.Dataset, folder: Path) -> tuple[Shards, str]:
             file.truncate(start)
             _deal(_records(user_at[records["user"]], item_at[records["item"]], records["y"]), paths)
     shards = Shards([path for path in paths if path.stat().st_size], users, items)
-    return shards.changed(merge_repeats), max(kinds, key=["likes", "binary", "ratings"].index)
+    shards.change(merge_repeats)
+    return shards, max(kinds, key=["likes", "binary", "ratings"].index)
 
 
 def _deal(records: np.ndarray, paths: list[Path]) -> None:

@@ -64,6 +64,6 @@ class Signals(Recommender):
             stars = (self.rating_model_._z(w, b, items) - self._stars_centre) / self._stars_unit
             generosity = b / self._stars_unit
         match = catalogue.matches(visit.vector, items) / self._match_unit
-        appeal = catalogue.appeal(visit.region, items) if catalogue.shares_in_region else None
+        appeal = catalogue.appeal(visit.region, items) if catalogue.typical_in_region else None
         votes = catalogue.votes[items]
         return ranking_signals(match, stars, votes, generosity, len(visit.watched), appeal)

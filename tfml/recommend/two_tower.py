@@ -84,13 +84,12 @@ class TwoTower(RegressorMixin, Recommender):
                 raise ValueError("A stream carries its own ratings, so leave y out.")
             with TemporaryDirectory(prefix="tfml-") as folder:
                 shards, kind = read_stream(X, Path(folder))
-                named = zip((shards.users, shards.items), column_names(X), strict=True)
-                ids = [pd.Index(values, name=name) for values, name in named]
-                tables = list(map(own_columns, (user_features, item_features), ROLES, ids))
-                shards.changed(outlier_cap(shards))
-                fitted._learn(
-                    X, shards.changed(features.renumbering(shards[0], *tables)), kind, *tables
-                )
+                ids = map(pd.Index, (shards.users, shards.items))
+                named = map(pd.Index.rename, ids, column_names(X))
+                tables = list(map(own_columns, (user_features, item_features), ROLES, named))
+                shards.change(outlier_cap(shards))
+                shards.change(features.renumbering(shards[0], *tables))
+                fitted._learn(X, shards, kind, *tables)
         else:
             ratings, kind = read_ratings(X, y)
             tables = list(map(own_columns, (user_features, item_features), ROLES, id_columns(X)))
