@@ -21,5 +21,5 @@ def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def components(n: int, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
     """Label n points by the groups that these links make, numbered by their first member."""
     starts = np.append(0, np.cumsum(np.bincount(ends, minlength=n)))
-    graph = csr_array((np.ones(len(ends)), other_ends[ends.argsort(kind="stable")], starts), (n, n))
+    graph = csr_array((np.ones(len(ends)), other_ends[ends.argsort()], starts), (n, n))
     return connected_components(graph, directed=False)[1].astype(np.intp)

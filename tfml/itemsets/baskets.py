@@ -1,8 +1,7 @@
-"""Baskets in any of their usual forms, read into one: numbered items, each once in a basket."""
+"""Baskets as the miners hold them: numbered items, each once in a basket."""
 
-import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import Any
@@ -10,14 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tfml._base.validation import listed
 from tfml.itemsets.ragged import kept_lengths
-
-# The words by which the two columns of a long table are known without being told.
-_ROLE_WORDS = {
-    "basket": {"basket", "cart", "invoice", "order", "receipt", "tid", "transaction"},
-    "item": {"item", "product", "sku"},
-}
 
 
 @dataclass(frozen=True)
@@ -53,34 +45,7 @@ class Baskets:
         codes = renumbered[self.codes]
         keep = codes >= 0
         owners = np.repeat(np.arange(len(self)), kept_lengths(keep, self.lengths))
-        return _assemble(self.names[items], owners, codes[keep], len(self))
-
-
-def read_baskets(data: Any, basket: Hashable = None, item: Hashable = None) -> Baskets:
-    """Read lists of items, a long table or a one-hot table. The items are numbered by name."""
-    if hasattr(data, "__dask_graph__"):
-        raise TypeError(
-            f"This would load a whole Dask {type(data).__name__} into one process. Mine a bag of "
-            "baskets where it is with pfp(bag, ...), or if the data fits, pass data.compute()."
-        )
-    if isinstance(data, pd.DataFrame):
-        found = _from_frame(data, basket, item)
-    elif hasattr(data, "columns"):  # Looping over another library's table gives its columns.
-        raise TypeError(f"Turn this {type(data).__name__} into a pandas table first (to_pandas).")
-    elif basket is not None or item is not None:
-        raise TypeError(f"basket= and item= name columns of a DataFrame; got {_kind(data)}.")
-    elif hasattr(data, "tocoo"):
-        entries = data.tocoo()
-        n_baskets, n_items = data.shape
-        found = _from_flags(range(n_items), entries.row, entries.col, entries.data, n_baskets)
-    elif isinstance(data, np.ndarray) and data.ndim == 2 and _holds_flags(data):
-        found = _from_one_hot(pd.DataFrame(data))
-    else:
-        _refuse_padding(data)
-        found, widths = read_lists(data.values() if isinstance(data, Mapping) else data)
-        refuse_rows_of_flags(found.names, len(found), widths)
-    refuse_no_baskets(len(found))
-    return found
+        return assemble(self.names[items], owners, codes[keep], len(self))
 
 
 def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baskets, set[int]]:
@@ -88,18 +53,20 @@ def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baske
 
     Also returns the lengths that they had as they were listed, repeats and all.
     """
-    if not _is_collection(type(lists)):
-        raise TypeError(f"Expected a list of {what}s, each a list of items; got {_kind(lists)}.")
+    if not is_collection(type(lists)):
+        raise TypeError(
+            f"Expected a list of {what}s, each a list of items; got {described(lists)}."
+        )
     rest, seen, pieces = iter(lists), _Numbers(), [np.empty(0, np.intp)]
     lengths: list[int] = []
     # A few at a time: from a generator, the baskets never pile up as Python objects.
     while some := list(islice(rest, 256)):
         kinds = set(map(type, some))
-        if not all(map(_is_collection, kinds)):
-            i = next(i for i, each in enumerate(some) if not _is_collection(type(each)))
+        if not all(map(is_collection, kinds)):
+            i = next(i for i, each in enumerate(some) if not is_collection(type(each)))
             raise TypeError(
                 f"Each {what} must be a list, tuple or set of items, but {what} "
-                f"{len(lengths) + i}{where} is {_kind(some[i])}. Write ['milk'] for one item, and "
+                f"{len(lengths) + i}{where} is {described(some[i])}. Write ['milk'] for one item, and "
                 "split text into items first."
             )
         if not all(issubclass(kind, Sized) for kind in kinds):
@@ -113,7 +80,7 @@ def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baske
             f"There is a missing item (None or NaN) in {what} {owners[codes.argmin()]}{where}. "
             "Leave missing items out."
         )
-    return _assemble(names, owners, codes, len(lengths)), set(lengths)
+    return assemble(names, owners, codes, len(lengths)), set(lengths)
 
 
 def refuse_lookalikes(names: Iterable[Any], what: str = "item") -> None:
@@ -128,42 +95,12 @@ def refuse_lookalikes(names: Iterable[Any], what: str = "item") -> None:
                 )
 
 
-def _kind(value: Any) -> str:
+def described(value: Any) -> str:
     return f"the {type(value).__name__} {value!r:.40}"
 
 
-def _is_collection(kind: type) -> bool:
+def is_collection(kind: type) -> bool:
     return issubclass(kind, Iterable) and not issubclass(kind, str | bytes | Mapping)
-
-
-def _holds_flags(values: np.ndarray) -> bool:
-    return values.dtype.kind in "biuf" and bool(((values == 0) | (values == 1)).all())
-
-
-def refuse_no_baskets(n_baskets: int) -> None:
-    if not n_baskets:
-        raise ValueError("There are no baskets: the input is empty.")
-
-
-def refuse_rows_of_flags(names: np.ndarray, n_baskets: int, widths: set[int]) -> None:
-    """The rows of a one-hot table would pass for baskets of the items 0 and 1."""
-    if len(names) != 2 or names.tolist() != [0, 1] or n_baskets == 1:
-        return
-    if isinstance(names[0], bool) or (len(widths) == 1 and min(widths) > 2):
-        raise ValueError(
-            "These lists hold only 0 and 1, like the rows of a one-hot table. If they are, "
-            "pass pandas.DataFrame(rows, columns=item_names); if they are baskets, pass sets."
-        )
-
-
-def _refuse_padding(rows: Any) -> None:
-    """An array of counts would pass for baskets of the items 0, 1 and 2."""
-    numeric_table = isinstance(rows, np.ndarray) and rows.ndim == 2 and rows.dtype.kind in "iuf"
-    if numeric_table and (np.count_nonzero(rows == 0, axis=1) > 1).any():
-        raise ValueError(
-            "The rows of this array repeat 0, so they look like counts or padded baskets. For "
-            "counts pass array > 0; for baskets pass a list of lists, with no padding."
-        )
 
 
 class _Numbers(defaultdict):
@@ -204,7 +141,7 @@ def _by_name(distinct: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     return rank, names[order]
 
 
-def _assemble(names: np.ndarray, owners: np.ndarray, codes: np.ndarray, n_baskets: int) -> Baskets:
+def assemble(names: np.ndarray, owners: np.ndarray, codes: np.ndarray, n_baskets: int) -> Baskets:
     shift = len(names).bit_length()
     pairs = owners.astype(np.int64, copy=False) << shift | codes
     if not (pairs[1:] > pairs[:-1]).all():
@@ -212,80 +149,3 @@ def _assemble(names: np.ndarray, owners: np.ndarray, codes: np.ndarray, n_basket
         pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
         owners, codes = pairs >> shift, pairs & ((1 << shift) - 1)
     return Baskets(names, codes, np.bincount(owners, minlength=n_baskets))
-
-
-def _from_frame(frame: pd.DataFrame, basket: Hashable, item: Hashable) -> Baskets:
-    labels = list(frame.columns)
-    if frame.columns.has_duplicates:
-        raise ValueError(f"Column {frame.columns[frame.columns.duplicated()][0]!r} is repeated.")
-    for role, label in ("basket", basket), ("item", item):
-        if label is not None and label not in labels:
-            raise ValueError(f"{role}={label!r} is not one of the columns {listed(labels, 20)}.")
-    told = basket is not None or item is not None or set(labels) == {"basket", "item"}
-    if not told and all(_holds_flags(np.asarray(column)) for _, column in frame.items()):
-        return _from_one_hot(frame)
-
-    basket = _column_for("basket", labels) if basket is None else basket
-    item = _column_for("item", labels) if item is None else item
-    if len(labels) == 2 and (basket is None) != (item is None):
-        [other] = set(labels) - {basket, item}
-        basket, item = (other, item) if basket is None else (basket, other)
-    if basket is None or item is None or basket == item:
-        return _from_one_hot(frame)
-    return _from_long_table(frame[basket], frame[item])
-
-
-def _column_for(role: str, labels: list[Hashable]) -> Hashable:
-    """The one label, such as ``order_id`` or ``InvoiceNo``, that names this role."""
-    pattern = f"({'|'.join(_ROLE_WORDS[role])})s?[ _]?(id|no|number|name|code)?"
-    matches = [label for label in labels if re.fullmatch(pattern, str(label), re.IGNORECASE)]
-    return matches[0] if len(matches) == 1 else None
-
-
-def _from_long_table(basket_column: pd.Series, item_column: pd.Series) -> Baskets:
-    owners, basket_ids = pd.factorize(basket_column)
-    if basket_column.dtype == object:
-        refuse_lookalikes(basket_ids, "basket")
-    if item_column.dtype == object and any(map(_is_collection, set(map(type, item_column)))):
-        raise TypeError(
-            f"Column {item_column.name!r} holds collections of items. If each is a basket, pass "
-            "that column alone."
-        )
-    codes, names = number_items(item_column)
-    for column, numbers in (basket_column, owners), (item_column, codes):
-        if (numbers < 0).any():
-            raise ValueError(
-                f"Column {column.name!r} has a missing value at row {numbers.argmin()}. "
-                "Drop those rows (dropna)."
-            )
-    return _assemble(names, owners, codes, len(basket_ids))
-
-
-def _from_one_hot(frame: pd.DataFrame) -> Baskets:
-    holders = [np.empty(0, np.intp)]
-    for label, column in frame.items():
-        values = np.asarray(column)
-        if not _holds_flags(values) and len(odd := column[~column.isin([0, 1, False, True])]):
-            raise ValueError(
-                f"This table is not one-hot: column {label!r} holds {listed(odd.tolist()[:1])}. "
-                "For counts, move ids to the index and pass table > 0. For a row per basket and "
-                "item, call those columns 'basket' and 'item', or name them with basket= and "
-                "item=. If each row lists one basket, pass "
-                "[row.dropna() for _, row in table.iterrows()]."
-            )
-        holders.append(np.flatnonzero(values))
-    columns = np.repeat(np.arange(frame.shape[1]), [len(each) for each in holders[1:]])
-    return _from_flags(frame.columns, np.concatenate(holders), columns, np.ones(1), len(frame))
-
-
-def _from_flags(
-    labels: Any, rows: np.ndarray, columns: np.ndarray, values: np.ndarray, n_baskets: int
-) -> Baskets:
-    if not _holds_flags(values):
-        raise ValueError("A one-hot table may hold only 0 and 1. Pass table > 0.")
-    if not values.all():
-        rows, columns = rows[values != 0], columns[values != 0]
-    codes, names = number_items(labels)
-    if (codes < 0).any():
-        raise ValueError(f"Column {codes.argmin()} of the one-hot table has no name. Drop it.")
-    return _assemble(names, rows, codes[columns], n_baskets)

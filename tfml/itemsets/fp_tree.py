@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from tfml._base.validation import check_integer, listed
-from tfml.itemsets.baskets import Baskets, read_baskets
+from tfml.itemsets.baskets import Baskets
 from tfml.itemsets.forest import Forest, Headers, Paths, plant
+from tfml.itemsets.forms import read_baskets
 
 
 class FPTree(Mapping[tuple, int]):

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from tfml._base.progress import progress_bar
-from tfml.itemsets.baskets import read_baskets
 from tfml.itemsets.forest import Forest, Headers, Paths, plant
+from tfml.itemsets.forms import read_baskets
 from tfml.itemsets.fp_tree import first_pass
 from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
 from tfml.itemsets.ragged import batches

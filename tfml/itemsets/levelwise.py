@@ -8,8 +8,9 @@ import numpy as np
 import pandas as pd
 
 from tfml._base.progress import progress_bar
-from tfml.itemsets.baskets import Baskets, read_baskets, read_lists
+from tfml.itemsets.baskets import Baskets, read_lists
 from tfml.itemsets.counting import Scanner
+from tfml.itemsets.forms import read_baskets
 from tfml.itemsets.fp_tree import first_pass
 from tfml.itemsets.growth import mine
 from tfml.itemsets.level import Level

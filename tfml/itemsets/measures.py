@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from tfml.itemsets.baskets import Baskets, read_baskets, refuse_lookalikes
+from tfml.itemsets.baskets import Baskets, refuse_lookalikes
+from tfml.itemsets.forms import read_baskets
 
 
 def support(baskets: Any, itemset: Any) -> int:

@@ -11,13 +11,9 @@ import numpy as np
 import pandas as pd
 
 from tfml._base.validation import check_integer
-from tfml.itemsets.baskets import (
-    number_items,
-    read_lists,
-    refuse_no_baskets,
-    refuse_rows_of_flags,
-)
+from tfml.itemsets.baskets import number_items, read_lists
 from tfml.itemsets.forest import Headers, Paths
+from tfml.itemsets.forms import refuse_no_baskets, refuse_rows_of_flags
 from tfml.itemsets.fp_tree import header_table
 from tfml.itemsets.growth import Patterns, mine, spell_out
 from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
@@ -25,7 +21,7 @@ from tfml.itemsets.results import itemset_frame
 from tfml.itemsets.shards import Ranked, even_groups, item_loads, project, ranked
 
 _MIN_GROUPS = 4
-_LOAD_OF_A_GROUP = 2**23  # Items in a shard's baskets: about 200 MB while it is mined.
+_LOAD_OF_A_GROUP = 2**23  # Items in a shard, at most. Mining takes about 40 bytes each.
 
 
 def pfp(
@@ -41,7 +37,7 @@ def pfp(
 
     It counts the items, cuts them into ``n_groups`` groups, sends each group its projected baskets,
     and mines each such shard by FP-Growth. By default there are four groups, or as many more as
-    keep a shard to about 200 MB. It runs on the current ``Client``, or else on local threads.
+    keep a shard within 350 MB. It runs on the current ``Client``, or else on local threads.
     """
     if not hasattr(bag, "foldby"):
         raise TypeError(

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tfml._base.validation import check_integer
-from tfml.itemsets.baskets import Baskets, read_baskets, refuse_lookalikes
+from tfml.itemsets.baskets import Baskets, refuse_lookalikes
+from tfml.itemsets.forms import read_baskets
 from tfml.itemsets.fp_tree import header_table
 from tfml.itemsets.measures import as_items
 from tfml.itemsets.ragged import kept_lengths, ranges, starts_of
