@@ -5,9 +5,13 @@
 # are more than chance?
 #
 # By the end you can work out support, confidence and lift by hand, follow Apriori pass by pass,
-# build and mine an FP-tree, and find rules in 20,000 baskets.
+# build and mine an FP-tree, share that work between machines, and find rules in 20,000 baskets.
+#
+# The data-mining course begins here. It writes $N$ for the number of examples and $D$ for the
+# number of features, which here are items; see the tour's [notation](00_tour.ipynb#Notation).
 
 # %%
+from collections import Counter
 from math import comb
 
 import matplotlib.pyplot as plt
@@ -22,11 +26,13 @@ from tfml.itemsets import (
     association_rules,
     build_fp_tree,
     fp_growth,
+    group_items,
     interest,
     lift,
+    project_baskets,
     support,
 )
-from tfml.plots import slider, use_style
+from tfml.plots import hatch_bars, slider, use_style
 from tfml.plots.itemsets import draw_fp_tree
 
 use_style()
@@ -86,7 +92,7 @@ print(f"interest {confidence - beer_share:.3f}   library: {interest(baskets, {'m
 # A lift of 1 means that $A$ tells you nothing about $B$. This rule is barely above 1, so it is not
 # very interesting.
 #
-# > **An error in the notes.** The slide calls lift the *interest factor*, and gives 4/30. It
+# > **In the notes**, lift is called the *interest factor*, and is given as 4/30. That
 # > divides by beer's count, 6, where the formula has beer's share, 6/8. The right value is
 # > (4/5) / (6/8) = 16/15. A lift of 4/30 would say that milk strongly puts people off beer.
 #
@@ -102,7 +108,7 @@ association_rules(itemsets, min_confidence=0.6)
 #
 # ## Apriori
 #
-# With $n$ items there are $2^n - 1$ itemsets, far too many to count. One fact saves us: **every
+# With $D$ items there are $2^D - 1$ itemsets, far too many to count. One fact saves us: **every
 # subset of a frequent set is frequent**. So Apriori works up from single items, and for
 # $k = 1, 2, \dots$ it does two things.
 #
@@ -144,6 +150,8 @@ sizes = pd.DataFrame(
 )
 ax = sizes.plot.bar(logy=True, rot=0, width=0.8, xlabel="pass k", ylabel="itemsets")
 ax.set_title("Apriori on the groceries, at a support of 0.5%")
+hatch_bars(ax)
+ax.legend()
 plt.show()
 sizes
 
@@ -227,8 +235,74 @@ for min_count in 3000, 1500, 100:
 
 # %% [markdown]
 # With a few common items the tree is tiny. With many rare ones, most baskets soon go their own
-# way, and the tree is not much smaller than the data. When it will not fit on one machine, PFP
-# (parallel FP-Growth) shares out the conditional trees, which can be mined independently.
+# way, and the tree is not much smaller than the data. What if it will not fit on one machine?
+#
+# ## PFP: FP-Growth on many machines
+#
+# Milk's pattern base holds only the items that come before milk, in the baskets with milk. Whoever
+# has those can mine milk's conditional tree, with no help from anyone else. **PFP** (parallel
+# FP-Growth) shares out the work in that way.
+#
+# 1. **Count** the items. Each machine counts its own baskets, and the counts are added up.
+# 2. **Group** the frequent items, in the order of the header table.
+# 3. **Project.** Send each group the baskets that hold one of its items, cut off after the last
+#    such item. These are the group's **shard**.
+# 4. **Mine** each shard with FP-Growth, for the itemsets that end in one of the group's items.
+
+# %%
+groups = group_items(baskets, min_count=3, n_groups=2)
+shards = project_baskets(baskets, groups)
+
+sent = pd.DataFrame(
+    [
+        [" ".join(shard[0]) if shard else "" for shard in project_baskets([basket], groups)]
+        for basket in baskets
+    ],
+    index=[f"B{number}" for number in range(1, 9)],
+    columns=[f"sent to group {' '.join(group)}" for group in groups],
+)
+sent.insert(0, "basket", [" ".join(sorted(basket, key="bcmjp".index)) for basket in baskets])
+sent
+
+# %% [markdown]
+# The first group never hears of milk or juice, and gets nothing from B2. The second gets nothing
+# from B8. Each group now builds the tree of its own shard, and mines only the coloured nodes.
+
+# %%
+fig, axes = plt.subplots(1, 2, figsize=(8, 3.4), width_ratios=[1, 2.4])
+for ax, group, shard in zip(axes, groups, shards, strict=True):
+    nodes = Counter(path[: depth + 1] for path in shard for depth in range(len(path)))
+    draw_fp_tree(ax, nodes, highlight=list(group))
+    ax.set(title=f"the shard of {' and '.join(group)}", ylim=(4.5, -0.5))
+plt.show()
+
+# %% [markdown]
+# The coloured nodes have the counts that they had in the whole tree. The white ones may not: beer
+# has lost B8 on the right. That does no harm, as beer's own count is the first group's job.
+
+# %%
+together = {}
+for group, shard in zip(groups, shards, strict=True):
+    found = fp_growth(shard, min_count=3).set_index("itemset")["count"].to_dict()
+    own = {itemset: count for itemset, count in found.items() if set(itemset) & set(group)}
+    print(f"group {' '.join(group)}:", {"".join(itemset): n for itemset, n in own.items()})
+    together |= own
+print("the same nine:", together == itemsets.set_index("itemset")["count"].to_dict())
+
+# %% [markdown]
+# Every itemset is found exactly once, by the group of its rarest item. There is a price, because a
+# basket goes to several groups. Here it is on the groceries, counted in items.
+
+# %%
+for n_groups in 2, 8, 32:
+    shards = project_baskets(groceries, group_items(groceries, 100, n_groups))
+    loads = [sum(map(len, shard)) for shard in shards]
+    print(f"{len(shards):2} groups: largest shard {max(loads):7,}, sent in all {sum(loads):7,}")
+
+# %% [markdown]
+# More groups make each machine's share smaller, and the total work larger. So PFP pays when the
+# baskets do not fit on one machine, and seldom before. `tfml.itemsets.pfp(bag, min_support)` runs
+# these four steps on a Dask cluster, and returns the same table as `fp_growth`.
 #
 # ## Rules in the groceries
 #
@@ -294,4 +368,5 @@ found = fp_growth(sales, min_support=0.5, basket="till slip", item="article")
 association_rules(found, min_confidence=0.8)
 
 # %% [markdown]
-# Now write the steps yourself, in the [exercises](exercises/13_itemsets.ipynb).
+# Now try the [exercises](exercises/13_itemsets.ipynb), or go on to
+# [similarity](14_similarity.ipynb).

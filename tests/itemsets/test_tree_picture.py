@@ -17,6 +17,13 @@ def test_each_node_is_drawn_at_its_depth_and_names_stay_text():
     }
 
 
+def test_each_highlighted_item_has_its_own_link():
+    ax = Figure().subplots()
+    draw_fp_tree(ax, build_fp_tree([["a", "b", "c"], ["a", "c"], ["a"], ["b"]], 1), ["b", "c"])
+    links = [list(line.get_ydata()) for line in ax.lines if line.get_linestyle() == "--"]
+    assert links == [[2, 1], [3, 2]]
+
+
 def test_a_tree_too_large_to_read_is_refused():
     with pytest.raises(ValueError, match="Raise min_count"):
         draw_fp_tree(Figure().subplots(), build_fp_tree([range(400)], 1))

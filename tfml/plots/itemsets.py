@@ -6,7 +6,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from tfml.plots.style import COLORS
+from tfml.plots.style import COLORS, GREY
 
 MAX_NODES = 300
 
@@ -15,6 +15,7 @@ def draw_fp_tree(ax: Axes, tree: Mapping[tuple, int], highlight: Any = None) -> 
     """Draw the result of ``build_fp_tree``, or any dict from paths to counts.
 
     The nodes of the item ``highlight`` are coloured and linked, as the header table links them.
+    A list highlights several items.
     """
     if len(tree) > MAX_NODES:
         raise ValueError(
@@ -36,13 +37,16 @@ def draw_fp_tree(ax: Axes, tree: Mapping[tuple, int], highlight: Any = None) -> 
         return x[path]
 
     place(())
-    marked = sorted((path for path in tree if path[-1] == highlight), key=x.__getitem__)
-    ax.plot([x[path] for path in marked], [len(path) for path in marked], "--", color=COLORS[1])
+    marked: list[tuple] = []
+    for item in highlight if isinstance(highlight, list) else [highlight]:
+        nodes = sorted((path for path in tree if path[-1] == item), key=x.__getitem__)
+        ax.plot([x[path] for path in nodes], [len(path) for path in nodes], "--", color=COLORS[1])
+        marked += nodes
     for path, position in x.items():
         if path:
-            ax.plot([x[path[:-1]], position], [len(path) - 1, len(path)], color="0.5", linewidth=1)
+            ax.plot([x[path[:-1]], position], [len(path) - 1, len(path)], color=GREY, linewidth=1)
         fill = COLORS[1] if path in marked else "white"
-        box = {"boxstyle": "round", "facecolor": fill, "edgecolor": "0.3"}
+        box = {"boxstyle": "round", "facecolor": fill, "edgecolor": GREY}
         label = f"{path[-1]}: {tree[path]:,}" if path else "root"
         ax.text(position, len(path), label, ha="center", va="center", bbox=box, parse_math=False)
     ax.set(xlim=(0.5, len(leaves) + 0.5), ylim=(max(map(len, x)) + 0.5, -0.5))
