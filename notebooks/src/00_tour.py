@@ -12,7 +12,7 @@ from tfml import datasets, rl
 from tfml.anomaly import GaussianAnomalyDetector, train_val_test_split
 from tfml.cluster import KMeans
 from tfml.pca import PCA
-from tfml.plots import COLORS, use_style
+from tfml.plots import COLORS, LIGHT_GREY, use_style
 from tfml.plots.anomaly import draw_examples
 from tfml.plots.kmeans import draw_clusters
 from tfml.plots.pca import draw_groups
@@ -51,7 +51,7 @@ show("Five films for user 23", collaborative.recommend(23, 5, min_votes=30))
 show("Five films like Toy Story", collaborative.similar_items(toy_story, 5))
 
 # %%
-figure, (fit, space) = plt.subplots(1, 2, figsize=(11, 4.2), width_ratios=(2, 3), num="films")
+fig, (fit, space) = plt.subplots(1, 2, figsize=(11, 4.2), width_ratios=(2, 3), num="films")
 stars = np.unique(test["rating"])
 spread = np.array([np.percentile(predicted[test["rating"] == s], [25, 50, 75]) for s in stars])
 fit.fill_between(stars, spread[:, 0], spread[:, 2], alpha=0.2, label="middle half")
@@ -62,7 +62,7 @@ fit.legend()
 best_known = np.argsort(-collaborative.votes_, kind="stable")[:300]
 points = PCA(2).fit_transform(collaborative.X_[best_known, 1:])
 titles = films.loc[collaborative.items_[best_known], "title"].to_numpy()
-space.scatter(*points.T, s=8, color="lightgrey")
+space.scatter(*points.T, s=8, color=LIGHT_GREY)
 labelled = []
 for point, title in zip(points, titles, strict=True):  # The most rated first, where there is room.
     room = np.ptp(points, axis=0) * (0.27, 0.07)
@@ -115,7 +115,7 @@ people = datasets.load_bodies()[["height_cm", "weight_kg"]]
 sizes = KMeans(5, random_state=0).fit(people)
 print(f"\nK-means: 5 T-shirt sizes for {len(people)} people, distortion {sizes.distortion_:.1f}")
 
-figure, ax = plt.subplots(num="k-means")
+fig, ax = plt.subplots(num="k-means")
 draw_clusters(ax, people, sizes.labels_, sizes.cluster_centers_)
 ax.set(xlabel="height (cm)", ylabel="weight (kg)", title="Five sizes and their centroids")
 plt.show()
@@ -135,10 +135,10 @@ detector = GaussianAnomalyDetector().fit(X_train).tune_threshold(X_val, y_val)
 precision, recall, f1 = detector.evaluate(X_test, y_test)
 print(f"\nAnomaly detection: finds {recall:.0%} of the ill test patients, F1 {f1:.2f}")
 
-figure, ax = plt.subplots(num="anomalies")
+fig, ax = plt.subplots(num="anomalies")
 draw_examples(ax, X_test[["TT4", "T3"]], y_test, detector.predict(X_test))
 ax.set(xlabel="TT4 (nmol/L)", ylabel="T3 (nmol/L)", title="Test patients, on two of six features")
-figure.legend(loc="outside right center")
+fig.legend(loc="outside right center")
 plt.show()
 
 # %% [markdown]
@@ -150,10 +150,10 @@ plt.show()
 penguins = datasets.load_penguins().dropna()
 measures = penguins[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]]
 pca = PCA(2)
-Z = pca.fit_transform((measures - measures.mean()) / measures.std())
+Z = pca.fit_transform((measures - measures.mean()) / measures.std(ddof=0))
 print(f"\nPCA: 2 of 4 axes keep {pca.explained_variance_ratio_.sum():.0%} of the variance")
 
-figure, ax = plt.subplots(num="pca")
+fig, ax = plt.subplots(num="pca")
 draw_groups(ax, Z, penguins["species"])
 ax.set(xlabel="first component", ylabel="second component", title="PCA never saw the species")
 ax.legend()
@@ -178,8 +178,27 @@ ax.figure.set_label("lander")
 plt.show()
 
 # %% [markdown]
+# ## Notation
+#
+# The two courses use different letters for the same things. Each walkthrough keeps those of its own
+# course, so that you can read it beside the notes.
+#
+# | | First course (1 to 12) | Second course (13 to 23) |
+# | --- | --- | --- |
+# | Number of examples | $m$ | $N$ |
+# | Number of features | $n$ | $D$ |
+# | One example | $x^{(i)}$ | $x_n$ |
+# | One of its features | $x_j^{(i)}$ | $x_{nd}$ |
+# | What training minimises | the cost $J$ | the error $E$, or $-\log p$ |
+#
+# In both, $X$ has a row for each example, $K$ counts clusters or classes, and $\log$ is the natural
+# logarithm. The formulas count from 1, and the code from 0. Some Greek letters, such as $\lambda$
+# and $\varepsilon$, have several jobs, so each walkthrough says what it means by them. "The notes"
+# are those of the course at hand, and a box that starts **In the notes** corrects a slip in them.
+#
 # ## Where next
 #
 # The walkthroughs are numbered in the courses' order, from [k-means](01_kmeans.ipynb) on. The
 # second course starts at [frequent itemsets](13_itemsets.ipynb). Each walkthrough has a sheet of
 # exercises, such as [this one](exercises/01_kmeans.ipynb), whose checker tells you what went wrong.
+# The last walkthrough starts from [a file of your own](24_your_own_data.ipynb).

@@ -1,11 +1,11 @@
 # %% [markdown]
 # # Content-based filtering with two towers
 #
-# A film comes out today, and nobody has rated it. Collaborative filtering can only take it for
-# an average film. **Can we recommend from what we know about the film and the viewer?**
+# A film comes out today, and nobody has rated it. Collaborative filtering can only take it for an
+# average film. Can we recommend from what we know about the film and the viewer?
 #
-# By the end you will be able to build the two networks in Keras, say why their vectors are
-# normalised, keep the answer out of the features, and score a brand-new film.
+# By the end you can build the two networks in Keras, say why their vectors are normalised, keep the
+# answer out of the features, and score a brand-new film.
 
 # %%
 import matplotlib.pyplot as plt
@@ -15,8 +15,15 @@ import pandas as pd
 from tfml.backend import keras, tf
 from tfml.datasets import by_title, load_films, load_ratings
 from tfml.pca import PCA
-from tfml.plots import COLORS, MARKERS, use_style
-from tfml.recommend import CollaborativeFilter, TwoTower, course_features, rmse, sq_dist
+from tfml.plots import COLORS, LIGHT_GREY, MARKERS, use_style
+from tfml.recommend import (
+    CollaborativeFilter,
+    TwoTower,
+    course_features,
+    most_similar,
+    rmse,
+    sq_dist,
+)
 
 use_style()
 ratings, films = load_ratings(), load_films()
@@ -31,9 +38,10 @@ pair = ["user", "item"]
 # | Collaborative filtering | the ratings of people who rate as you do | ratings of this very film |
 # | Content-based filtering | a match between your features and the film's | features |
 #
-# Each user $j$ has features $x_u^{(j)}$, and each movie $i$ has $x_m^{(i)}$. The two lists need not
-# have the same length. The course describes a film by its year, genres and average rating, and a
-# user by their taste for each genre. We make them from the **training** ratings only.
+# Each user $j$ has features $x_u^{(j)}$, and each film $i$ has $x_m^{(i)}$, with $m$ for *movie*.
+# The two lists need not have the same length. The course describes a film by its year, genres and
+# average rating, and a user by their taste for each genre. We make them from the **training**
+# ratings only.
 
 # %%
 user_features, item_features = course_features(train[pair], train["rating"], films)
@@ -129,15 +137,15 @@ for name, rows in ("training", train[::4]), ("test", test):
 raw = item_NN(x_items.to_numpy()).numpy()
 lengths = np.linalg.norm(raw, axis=1)
 unit = raw / lengths[:, None]
-figure, axes = plt.subplots(1, 2, figsize=(8.5, 3.2))
+fig, axes = plt.subplots(1, 2, figsize=(8.5, 3.2))
 for ax, V, title in zip(axes, (raw, unit), ("As the tower gives them", "At length 1"), strict=True):
     ax.scatter(V[::5] @ V[0], sq_dist(V[::5], V[0]), s=4)
     ax.set(xlabel="dot product with Toy Story", ylabel="squared distance from it", title=title)
 plt.show()
 
 # %% [markdown]
-# **What to notice.** On the left, a few films with long vectors have a large dot product, and yet
-# are the farthest of all. On the right there is one order, whichever we sort by.
+# On the left, a few films with long vectors have a large dot product, and yet are the farthest of
+# all. On the right there is one order, whichever we sort by.
 #
 # ## Keeping the answer out of the features
 #
@@ -177,9 +185,9 @@ plt.legend(loc="upper left", bbox_to_anchor=(1, 1))
 plt.show()
 
 # %% [markdown]
-# **What to notice.** Features help most where ratings are scarce, and that is also where the leak
-# hurts the towers that we built by hand. For well-known films the collaborative filter draws level,
-# with no facts about them at all.
+# Features help most where ratings are scarce, and that is also where the leak hurts the towers that
+# we built by hand. For well-known films the collaborative filter draws level, with no facts about
+# them at all.
 #
 # ## Similar films
 #
@@ -192,6 +200,14 @@ plt.show()
 model.similar_items(toy_story, 5).join(films, on="item").set_index("title").round(3)
 
 # %% [markdown]
+# The notes also measure between the features themselves, $\lVert x_m^{(k)} - x_m^{(i)} \rVert^2$.
+# That needs no training, but every feature counts alike, whether or not it matters to viewers.
+
+# %%
+nearest = most_similar(x_items.to_numpy(), x_items.index.get_loc(toy_story), 5)
+films.loc[x_items.index[nearest], "title"].tolist()
+
+# %% [markdown]
 # Here are the vectors of the 1,500 most rated films, seen along the two directions in which they
 # vary most. [PCA](09_pca.ipynb) explains how those are found.
 
@@ -199,23 +215,23 @@ model.similar_items(toy_story, 5).join(films, on="item").set_index("title").roun
 shown = train["item"].value_counts().index[:1500]
 vectors = pd.DataFrame(model.item_vectors_, model.items_).loc[shown].to_numpy()
 flat = PCA(2).fit_transform(vectors)
-figure, axes = plt.subplots(1, 3, figsize=(11, 3.6), sharex=True, sharey=True)
+fig, axes = plt.subplots(1, 3, figsize=(11, 3.6), sharex=True, sharey=True)
 colourings = {"average rating": item_features["ratings: average"], "year": films["year"].clip(1950)}
 for ax, (name, values) in zip(axes, colourings.items(), strict=False):
     dots = ax.scatter(*flat.T, c=values[shown].astype(float), s=6)
-    figure.colorbar(dots, label=name, location="top", shrink=0.8)
-axes[2].scatter(*flat.T, color="lightgrey", s=6)
+    fig.colorbar(dots, label=name, location="top", shrink=0.8)
+axes[2].scatter(*flat.T, color=LIGHT_GREY, s=6)
 for genre, color, marker in zip(("Action", "Children"), COLORS, MARKERS, strict=False):
     chosen = films.loc[shown, "genres"].str.contains(genre).to_numpy()
-    axes[2].scatter(*flat[chosen].T, color=color, marker=marker, s=8, label=genre)
+    axes[2].scatter(*flat[chosen].T, color=color, marker=marker, s=14, lw=0, label=genre)
 axes[2].legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1), markerscale=2)
-figure.supxlabel("first direction", fontsize=10)
+fig.supxlabel("first direction", fontsize=10)
 axes[0].set_ylabel("second direction")
 plt.show()
 
 # %% [markdown]
-# **What to notice.** The map is drawn by what predicts ratings. Quality is its main direction, the
-# old classics have a corner of their own, and genres show only as tendencies.
+# The map is drawn by what predicts ratings. Quality is its main direction, the old classics have a
+# corner of their own, and genres show only as tendencies.
 #
 # ## A brand-new film
 #

@@ -1,12 +1,12 @@
 # %% [markdown]
 # # Retrieval and ranking
 #
-# A large site has millions of items and a few milliseconds to fill a page. **How do we find the
-# best ten without scoring them all?** We do it in two steps: cheap rules *retrieve* a few hundred
+# A large site has millions of items and a few milliseconds to fill a page. How do we find the best
+# ten without scoring them all? We do it in two steps: cheap rules *retrieve* a few hundred
 # plausible items, and a learned model *ranks* only those.
 #
-# By the end you will be able to measure a list, say why predicted stars make a poor one, write a
-# source of candidates, and choose how many to retrieve.
+# By the end you can measure a list, say why predicted stars make a poor one, write a source of
+# candidates, and choose how many to retrieve.
 
 # %%
 import time
@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import by_title, load_films, load_ratings
-from tfml.plots import MARKERS, use_style
+from tfml.plots import GREY, MARKERS, use_style
 from tfml.recommend import (
     RetrieveAndRank,
     evaluate_lists,
@@ -121,11 +121,11 @@ scores = {
 pd.DataFrame(scores).T.round(3)
 
 # %% [markdown]
-# **What to notice.** A good predictor of stars loses to plain popularity. It answers "how would you
-# rate this, *if* you watched it?", and favours fine films that this person would never pick.
+# A good predictor of stars loses to plain popularity. It answers "how would you rate this, *if* you
+# watched it?", and favours fine films that this person would never pick.
 #
 # So the ranker is the [binary-label model](06_binary_labels.ipynb), where 1 means "went on to watch
-# it, and liked it". To get such labels, `fit` hides a fifth of the ratings and rehearses finding
+# it, and liked it". To get such labels, `fit` hides a tenth of the ratings and rehearses finding
 # them. Its main signal is the *match*: a dot product of vectors learned, much as in
 # [PCA](09_pca.ipynb), from who chose to watch what. The predicted stars count too.
 
@@ -164,7 +164,7 @@ def ndcg():
 model.set_params(n_candidates=None), big.set_params(n_candidates=None)
 best_ndcg, (best_lists, longest) = ndcg(), top_tens()
 
-figure, (quality, kept, latency) = plt.subplots(1, 3, figsize=(11, 3.4))
+fig, (quality, kept, latency) = plt.subplots(1, 3, figsize=(11, 3.4))
 choices = {"the notes' three sources": everything[:3], "with nearest vectors": everything}
 for (label, sources), marker in zip(choices.items(), MARKERS, strict=False):
     points = []
@@ -178,7 +178,7 @@ for (label, sources), marker in zip(choices.items(), MARKERS, strict=False):
     for ax, values in zip((quality, kept, latency), measures, strict=True):
         ax.plot(counts, values, marker=marker, label=label)
 for ax, whole in (quality, best_ndcg), (kept, 1), (latency, longest):
-    ax.axhline(whole, color="grey", linestyle="--", label="ranking everything")
+    ax.axhline(whole, color=GREY, linestyle="--", label="ranking everything")
     ax.set(xscale="log", xlabel="n_candidates", ylim=(0, None))
 quality.set(ylabel="nDCG@10", title="Quality, MovieLens")
 kept.set(ylabel="share of the top ten kept", title="Quality, 100,000 items")
@@ -187,10 +187,10 @@ quality.legend(loc="lower right")
 plt.show()
 
 # %% [markdown]
-# **What to notice.** Quality rises and then levels off, while the time keeps growing, so the place
-# to stop is where the first curve goes flat. A source that agrees with the ranker gets there with
-# far fewer candidates. The time to rank everything grows in step with the catalogue, so the saving
-# is larger for a larger one.
+# Quality rises and then levels off, while the time keeps growing, so the place to stop is where the
+# first curve goes flat. A source that agrees with the ranker gets there with far fewer candidates.
+# The time to rank everything grows in step with the catalogue, so the saving is larger for a larger
+# one.
 #
 # ## A source of your own
 #
