@@ -96,8 +96,9 @@ def steps(shape: Shape) -> Iterator[Contest]:
             f"itemsets.{measure.__name__}", lambda f=measure: f(baskets, ["sku 0"], ["sku 1"])
         )
     tree = build_fp_tree(baskets, count)
-    yield Contest("itemsets.FPTree.pattern_base", lambda: tree.pattern_base("sku 9"))
-    yield Contest("itemsets.FPTree.conditional", lambda: tree.conditional("sku 9"))
+    middling = list(tree.header)[len(tree.header) // 2]
+    yield Contest("itemsets.FPTree.pattern_base", lambda: tree.pattern_base(middling))
+    yield Contest("itemsets.FPTree.conditional", lambda: tree.conditional(middling))
 
 
 @cases(usual=2000, dtypes=("float64",), unit="itemsets")

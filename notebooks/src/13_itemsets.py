@@ -41,7 +41,7 @@ pd.set_option("display.precision", 3, "display.max_colwidth", 70, "display.width
 # %% [markdown]
 # ## Support
 #
-# The slides have five items (**m**ilk, **c**oke, **p**epsi, **b**eer and **j**uice) in eight
+# The notes have five items (**m**ilk, **c**oke, **p**epsi, **b**eer and **j**uice) in eight
 # baskets. An **itemset** is any set of items. Its **support count** $\sigma(X)$ is the number of
 # baskets that hold all of it, and its **support** is the share $s(X) = \sigma(X) / N$.
 
@@ -61,7 +61,7 @@ print("library:", support(baskets, {"m", "b"}))
 
 # %% [markdown]
 # An itemset is **frequent** if its support reaches a threshold that you choose. With
-# $\sigma(X) \ge 3$ there are nine, as on the slide. We will see shortly how they are found.
+# $\sigma(X) \ge 3$ there are nine, as in the notes. We will see shortly how they are found.
 
 # %%
 itemsets = apriori(baskets, min_count=3)
@@ -92,7 +92,7 @@ print(f"interest {confidence - beer_share:.3f}   library: {interest(baskets, {'m
 # A lift of 1 means that $A$ tells you nothing about $B$. This rule is barely above 1, so it is not
 # very interesting.
 #
-# > **In the notes**, lift is called the *interest factor*, and is given as 4/30. That
+# > **In the notes** lift is called the *interest factor*, and is given as 4/30. That
 # > divides by beer's count, 6, where the formula has beer's share, 6/8. The right value is
 # > (4/5) / (6/8) = 16/15. A lift of 4/30 would say that milk strongly puts people off beer.
 #

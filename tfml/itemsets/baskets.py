@@ -66,8 +66,8 @@ def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baske
             i = next(i for i, each in enumerate(some) if not is_collection(type(each)))
             raise TypeError(
                 f"Each {what} must be a list, tuple or set of items, but {what} "
-                f"{len(lengths) + i}{where} is {described(some[i])}. Write ['milk'] for one item, and "
-                "split text into items first."
+                f"{len(lengths) + i}{where} is {described(some[i])}. Write ['milk'] for one "
+                "item, and split text into items first."
             )
         if not all(issubclass(kind, Sized) for kind in kinds):
             some = [list(each) for each in some]
