@@ -20,6 +20,7 @@ from tfml.anomaly import (
 )
 
 NAME = "anomaly.GaussianAnomalyDetector"
+DOUBLE = "X is centred in double precision; the peer multiplies it as it is, in float32."
 
 
 def labels(shape: Shape) -> np.ndarray:
@@ -37,9 +38,9 @@ def detector(shape: Shape) -> Iterator[Contest]:
 
     yield Contest(f"{NAME}.fit (plain)", lambda: ours.fit(X), {"scikit-learn": their_fit}, None)
     scores = {"scikit-learn": lambda: theirs.score_samples(X)}
-    yield Contest(f"{NAME}.score_samples", lambda: ours.score_samples(X), scores)
+    yield Contest(f"{NAME}.score_samples", lambda: ours.score_samples(X), scores, cause=DOUBLE)
     flags = {"scikit-learn": lambda: theirs.score_samples(X) < -100}
-    yield Contest(f"{NAME}.predict", lambda: ours.predict(X), flags, same=None)
+    yield Contest(f"{NAME}.predict", lambda: ours.predict(X), flags, same=None, cause=DOUBLE)
     yield from saving(NAME, shape, ours, theirs)
 
     # No library has these. Half of the features are skewed, so that transforms are chosen.
@@ -63,6 +64,7 @@ def gaussian(shape: Shape) -> Iterator[Contest]:
         "anomaly.estimate_gaussian",
         lambda: estimate_gaussian(X),
         {"NumPy": lambda: (X.mean(axis=0, dtype=float), X.var(axis=0, dtype=float))},
+        cause="On few rows, checking X and finding a point to measure from take 20 µs.",
     )
     yield Contest(
         "anomaly.log_density",

@@ -25,13 +25,13 @@ from tfml.cluster import (
 
 K = 8
 ONE_LOOP = (
-    "The double-precision product alone, on one core, takes about as long as the peer's fused "
-    "compiled loop does."
+    "NumPy makes several passes in double precision; the peer makes one compiled pass on two "
+    "cores, and keeps float32."
 )
-CALLS = "On few rows the time is NumPy's cost per call, some 60 calls an iteration."
+CALLS = "Each step is dozens of NumPy calls, in double precision; the peer's is one compiled loop."
 MORE_WORK = (
-    "The default makes up to 10 starts, converges fully and then tries merges and splits; the peer "
-    "stops one start early."
+    "The default makes up to 10 starts, converges fully, then tries merges and splits; the peer "
+    "makes one start and stops early."
 )
 
 
@@ -55,7 +55,7 @@ def steps(shape: Shape) -> Iterator[Contest]:
             "scikit-learn": lambda: metrics.pairwise_distances_argmin(X, centroids),
         },
         same=lambda idx: distortion(X, idx, centroids),
-        cause=ONE_LOOP,
+        cause=CALLS,
     )
     yield Contest("cluster.compute_centroids", lambda: compute_centroids(X, idx, K))
     yield Contest("cluster.distortion", lambda: distortion(X, idx, centroids))
@@ -66,6 +66,7 @@ def steps(shape: Shape) -> Iterator[Contest]:
         lambda: kmeans_plus_plus(X, K, 0),
         {"scikit-learn": lambda: cluster.kmeans_plusplus(X, K, random_state=0)[0]},
         same=None,  # The same method, with other random draws.
+        cause="It first makes a centred single-precision copy of X.",
     )
     yield Contest("cluster.kmeans_steps", lambda: list(kmeans_steps(X, centroids, max_iter=2)))
 
@@ -129,6 +130,7 @@ def many_runs(shape: Shape) -> Iterator[Contest]:
             ]
         },
         score=cost_on(X),
+        cause="Every run goes on until no example changes; the peer stops at a tolerance.",
     )
     yield Contest(
         "cluster.compare_k",

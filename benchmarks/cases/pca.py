@@ -55,5 +55,5 @@ def wide(shape: Shape) -> Iterator[Contest]:
         lambda: PCA(5).fit(X),
         {"scikit-learn": lambda: decomposition.PCA(5, random_state=0).fit(X)},
         score=variance_kept(X),
-        cause=DOUBLE,
+        cause="It iterates to convergence in double precision; the peer stops early, in float32.",
     )

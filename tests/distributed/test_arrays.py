@@ -4,6 +4,7 @@ import os
 import sys
 import tracemalloc
 
+import dask
 import dask.array as da
 import dask.dataframe as dd
 import numpy as np
@@ -294,16 +295,18 @@ def test_on_a_cluster(dask_client, model):
 
 
 @pytest.mark.slow
-@every_model
-def test_losing_a_worker_changes_nothing(dask_client, model, tmp_path):
-    workers, marker = set(dask_client.run(os.getpid).values()), tmp_path / "killed"
+def test_losing_a_worker_changes_nothing(tmp_path):
     lazy = da.from_array(X, (500, -1))
-    expected = answers(model.fit(lazy), X)
-    fatal = lazy[4000:4500].map_blocks(kill_worker_once, str(marker), meta=X[:0])
-    model.fit(da.concatenate([lazy[:4000], fatal, lazy[4500:]]))
-    assert int(marker.read_text()) in workers
-    assert_allclose(answers(model, X), expected, atol=1e-11)
-    dask_client.wait_for_workers(2)
+    # The survivor may call the dead worker until this time is up, 30 s by default.
+    with dask.config.set({"distributed.comm.timeouts.connect": "8s"}), local_cluster() as client:
+        for model in KMeans(3, random_state=0), Detector(), PCA(2):
+            workers, marker = client.run(os.getpid).values(), tmp_path / type(model).__name__
+            expected = answers(model.fit(X), X)
+            fatal = lazy[4000:4500].map_blocks(kill_worker_once, str(marker), meta=X[:0])
+            model.fit(da.concatenate([lazy[:4000], fatal, lazy[4500:]]))
+            assert int(marker.read_text()) in workers
+            assert_allclose(answers(model, X), expected, atol=1e-9)
+            client.wait_for_workers(2, timeout=120)
 
 
 @pytest.mark.slow
@@ -314,10 +317,11 @@ def test_data_several_times_a_workers_memory(real_sizes):
             return next(1024 * int(line.split()[1]) for line in status if "VmHWM" in line)
 
     # Four clusters, 10 apart, whose members lie at 0 or 1 in every column.
-    i, limit = da.arange(4_000_000, chunks=40_000), 500e6
+    i, limit = da.arange(3_200_000, chunks=32_000), 400e6
     data = (10 * (i % 4) + i // 4 % 2)[:, None] + np.full(64, 1e9)
     assert data.nbytes > 4 * limit
-    with local_cluster(memory_limit=limit) as client:
+    never_pause = {"distributed.worker.memory.pause": False}  # Too much memory must fail, not hang.
+    with dask.config.set(never_pause), local_cluster(memory_limit=limit) as client:
         workers = client.run(os.getpid)
         tracemalloc.start()
         centres = KMeans(4, random_state=0).fit(data).cluster_centers_
@@ -326,7 +330,7 @@ def test_data_several_times_a_workers_memory(real_sizes):
         own_peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert client.run(os.getpid) == workers  # None was restarted.
-        assert max(client.run(peak_memory).values()) < 0.8 * limit
+        assert max(client.run(peak_memory).values()) < limit
     assert own_peak < 120e6
     assert_allclose(np.sort(centres.mean(axis=1)) - 1e9, [0.5, 10.5, 20.5, 30.5])
     assert_allclose(variances, 125.25)

@@ -3,9 +3,12 @@
 X is (m, n), one row for each example. U is (n, k), one column for each axis. Z is (m, k).
 """
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.chunks import Chunks
 from tfml._base.validation import as_matrix, as_vector
 from tfml.pca.axes import check_axis_count, principal_axes, training_examples
 
@@ -23,10 +26,10 @@ def pca_fit(X: ArrayLike, k: int) -> tuple[np.ndarray, np.ndarray]:
 
 def pca_project(X: ArrayLike, U: ArrayLike, mean: ArrayLike) -> np.ndarray:
     """z = Uᵀ(x − mean), for each row of X (m, n). U is (n, k). Returns Z, (m, k)."""
-    X, U = as_matrix(X), as_matrix(U, "U")
-    if len(U) != X.shape[1]:
-        raise ValueError(f"U must be ({X.shape[1]}, k), one column for each axis, not {U.shape}.")
-    return project(X, U, as_vector(mean, "mean", length=len(U)))
+    data, U = Chunks(X), as_matrix(U, "U")
+    if len(U) != (n := data.shape[1]):
+        raise ValueError(f"U must be ({n}, k), one column for each axis, not {U.shape}.")
+    return data.map(partial(project, U=U, mean=as_vector(mean, "mean", length=n)), U.shape[1])
 
 
 def pca_reconstruct(Z: ArrayLike, U: ArrayLike, mean: ArrayLike) -> np.ndarray:

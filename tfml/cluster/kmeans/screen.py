@@ -44,9 +44,7 @@ def quick_looks(
         weights, lengths = -2 * mu, np.einsum("ij,ij->i", mu, mu)[:, None]
     for rows in blocks(len(X), max(K // 4, n // 16, 2), at_least=256):
         x = X[rows] - origin if far_from_zero else X[rows]
-        flat = x.ravel(order="K")
-        with np.errstate(over="ignore"):
-            size = flat @ flat + lengths.max()  # No less than any ‖x‖² + ‖μ‖².
+        size = np.einsum("ij,ij->", x, x) + lengths.max()  # No less than any ‖x‖² + ‖μ‖².
         if not _LIMIT**-2 < size < _LIMIT**2:
             checked_reach(X[rows], origin, centroids)
         scores = weights @ x.T
