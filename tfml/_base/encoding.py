@@ -23,7 +23,8 @@ class Storable:
     """
 
     def _parameters(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _parameter_names(type(self))}
+        cls: type = type(self)
+        return {name: getattr(self, name) for name in _parameter_names(cls)}
 
     def _state(self) -> dict[str, Any]:
         """All that was learned. Override it, with ``_restore``, for caches and Keras objects."""

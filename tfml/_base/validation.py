@@ -188,9 +188,10 @@ def _objects_to_floats(column: np.ndarray, places: _Places, j: int) -> np.ndarra
         text = np.array([isinstance(value, str | bytes) for value in column])
         words = text & pd.isna(pd.to_numeric(column, errors="coerce"))
         i = int((words if words.any() else text).argmax())
+        advice = "Drop it, encode it (pandas.get_dummies), or turn" if places.is_table else "Turn"
         raise ValueError(
-            f"{places.column(j)} holds text, such as {column[i]!r} at {places.row(i)}. Drop it, "
-            "encode it (pandas.get_dummies), or turn it into numbers (pandas.to_numeric)."
+            f"{places.column(j)} holds text, such as {column[i]!r} at {places.row(i)}. {advice} it "
+            "into numbers (pandas.to_numeric)."
         )
     if any(issubclass(kind, date | timedelta | np.datetime64 | np.timedelta64) for kind in kinds):
         raise ValueError(f"{places.column(j)} {_DATES}")
