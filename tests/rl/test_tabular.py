@@ -179,6 +179,7 @@ HALVES, R = np.full((2, 1, 2), 0.5), pd.Series([0, 1])
     [
         (lambda: greedy_policy(pd.DataFrame({"left": ["10"], "right": ["9"]})), "'left' of Q"),
         (lambda: greedy_policy(pd.DataFrame({"left": [5], "right": [np.nan]})), "'right' of Q"),
+        (lambda: greedy_policy(pd.DataFrame({"a": R, "b": pd.Categorical([5, None])})), "'b' of Q"),
         (lambda: discounted_return(pd.Series([1, None], dtype="Int64"), 0.5), "rewards .* row 1"),
         (lambda: bellman_backup([[0], [0]], HALVES, R, 0.5, ["False"] * 2), "terminal holds text"),
         (lambda: bellman_backup([[0], [0]], HALVES, R, 0.5, [1]), "each of the 2 states"),

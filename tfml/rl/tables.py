@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.labels import is_frame
 from tfml._base.validation import as_matrix, as_vector
 
 
-def checked_q(Q: ArrayLike) -> np.ndarray:
+def checked_q(Q: Any) -> np.ndarray:
     """Q as (states, actions). Minus infinity may stand for an action that is not allowed."""
+    if is_frame(Q) and any(dtype.kind != "f" for dtype in Q.dtypes):
+        return as_matrix(Q, "Q")  # Among a frame's whole numbers, a gap would become a number.
     table = np.asarray(Q)
     is_plain = table.ndim == 2 and table.size and table.dtype.kind in "biuf"
     return table if is_plain and not np.isnan(table.max()) else as_matrix(Q, "Q")
