@@ -174,9 +174,9 @@ def test_real_sheets_tensorflow_included_with_the_default_limits():
     nbformat.write(solved("12_lunar_lander"), "class/c.ipynb")
     main(["grade", "class", "--sheet", "1", "--sheet", "12", "--sheet", "pca"])
     assert [(row["total"], row["out of"]) for row in rows("marks.csv")] == [
-        ("5", "9"),
-        ("0", "9"),
-        ("2", "9"),
+        ("5", "10"),
+        ("0", "10"),
+        ("2", "10"),
     ]
     assert statuses()["b.ipynb", "distortion"] == "not attempted"
 

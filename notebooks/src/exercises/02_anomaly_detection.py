@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml.anomaly import precision_recall_f1, train_val_test_split
 from tfml.datasets import load_hypothyroid
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import COLORS, use_style
 
 use_style()

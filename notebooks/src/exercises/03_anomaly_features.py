@@ -17,7 +17,7 @@ import numpy as np
 
 from tfml.anomaly import estimate_gaussian, log_density, train_val_test_split
 from tfml.datasets import load_hypothyroid
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import LINES, use_style
 
 use_style()
@@ -27,8 +27,9 @@ use_style()
 #
 # $$x_j \leftarrow \log(x_j + c_j)$$
 #
-# Choose each $c_j$ so that the feature's lowest value in `X_train` becomes 0. `X_train` is (m, n),
-# and `X` holds other examples with the same n features. Return `X` transformed, in its own shape.
+# Choose each $c_j$ so that the logarithm is 0 at the feature's lowest value in `X_train`. `X_train`
+# is (m, n), and `X` holds other examples with the same n features. Return `X` transformed, in its
+# own shape.
 
 
 # %%

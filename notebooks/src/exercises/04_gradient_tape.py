@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml.backend import keras, tf
 from tfml.datasets import load_bodies
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()

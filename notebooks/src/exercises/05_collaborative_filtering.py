@@ -17,7 +17,7 @@ import pandas as pd
 from tfml.autodiff import optimizer_step
 from tfml.backend import keras, tf
 from tfml.datasets import load_films, load_ratings
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import rating_matrix, rmse
 

@@ -16,7 +16,7 @@ import numpy as np
 from tfml.autodiff import optimizer_step
 from tfml.backend import keras, tf
 from tfml.datasets import load_ratings
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import rating_matrix
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml.backend import keras
 from tfml.datasets import load_films, load_ratings
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import course_features, two_tower_model
 

@@ -16,7 +16,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_films, load_ratings
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import CollaborativeFilter, precision_at_k
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from tfml.autodiff import optimizer_step
 from tfml.backend import keras, tf
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import COLORS, LINES, use_style
 from tfml.rl import MarsRover, compute_loss, soft_update, value_iteration
 

@@ -12,8 +12,8 @@
 import matplotlib.pyplot as plt
 import numpy as np
 
-from tfml.backend import tf  # noqa: F401
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.backend import tf
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import COLORS, GREY, use_style
 from tfml.rl import DQN, build_q_network, evaluate, make_env, play
 
@@ -22,8 +22,8 @@ use_style()
 # %% [markdown]
 # ## 1. The loss
 #
-# $$y = \begin{cases} R & \text{if the episode ended} \\
-# R + \gamma \max_{a'} \hat Q(s', a') & \text{otherwise} \end{cases}
+# $$y = \begin{cases} R(s) & \text{if the episode ended} \\
+# R(s) + \gamma \max_{a'} \hat Q(s', a') & \text{otherwise} \end{cases}
 # \qquad \text{loss} = \text{the mean of } \left(y - Q(s, a)\right)^2$$
 #
 # $Q$ is `q_network`, and $\hat Q$ is `target_q_network`. Each takes states, and gives (batch,

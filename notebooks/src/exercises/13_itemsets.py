@@ -9,13 +9,13 @@
 # stuck, `hint(support)` gives one more hint on each call, and `solution(support)` shows an answer.
 
 # %%
-from collections import Counter  # noqa: F401
+from collections import Counter
 
 import matplotlib.pyplot as plt
 import pandas as pd
 
 from tfml.datasets import load_groceries
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.plots.itemsets import draw_fp_tree
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_penguins
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import hatch_bars, use_style
 
 use_style()

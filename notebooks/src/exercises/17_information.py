@@ -10,11 +10,11 @@
 
 # %%
 import matplotlib.pyplot as plt
-import numpy as np  # noqa: F401
+import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_penguins
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()

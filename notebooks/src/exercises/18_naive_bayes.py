@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_email
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import hatch_bars, use_style
 
 use_style()
@@ -24,7 +24,7 @@ use_style()
 # $$p(y = k) = \frac{N_k + \alpha}{N + K\alpha} \qquad\qquad
 # \phi_{kd} = \frac{N_{kd} + \alpha}{N_k + 2\alpha}$$
 #
-# `X` is (N, D) and holds 0s and 1s. `y` is (N,) and holds the classes 0 to K - 1, each at least
+# `X` is (N, D) and holds 0s and 1s. `y` is (N,) and holds the classes 0 to K − 1, each at least
 # once. $N_k$ examples are in class $k$, and $N_{kd}$ of those have word $d$. `prior` holds each
 # $p(y = k)$.
 

@@ -14,7 +14,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_concrete
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()

@@ -12,11 +12,11 @@ from itertools import combinations
 
 import matplotlib.pyplot as plt
 import numpy as np
-from scipy.stats import multivariate_normal  # noqa: F401
+from scipy.stats import multivariate_normal
 
 from tfml.cluster import gmm_m_step
 from tfml.datasets import load_penguins
-from tfml.exercises import check, hint, progress, ready, solution  # noqa: F401
+from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.plots.clustering import draw_gaussians, draw_labels
 from tfml.similarity import ZScoreScaler, pairwise_distances
@@ -110,7 +110,7 @@ if ready(linkage_distance):
 # point joins its cluster; if there are several such clusters, any will do. The rest is noise.
 #
 # `X` holds N points, one in each row. Return the labels, (N,): 0, 1, 2 and so on for clusters, and
-# -1 for noise.
+# `-1` for noise.
 
 
 # %%
