@@ -66,7 +66,7 @@ def timed_lists(model: RetrieveAndRank, users: np.ndarray) -> tuple[np.ndarray, 
 
 
 def run(data: Path | None) -> Iterator[Row]:
-    for m, streamed in (1_000_000, True), (10_000_000, True), (10_000_000, False):
+    for m, streamed in (1_000_000, True), (3_000_000, True), (3_000_000, False):
         seconds, peak, error = in_new_process(TOWERS.format(m=m, streamed=streamed))
         task = f"TwoTower, one epoch, {m:,} ratings {'streamed' if streamed else 'in memory'}"
         yield Row(task, seconds, quality=f"RMSE {error:.3f}; peak {peak:.2f} GB")

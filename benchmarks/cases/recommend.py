@@ -28,6 +28,7 @@ STEPS = "Each of its 30 to 60 steps calls TensorFlow, for 0.8 ms however few the
 MORE = "It also trains a ranker, by rehearsal, and for ratings a CollaborativeFilter."
 SOURCES = "It merges four sources and ranks by five signals, where ALS takes one matrix product."
 FRAME = "Checking the id and building the answer's DataFrame take about 0.1 ms."
+TWO_PASSES = "NumPy stores the differences and then sums them; the peer does both in one pass."
 ONE_BY_ONE = (
     "It asks for one user's list at a time, where implicit scores all users in one product."
 )
@@ -52,7 +53,7 @@ def history(train: pd.DataFrame) -> dict[int, float]:
     return dict(zip(train["item"][:20], train["rating"][:20], strict=True))
 
 
-@cases(usual=10_000, widths=(10, 60), unit="ratings")
+@cases(usual=8000, widths=(10, 60), unit="ratings")
 def collaborative(shape: Shape) -> Iterator[Contest]:
     train, test = made_up(shape)
     ours, name = CollaborativeFilter(shape.width, random_state=0), "recommend.CollaborativeFilter"
@@ -300,12 +301,13 @@ def vectors(shape: Shape) -> Iterator[Contest]:
         "recommend.sq_dist",
         lambda: recommend.sq_dist(V, V[0]),
         {"SciPy": lambda: cdist(V[:1], V, "sqeuclidean")},
-        cause="NumPy stores the differences and then sums them; SciPy does both in one pass.",
+        cause=TWO_PASSES,
     )
     yield Contest(
         "recommend.most_similar",
         lambda: recommend.most_similar(V, 0, 10),
         {"scikit-learn": neighbours},
+        cause=TWO_PASSES,
     )
     yield Contest(
         "recommend.top_k",
