@@ -84,8 +84,5 @@ def train_towers(
     shapes = [tf.TensorSpec(x.shape) for x in model.inputs]
     shapes += [tf.TensorSpec([None], dtype) for dtype in (tf.int64, tf.int64, tf.float32)]
     traced = tf.function(step, autograph=False).get_concrete_function(*shapes)
-    # glibc keeps freed memory in proportion to the largest block that it has freed, up to 32 MB.
-    # A stream has no large arrays, so without this one, each step would ask the system afresh.
-    np.empty(31 * 2**20, np.uint8)
     for number, batch in enumerate(batches):
         yield finite_cost(traced(*map(tf.constant, batch)), number)
