@@ -103,6 +103,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         with borrowed_descent(kind, int(bool(self.use_popularity)), n_components) as descent:
             first = ratings if held_out is None else ratings.rows(~held_out)
             trainer = Trainer(descent, first, shrinkage, learning_rate, rng)
+            del first  # So that this copy is freed when the trainer moves on.
             if held_out is not None:
                 list(progress_bar(trainer.search(ratings.rows(held_out)), description="Choosing λ"))
                 draft._note_result(*trainer.result())
