@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
+
 from benchmarks.harness import duration
-from benchmarks.sweep.standings import Standing
+from benchmarks.sweep.standings import LOSS, Standing
 
 SIZES = ("small", "usual", "large")
 GRID = ["Small", "Usual", "Ten times", "First call"]
@@ -19,11 +21,14 @@ def page(standings: list[Standing]) -> str:
     def cause(each: Standing) -> str:
         return str(causes.index(each.cause or "**No cause is given.**") + 1)
 
+    ratios = np.array([heat.ratio() for each in contested for heat in each.contested] or [1])
     alone = [_times(each) for each in standings if not each.contested]
     sections = [
         f"Of {len(standings)} contests, {len(contested)} have a peer. On its worst input, tfml is "
         f"at least twice as fast in {twice} of them, level or ahead in "
-        f"{len(contested) - twice - len(losses)} more, and behind in {len(losses)}.",
+        f"{len(contested) - twice - len(losses)} more, and behind in {len(losses)}. Over all "
+        f"{len(ratios):,} warm comparisons, the median speed-up is {np.median(ratios):.1f}; "
+        f"{np.mean(ratios >= 2):.0%} are 2 or more, and {np.mean(ratios < LOSS):.0%} are behind.",
         "## Behind on some input",
         _table([*header, "Cause"], [[*_ratios(each), cause(each)] for each in losses]),
         "\n".join(f"{number}. {text}" for number, text in enumerate(causes, 1)),

@@ -10,6 +10,7 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
+from scipy.linalg import blas
 
 from benchmarks.harness import wait_for_idle_threads
 from benchmarks.sweep.contest import Call, Cases, Contest, Shape
@@ -45,18 +46,27 @@ def _time_module(module: str, only: str, sizes: list[str], seed: int) -> list[Re
 def _time_library(module: str, name: str, size: str, seed: int, library: str) -> list[Record]:
     group = getattr(import_module(f"benchmarks.cases.{module}"), name)
     records, called = [], set()
+    _restart_blas()
     for shape in group.shapes(size, seed):
         for contest in group.contests(shape):
             if call := contest.ours if library == OURS else contest.peers.get(library):
                 first, result = _timed(call)
                 first_in_process = None if contest.name in called else first
                 if first_in_process:
-                    wait_for_idle_threads()  # A fork's new thread pools spin as they start.
+                    wait_for_idle_threads()
                 called.add(contest.name)
                 warm = _warm(call)
                 times = {"library": library, "size": size, "first": first_in_process, "warm": warm}
                 records.append(_describe(contest, group, shape) | times | _quality(contest, result))
     return records
+
+
+def _restart_blas() -> None:
+    """A fork loses the threads that the imports started, and new ones stall at first."""
+    square = np.ones((200, 200))
+    for _ in range(4):
+        square @ square, blas.dgemm(1, square, square)
+    wait_for_idle_threads()
 
 
 def _timed(call: Call) -> tuple[float, Any]:
