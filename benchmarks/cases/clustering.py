@@ -42,6 +42,7 @@ RESTARTS = "On small data it keeps the best of ten searches, where the peer make
 STARTS = "Three k-means starts, which free it from the columns' units, are most of a small fit."
 DOUBLE = "float32 is worked in double precision, and the covariances are factorised at each call."
 DRAWS = "Each component's covariance is checked and factorised before it is drawn from."
+EXACT = "A quarter of the time measures close calls again exactly, which keeps offset data right."
 GRAPH = "It checks that Z is a tree, and builds a sparse graph to label the parts."
 
 
@@ -67,9 +68,9 @@ def both(
 def density(shape: Shape) -> Iterator[Contest]:
     eps = radius(X := shape.table())
     ours, theirs = DBSCAN(eps, min_samples=10), cluster.DBSCAN(eps, min_samples=10)
-    yield both("cluster.DBSCAN", ours, theirs, "fit", X, same=sizes)
+    yield both("cluster.DBSCAN", ours, theirs, "fit", X, same=sizes, cause=EXACT)
     peers = {"scikit-learn": lambda: cluster.dbscan(X, eps, min_samples=10)[1]}
-    yield Contest("cluster.dbscan", lambda: dbscan(X, eps, 10), peers, sizes)
+    yield Contest("cluster.dbscan", lambda: dbscan(X, eps, 10), peers, sizes, cause=EXACT)
     yield from saving("cluster.DBSCAN", shape, ours, theirs)
 
 

@@ -28,10 +28,15 @@ IMPORTS = {
     "recommend.CollaborativeFilter": {"Surprise": "surprise.SVD"},
     "recommend.TwoTower": {"Keras": "keras.Model"},
     "regression.Ridge": {"scikit-learn": "sklearn.linear_model.Ridge"},
-    "rl.DQN": {"Stable-Baselines3": "stable_baselines3.DQN", "SBX": "sbx.DQN"},
+    "rl.compute_loss": {"Stable-Baselines3": "stable_baselines3.DQN", "SBX": "sbx.DQN"},
     "similarity.euclidean": {"SciPy": "scipy.spatial.distance.euclidean"},
 }
-CAUSES: dict[str, str] = {}
+BASE = "Most of the import is scikit-learn's base class, which loads scipy.stats and pandas."
+CAUSES = {
+    "itemsets.fp_growth": "Four fifths of the import is NumPy and pandas; pyfim is one C module.",
+    "recommend.TwoTower": "All but a few percent of the import is Keras and TensorFlow.",
+    "rl.compute_loss": "All but a few percent of the import is Keras and TensorFlow.",
+}
 
 
 def python(*words: str | Path) -> None:
@@ -50,7 +55,7 @@ def imports(shape: Shape) -> Iterator[Contest]:
     for name, others in IMPORTS.items():
         peers = {library: partial(import_from, theirs) for library, theirs in others.items()}
         ours = partial(import_from, f"tfml.{name}")
-        yield Contest(f"import ({name})", ours, peers, same=None, cause=CAUSES.get(name, ""))
+        yield Contest(f"import ({name})", ours, peers, same=None, cause=CAUSES.get(name, BASE))
 
 
 @cases()

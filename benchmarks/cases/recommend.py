@@ -24,7 +24,7 @@ from tfml.backend import keras, tf
 from tfml.recommend import CollaborativeFilter, RetrieveAndRank, TwoTower
 from tfml.recommend.ratings import read_ratings
 
-STEPS = "Each of its 30 to 60 steps calls TensorFlow, for 0.8 ms however few the ratings."
+STEPS = "Its 30 to 60 TensorFlow steps take 0.8 ms each, and a first fit traces for 0.35 s."
 MORE = "It also trains a ranker, by rehearsal, and for ratings a CollaborativeFilter."
 SOURCES = "It merges four sources and ranks by five signals, where ALS takes one matrix product."
 FRAME = "Checking the id and building the answer's DataFrame take about 0.1 ms."

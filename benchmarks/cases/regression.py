@@ -19,9 +19,9 @@ for _name in rg.__all__:
 
 FLOAT64 = ("float64",)
 WIDENED = "tfml widens float32 and multiplies in float64; the peer stays in float32."
-FINDING_BLAS = (
-    "Limiting BLAS to one thread costs 12 ms once; in a forked process it also restarts the "
-    "threads, which spin for 0.1 s."
+FINDING_BLAS = "The first call that limits BLAS to one thread spends 12 ms finding the libraries."
+FEW_ROWS = (
+    "On a few dozen rows, most of a fit is the Python calls of some 50 likelihood evaluations."
 )
 CAUSES = {
     **dict.fromkeys(["Ridge.fit", "ridge_fit", "ridge_path"], WIDENED),
@@ -30,7 +30,8 @@ CAUSES = {
     **dict.fromkeys(["se_kernel", "linear_kernel"], WIDENED),
     "polynomial_features": "tfml calls this same NumPy function, after checking x and widening it.",
     "least_squares": "On a tiny table, tfml makes 120 Python calls; the peer is one LAPACK call.",
-    **dict.fromkeys(["GaussianProcess.fit", "gp_predict", "Kernel.sample"], FINDING_BLAS),
+    "GaussianProcess.fit": FEW_ROWS,
+    **dict.fromkeys(["gp_predict", "Kernel.sample"], FINDING_BLAS),
     "Kernel.__call__": "Each term of the kernel checks its inputs and scales its matrix by σ_f².",
 }
 

@@ -114,4 +114,4 @@ def scalings(shape: Shape) -> Iterator[Contest]:
     yield from scaler(X, shape, MinMaxScaler(), preprocessing.MinMaxScaler())
     yield from scaler(X, shape, MaxScaler(), preprocessing.MaxAbsScaler())
     peers = {"scikit-learn": lambda: preprocessing.StandardScaler().fit(X).transform(X)}
-    yield Contest("similarity.scale", lambda: scale(X, X), peers)
+    yield Contest("similarity.scale", lambda: scale(X, X), peers, cause=DOUBLE)

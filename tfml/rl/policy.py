@@ -31,7 +31,7 @@ class GreedyPolicy(Storable):
         if states.ndim == 0 or states.shape == (self.spaces.state_size,):
             return self.forward(states)
         # Blocks stay in the cache, and are too small to be worth waking a second thread for.
-        with one_blas_thread():
+        with one_blas_thread(when=len(states) >= _ROWS_IN_A_BLOCK):
             blocks = np.array_split(states, 1 + len(states) // _ROWS_IN_A_BLOCK)
             return np.concatenate([self.forward(block) for block in blocks])
 

@@ -1,6 +1,0 @@
-import sys
-
-from benchmarks.sweep.command import main
-
-if __name__ == "__main__":
-    main(sys.argv[1:])
