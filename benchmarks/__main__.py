@@ -10,6 +10,7 @@ import platform
 import sys
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.harness import HEADER
 from benchmarks.sweep import command as sweep
@@ -33,8 +34,9 @@ def main() -> None:
     print(f"{machine}, Python {platform.python_version()}")
     for chapter in arguments.chapters or known:
         print(f"\n## {chapter}\n\n{HEADER}", flush=True)
-        for row in import_module(f"benchmarks.bench_{chapter}").run(arguments.data):
-            print(row, flush=True)
+        with patch.dict(os.environ):  # A Dask cluster would leave later chapters one thread.
+            for row in import_module(f"benchmarks.bench_{chapter}").run(arguments.data):
+                print(row, flush=True)
     if not arguments.chapters:
         print("\n# sweep\n", flush=True)
         sweep.main([])

@@ -1,6 +1,8 @@
 import ast
+import os
 import re
 from pathlib import Path
+from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import pytest
@@ -87,6 +89,7 @@ def test_the_reference_has_an_example_that_uses_the_package(package):
 def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {"__name__": "__main__"}
-    for example in examples(page):
-        exec(compile(example, page.name, "exec"), names)
+    with patch.dict(os.environ):  # A Dask cluster leaves its thread limits there.
+        for example in examples(page):
+            exec(compile(example, page.name, "exec"), names)
     plt.close("all")

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import contextmanager
+from unittest.mock import patch
 
 
 @contextmanager
@@ -17,7 +18,12 @@ def local_cluster(**options):
         # Even with no dashboard, the scheduler serves its health page: keep that on loopback too.
         "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
     }
-    with LocalCluster(**settings | options) as cluster, Client(cluster) as client:
+    # Dask leaves its workers' hash seed and thread limits in this process's environment.
+    with (
+        patch.dict(os.environ),
+        LocalCluster(**settings | options) as cluster,
+        Client(cluster) as client,
+    ):
         yield client
 
 

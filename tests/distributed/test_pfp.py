@@ -174,7 +174,8 @@ def test_the_itemsets_chapter_does_not_load_dask():
 
 
 @pytest.mark.slow
-def test_text_ids_on_workers_that_hash_differently():
+def test_text_ids_on_workers_that_hash_differently(monkeypatch):
+    monkeypatch.setenv("PYTHONHASHSEED", "random")
     bag, baskets = shop_bag()
     # Dask gives its workers one hash seed unless told otherwise. Other launchers do not.
     random = {"distributed.nanny.pre-spawn-environ.PYTHONHASHSEED": "random"}
