@@ -153,3 +153,27 @@ def test_stopping_early_warns():
 def test_bad_input_names_the_cause(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("covariance_type", ["full", "diag"])
+@pytest.mark.parametrize("unit", [1, 0.1, 1000])
+def test_rare_flags_and_counts_do_not_take_over_the_clusters(covariance_type, unit):
+    rng = np.random.default_rng(41)
+    truth = rng.integers(3, size=600)
+    X = 3.5 * np.eye(3)[truth] + rng.normal(size=(600, 3))
+    X = unit * np.c_[X, rng.random((600, 2)) < 0.1, rng.poisson(0.15, 600)]
+    model = GaussianMixture(3, covariance_type=covariance_type, random_state=0).fit(X)
+    assert adjusted_rand_score(truth, model.predict(X)) > 0.9
+    assert np.diff(model.log_likelihoods_).min() > -1e-12
+
+
+def test_a_flag_is_floored_unless_a_number_is_given():
+    X = np.c_[np.arange(100) < 10, np.linspace(0, 1, 100)]
+    auto, plain = (GaussianMixture(covariance_type="diag", reg_covar=r) for r in ("auto", 1e-6))
+    np.testing.assert_allclose(auto.fit(X).covariances_, [[1 / (2 * np.pi), X[:, 1].var()]])
+    np.testing.assert_allclose(plain.fit(X).covariances_, [X.var(axis=0)])
+
+
+def test_clusters_that_are_each_one_value_keep_it():
+    model = GaussianMixture(3, random_state=0).fit(np.repeat([0, 1, 2], 50)[:, None])
+    np.testing.assert_allclose(np.sort(model.means_.ravel()), [0, 1, 2], atol=1e-12)

@@ -36,6 +36,12 @@ def check_number(
     return float(value)
 
 
+def check_number_or_auto(name: str, value: float | str) -> float | None:
+    """``check_number``, or None for "auto"."""
+    is_auto = isinstance(value, str) and value == "auto"
+    return None if is_auto else check_number(f'{name}, unless it is "auto",', value)
+
+
 def check_option(name: str, value: Any, options: Collection[Any]) -> None:
     if not any(isinstance(value, type(option)) and value == option for option in options):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")

@@ -7,7 +7,7 @@ import pandas as pd
 from sklearn.base import RegressorMixin
 
 from tfml._base.progress import progress_bar
-from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml._base.validation import Seed, check_integer, check_number, check_number_or_auto, generator
 from tfml.recommend.base import Recommender, paired_dots, with_blank_row
 from tfml.recommend.matrices import solve_binary_user, solve_user
 from tfml.recommend.means import Means
@@ -87,7 +87,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         Returns the model as it was in between, when it had not seen those rows.
         """
         n_components = check_integer("n_components", self.n_components)
-        lambda_, shrinkage = _auto("lambda_", self.lambda_), _auto("shrinkage", self.shrinkage)
+        lambda_ = check_number_or_auto("lambda_", self.lambda_)
+        shrinkage = check_number_or_auto("shrinkage", self.shrinkage)
         learning_rate = check_number("learning_rate", self.learning_rate, above_low=True)
         max_iter = None if self.max_iter is None else check_integer("max_iter", self.max_iter)
         if (size := n_components * (len(ratings.users) + len(ratings.items))) > MAX_PARAMETERS:
@@ -192,8 +193,3 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             items = np.concatenate([items, np.arange(len(self.items_))])
             y = np.concatenate([y, np.zeros(len(self.items_))])
         return solve_binary_user(self._X[items], y, self._item_means[items], *penalties)
-
-
-def _auto(name: str, value: float | str) -> float | None:
-    is_auto = isinstance(value, str) and value == "auto"
-    return None if is_auto else check_number(f'{name}, unless it is "auto",', value)

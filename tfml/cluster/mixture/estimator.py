@@ -17,6 +17,7 @@ from tfml._base.validation import (
     as_matrix,
     check_integer,
     check_number,
+    check_number_or_auto,
     check_option,
     generator,
 )
@@ -28,9 +29,9 @@ from tfml.cluster.mixture.em import (
     em_steps,
     expectation,
 )
+from tfml.cluster.mixture.floors import variance_floor
 from tfml.cluster.mixture.starts import closest_labels, from_labels, kmeans_labels
 from tfml.probability.gaussian import mvn_sample
-from tfml.similarity.scalings import mean_and_deviation
 
 
 class GaussianMixture(DensityMixin, Estimator):
@@ -39,6 +40,7 @@ class GaussianMixture(DensityMixin, Estimator):
     EM starts from k-means, or from ``means_init``, and stops when the mean log-likelihood gains
     less than ``tol``. No variance falls below ``reg_covar`` times that feature's variance within
     the starting clusters, so that floor follows the units of X. The columns need no scaling.
+    "auto" is 1e-6, and also keeps a component from shrinking onto one value of a flag or a count.
 
     After ``fit``: ``weights_``, ``means_``, ``covariances_``, ``converged_``, ``n_iter_``, and
     ``log_likelihoods_``, the mean log-likelihood at the start and after each step.
@@ -50,7 +52,7 @@ class GaussianMixture(DensityMixin, Estimator):
         *,
         covariance_type: str = "full",
         tol: float = 1e-4,
-        reg_covar: float = 1e-6,
+        reg_covar: float | str = "auto",
         max_iter: int = 500,
         n_init: int = 1,
         means_init: Any = None,
@@ -69,10 +71,8 @@ class GaussianMixture(DensityMixin, Estimator):
         check_option("covariance_type", self.covariance_type, COVARIANCE_TYPES)
         check_integer("max_iter", self.max_iter)
         check_number("tol", self.tol)
-        reg_covar, n_init = (
-            check_number("reg_covar", self.reg_covar),
-            check_integer("n_init", self.n_init),
-        )
+        reg_covar = check_number_or_auto("reg_covar", self.reg_covar)
+        n_init = check_integer("n_init", self.n_init)
         values, rng = as_matrix(X, min_rows=2), generator(self.random_state)
         K = check_cluster_count(values, self.n_components, "n_components")
         columns = np.ascontiguousarray(values.T)
@@ -81,7 +81,7 @@ class GaussianMixture(DensityMixin, Estimator):
             from_labels(columns, labels, K, self.covariance_type == "diag")
             for labels in self._starting_labels(X, values, K, n_init, rng)
         ]
-        floor = reg_covar * _typical_variances(values, starts[0]) if reg_covar else None
+        floor = variance_floor(columns, starts[0], reg_covar)
         runs = (self._climb(columns.T, start, floor) for start in starts)
         end, history = max(runs, key=lambda run: run[0].log_likelihood)
 
@@ -172,10 +172,3 @@ class GaussianMixture(DensityMixin, Estimator):
         K, n = self.means_.shape
         in_covariance = n if self.covariances_.ndim == 2 else n * (n + 1) // 2
         return K - 1 + K * (n + in_covariance)
-
-
-def _typical_variances(values: np.ndarray, start: Mixture) -> np.ndarray:
-    """Each feature's variance within the clusters; or overall, where it has none within them."""
-    covs = start.covs if start.covs.ndim == 2 else np.diagonal(start.covs, axis1=1, axis2=2)
-    within, overall = start.weights @ covs, mean_and_deviation(values)[1] ** 2
-    return np.where(within > 1e-20 * overall, within, overall)

@@ -14,6 +14,7 @@ from tfml.cluster.groups import distinct_rows
 from tfml.cluster.kmeans.estimator import KMeans
 from tfml.cluster.kmeans.steps import find_closest_centroids
 from tfml.cluster.mixture.em import Mixture, expectation, maximisation, with_floor
+from tfml.cluster.mixture.floors import finest_steps
 from tfml.similarity.scalings import mean_and_deviation
 
 _TRIAL_ROWS = 2000  # Enough to choose a scaling by.
@@ -71,8 +72,7 @@ def _likeliest(X: np.ndarray, tries: list[np.ndarray], K: int) -> int:
     columns = np.ascontiguousarray(((X - mu) / sigma).T)
     # Whole numbers and flags are only known to the nearest step. A cluster that agrees on one of
     # them earns no credit for being narrower than that.
-    gaps = np.diff(np.sort(columns))
-    floor = np.maximum(gaps.min(axis=1, where=gaps > 0, initial=m) ** 2, 1e-6)
+    floor = finest_steps(columns)[0].clip(1e-3, m) ** 2
 
     def log_likelihood(labels: np.ndarray) -> float:
         # With too few rows for full covariances, the smallest clusters would win.
