@@ -85,6 +85,34 @@ def test_the_fitted_variances_are_a_maximum_of_the_evidence(given):
     assert_allclose(BayesianLinearRegression(**given).fit(X, y).log_marginal_likelihood_, -best)
 
 
+@pytest.mark.parametrize(("N", "D"), [(5, 1), (6, 5), (12, 11), (12, 40), (60, 4)])
+@pytest.mark.parametrize("signal", [0.5, 2, 8])
+def test_the_band_holds_new_values_even_on_few_rows(N, D, signal):
+    rng, inside = np.random.default_rng([7, N, D]), []
+    for _ in range(60):
+        X = rng.normal(size=(N + 40, D))
+        y = X @ rng.normal(scale=signal / D**0.5, size=D) + rng.normal(size=N + 40)
+        mean, std = BayesianLinearRegression().fit(X[:N], y[:N]).predict(X[N:], return_std=True)
+        inside.append(np.abs(y[N:] - mean) < 1.96 * std)
+    assert 0.9 < np.mean(inside) < 0.999
+
+
+def test_the_spread_is_the_average_over_both_variances():
+    X, y, X_new, *_ = problem(8, N=12)
+    X = X / np.sqrt((X**2).mean(axis=0))
+    model = BayesianLinearRegression(fit_intercept=False).fit(X, y)
+    mean, std = model.predict(X_new, return_std=True)
+    chances, errors = [], []
+    for ratio in np.geomspace(1e-6, 1e6, 50):
+        for noise in np.geomspace(0.02, 200, 30):
+            evidence = stats.multivariate_normal(cov=noise * (ratio * X @ X.T + np.eye(12))).pdf(y)
+            odds, D = ratio * X.shape[1], X.shape[1]
+            chances.append(evidence * np.sqrt(odds) / (1 + odds))
+            m, v = rg.bayes_predict(X, y, X_new, np.zeros(D), ratio * noise * np.eye(D), noise)
+            errors.append(v + (m - mean) ** 2)
+    assert_allclose(std, np.sqrt(np.average(errors, axis=0, weights=chances)), rtol=0.01)
+
+
 def test_a_negative_prior_variance_is_refused():
     with pytest.raises(ValueError, match="S0 holds variances"):
         BayesianLinearRegression(S0=[1, -1]).fit(np.eye(2), [0, 1])
@@ -100,7 +128,9 @@ def test_a_tiny_posterior_variance_keeps_its_digits():
 def test_noise_free_data_with_repeats(noise_var):
     X = np.array([[0.0], [1], [1], [2]])
     model = BayesianLinearRegression(noise_var=noise_var).fit(X, 3 * X[:, 0] + 1)
-    assert_allclose(model.predict([[10]], return_std=True), [[31], [0]], atol=1e-4)
+    mean, std = model.predict([[10]], return_std=True)
+    assert_allclose(mean, [31], atol=1e-4)
+    assert std < (1e-4 if noise_var == 0 else 1e-2)  # Four points do not quite rule noise out.
 
 
 def test_samples_have_the_predicted_spread():

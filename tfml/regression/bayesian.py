@@ -19,9 +19,7 @@ from tfml.probability.gaussian import (
 from tfml.regression.estimators import LinearModel
 from tfml.regression.limits import check_noise_can_be_fitted, check_size
 from tfml.regression.squared_error import SquaredError
-
-# Noise-free data is given this share of y's variance as noise, which keeps every logarithm finite.
-LEAST_NOISE = 1e-14
+from tfml.regression.variances import Variances, fit_variances
 
 
 class BayesianLinearRegression(LinearModel):
@@ -37,9 +35,10 @@ class BayesianLinearRegression(LinearModel):
 
     Attributes
     ----------
-    coef_, coef_covariance_ : the posterior mean and covariance of w.
-    intercept_, noise_var_ : the posterior mean of b, and the σ² that was used.
-    log_marginal_likelihood_ : log p(y). With an intercept, that of y less its mean.
+    coef_, intercept_ : the posterior means of w and b, under the likeliest variances.
+    coef_covariance_, noise_var_ : the covariance of w about ``coef_``, and σ². Variances that were
+        not given are uncertain too, so these two are averaged over their possible values.
+    log_marginal_likelihood_ : log p(y) at its highest. With an intercept, that of y less its mean.
     """
 
     def __init__(
@@ -95,51 +94,37 @@ class BayesianLinearRegression(LinearModel):
             U, s, Vt = linalg.svd(R * L if L.ndim == 1 else R @ L, check_finite=False)
             surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
         others = max(error.N - error.center - len(s), 0)
-        strength, noise_var = self._variances(s, surprise, remainder, others)
+        given = None if self.noise_var is None else check_number("noise_var", self.noise_var)
+        (strength, noise_var), candidates, chances = fit_variances(
+            s, surprise, remainder, len(s) + others, self.S0 is not None, given
+        )
 
         seen = Observation(0.0, np.diag(strength * s**2 + noise_var), surprise)
-        C = strength * np.eye(error.D, len(s)) * s
-        # Here A - C B⁻¹ Cᵀ equals A σ² B⁻¹, and that form keeps its digits when it is tiny.
-        variances = np.full(error.D, strength)
-        variances[: len(s)] *= noise_var * seen.solve(np.ones(len(s)))
-
+        u = seen.mean(0.0, strength * np.eye(error.D, len(s)) * s)
         unexplained = remainder / noise_var + others * np.log(2 * np.pi * noise_var)
         self.log_marginal_likelihood_ = float(seen.log_density() - unexplained / 2)
-        self.noise_var_, self._root = noise_var, L * np.sqrt(variances)
-        self._x_mean, self._offset_var = error.x_mean, error.center * noise_var / error.N
-        return m0 + L @ seen.mean(0.0, C)
+        with one_blas_thread(when=50 < error.D < SMALL):
+            self._root = L @ _error_root(u, s, surprise, candidates, chances)
+        self.noise_var_ = given or float(chances @ candidates.noise)
+        self._x_mean, self._offset_var = error.x_mean, error.center * self.noise_var_ / error.N
+        return m0 + L @ u
 
-    def _variances(
-        self, s: np.ndarray, surprise: np.ndarray, remainder: float, others: int
-    ) -> tuple[float, float]:
-        """The prior covariance's factor, and σ²: as given, or those that make y most likely."""
-        N = len(s) + others
-        y_var = float(surprise @ surprise + remainder) / N or 1.0
 
-        least = LEAST_NOISE * y_var
-        given = (
-            None if self.noise_var is None else check_number("noise_var", self.noise_var) or least
-        )
-        if given and self.S0 is not None:
-            return 1.0, given
+def _error_root(
+    u: np.ndarray, s: np.ndarray, surprise: np.ndarray, candidates: Variances, chances: np.ndarray
+) -> np.ndarray:
+    """A root of the expected squared error of u, averaged over the variances that could be.
 
-        # One number is searched for: the ratio of the two. The best σ² for a ratio has a formula.
-        if self.S0 is not None:
-            low, high = 1 / (4 * y_var), 1 / least
-        else:
-            low, high = 1e-10 * y_var / (given or y_var), 1e10 * y_var / (given or least)
-        grid = np.linspace(np.log(low), np.log(high), 100)
-        for _ in range(7):  # Each grid spans the neighbours of the last one's best point.
-            ratios = np.exp(grid)
-            B = 1 + np.outer(ratios, s**2)  # In units of σ².
-            misfit = (1 / B) @ surprise**2 + remainder
-            if self.S0 is not None:
-                noise = 1 / ratios
-            else:
-                noise = np.full(len(grid), given) if given else np.maximum(misfit / N, least)
-            best = (misfit / noise + N * np.log(noise / y_var) + np.log(B).sum(axis=1)).argmin()
-            grid = np.linspace(grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)], 31)
-        return float(ratios[best] * noise[best]), float(noise[best])
+    On few rows, the likeliest pair can have the line meet every point and leave no noise. Taken as
+    known, it would give a band that misses half of the new values.
+    """
+    s, surprise = (np.append(each, np.zeros(len(u) - len(s))) for each in (s, surprise))
+    strength, noise = candidates.strength[:, None], candidates.noise[:, None]
+    # Here A - C B⁻¹ Cᵀ equals A σ² B⁻¹, and that form keeps its digits when it is tiny.
+    gains = strength / (strength * s**2 + noise)
+    deviations = np.sqrt(chances @ (gains * noise))
+    gaps = np.sqrt(chances)[:, None] * (gains * s * surprise - u) / deviations
+    return deviations[:, None] * np.linalg.cholesky(np.eye(len(u)) + gaps.T @ gaps)
 
 
 def _standardizing_root(error: SquaredError) -> np.ndarray:
