@@ -11,7 +11,7 @@ SAVED = str(ROOT / "tests" / "saved_models" / "format1")
 
 
 def run(code, **settings):
-    environment = {k: v for k, v in os.environ.items() if k != "TF_CPP_MIN_LOG_LEVEL"} | settings
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("TF_")} | settings
     command = [sys.executable, "-c", code]
     return subprocess.run(command, capture_output=True, text=True, check=True, env=environment)
 

@@ -10,6 +10,8 @@ from typing import Any
 
 # Both libraries read these once, as they load.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# Newer processors turn oneDNN on. It rounds differently, and says so whatever the log level.
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 
 import keras

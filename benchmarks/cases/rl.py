@@ -8,7 +8,9 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")  # The peers load TensorFlow before tfml does.
+# As in tfml.backend, since the peers load TensorFlow before it does.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")
 
 import gymnasium as gym
 import numpy as np
