@@ -1,9 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, DotProduct, ExpSineSquared, WhiteKernel
 from sklearn.utils.estimator_checks import check_estimator
 
+import tfml
 from tests.probability.closeness import approx, assert_allclose
 from tfml import regression as rg
 from tfml.datasets import load_co2
@@ -185,3 +188,44 @@ def test_the_kernel_on_many_columns_keeps_its_digits(spread):
     A = spread * rng.normal(size=(30, 12))
     B = A + rng.normal(size=A.shape)
     assert_allclose(rg.se_kernel(A, B, 2, 3), 9 * RBF(2)(A, B), atol=1e-12)
+
+
+def labelled_problem():
+    rng = np.random.default_rng(3)
+    X = pd.DataFrame(rng.normal(size=(12, 3)) * [1, 10, 100], columns=["a", "b", "c"])
+    return X, np.sin(X["a"]), pd.Series({"c": 300.0, "a": 2.0, "b": 40.0})
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda k, X, y: k(X, X[:3]),
+        lambda k, X, y: k(X.to_numpy(), X[:3]),
+        lambda k, X, y: k.sample(X, random_state=0),
+        lambda k, X, y: rg.gp_predict(k, X, y, X[:3], 0.1),
+        lambda k, X, y: rg.log_marginal_likelihood(k, X, y, 0.1)[1],
+        lambda k, X, y: clone(rg.GaussianProcess(k, 0.1, optimize=False)).fit(X, y).predict(X),
+        lambda k, X, y: rg.GaussianProcess(k).fit(X, y).predict(X[["b", "c", "a"]]),
+    ],
+)
+def test_a_kernel_matches_a_series_to_the_columns_by_name(call):
+    X, y, values = labelled_problem()
+
+    def kernel(v):
+        return rg.SquaredExponential(v) * rg.Periodic(v / v, v) + rg.Linear(v, 0.01)
+
+    assert_allclose(call(kernel(values), X, y), call(kernel(np.array([2.0, 40, 300])), X, y))
+    with pytest.raises(ValueError, match="only one has 'c', 'z'"):
+        call(kernel(values.rename({"c": "z"})), X, y)
+
+
+@pytest.mark.parametrize("function", [rg.se_kernel, rg.periodic_kernel, rg.linear_kernel])
+def test_a_kernel_function_matches_a_series_to_the_columns_by_name(function):
+    X, _, values = labelled_problem()
+    assert_allclose(function(X, X, values), function(X, X, [2, 40, 300]))
+
+
+def test_a_saved_kernel_keeps_its_names(tmp_path):
+    X, y, values = labelled_problem()
+    rg.GaussianProcess(rg.SquaredExponential(values), 0.1, optimize=False).save(tmp_path / "model")
+    assert tfml.load(tmp_path / "model").fit(X, y).kernel_.ell == (2, 40, 300)

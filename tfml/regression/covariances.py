@@ -1,7 +1,7 @@
 """The slides' three kernels. A is (N, D), B is (P, D) and the result is (N, P).
 
 A and B may also be 1-D, for one variable. ``ell``, ``period`` and ``c`` are one number, or one for
-each column.
+each column. A Series of them is matched to a frame's columns by name.
 """
 
 from typing import Any
@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
 
-from tfml._base.labels import aligned_points
+from tfml._base.labels import aligned, aligned_points, is_frame
 from tfml._base.validation import as_vector, check_number
 from tfml.regression.basis import as_points
 
 
 def se_kernel(A: ArrayLike, B: ArrayLike, ell: ArrayLike = 1.0, sigma_f: float = 1.0) -> np.ndarray:
     """k(x, x') = σ_f² exp(-‖x - x'‖² / (2ℓ²)): smooth functions that vary over a distance ℓ."""
+    ell = by_name("ell", ell, A, B)
     A, B = _two_sets(A, B)
     ell = per_column("ell", ell, A.shape[1])
     # Counting from one of the points keeps the digits of inputs such as timestamps.
@@ -34,6 +35,7 @@ def periodic_kernel(
     It is the squared exponential after each column is wrapped around a circle, because two points
     there are 2 sin(π (x - x') / p) apart. The sine of ‖x - x'‖ would give no valid covariance.
     """
+    ell, period = by_name("ell", ell, A, B), by_name("period", period, A, B)
     A, B = _two_sets(A, B)
     ell, period = per_column("ell", ell, A.shape[1]), per_column("period", period, A.shape[1])
     return se_kernel(
@@ -45,6 +47,7 @@ def linear_kernel(
     A: ArrayLike, B: ArrayLike, c: ArrayLike = 0.0, sigma_f: float = 1.0
 ) -> np.ndarray:
     """k(x, x') = σ_f² (x - c) · (x' - c): straight lines that are 0 at c."""
+    c = by_name("c", c, A, B)
     A, B = _two_sets(A, B)
     c = per_column("c", c, A.shape[1], positive=False)
     return check_number("sigma_f", sigma_f) ** 2 * (A - c) @ (B - c).T
@@ -54,6 +57,11 @@ def on_circle(X: np.ndarray, period: Any) -> np.ndarray:
     """The cosines of all the columns, then their sines."""
     angle = 2 * np.pi * X / period
     return np.hstack([np.cos(angle), np.sin(angle)])
+
+
+def by_name(name: str, values: Any, *inputs: Any) -> Any:
+    """A Series with a value for each column, in the order of the first frame among ``inputs``."""
+    return aligned(values, next(filter(is_frame, inputs), None), name, "The inputs")
 
 
 def per_column(name: str, value: Any, D: int, *, positive: bool = True) -> np.ndarray:

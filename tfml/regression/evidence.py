@@ -30,7 +30,7 @@ def log_marginal_likelihood(
     ∂ log p / ∂θ = ½ Σ (ααᵀ - B⁻¹) ∂B/∂θ, where α = B⁻¹y. The gradient is with respect to
     ``kernel.theta`` and, last, log σ².
     """
-    y, X = paired_rows(y, X), as_points(X, "X")
+    kernel, y, X = kernel._matched_to(X), paired_rows(y, X), as_points(X, "X")
     check_size(len(X), "X", "Use a sample of them.")
     y, noise_var = as_vector(y, length=len(X)), check_number("noise_var", noise_var)
     seen, gradient = observe(kernel, X, y, noise_var)

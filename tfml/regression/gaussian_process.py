@@ -55,7 +55,7 @@ class GaussianProcess(Regressor):
         if self.noise_var == 0:
             inputs, y = _without_repeats(inputs, y)
         with one_blas_thread(when=self.optimize and len(y) < SMALL):
-            kernel, noise_var = self._hyperparameters(inputs, y - mean)
+            kernel, noise_var = self._hyperparameters(inputs, y - mean, given=X)
         seen = observe(kernel, inputs, y - mean, noise_var)[0]
         if self.noise_var == 0:
             _check_passes_through(seen.mean(0.0, kernel(inputs)), y - mean)
@@ -100,7 +100,7 @@ class GaussianProcess(Regressor):
             mean, covariance = self.predict(X, return_cov=True, noise=False)
             return draws(mean, covariance, n, random_state)
 
-    def _hyperparameters(self, X: np.ndarray, y: np.ndarray) -> tuple[Kernel, float]:
+    def _hyperparameters(self, X: np.ndarray, y: np.ndarray, given: Any) -> tuple[Kernel, float]:
         kernel, noise_var = self.kernel, self.noise_var
         if kernel is None:
             kernel = SquaredExponential(np.ones(X.shape[1]))._sized_to(X, np.sqrt(spread_of(y)), 1)
@@ -109,6 +109,7 @@ class GaussianProcess(Regressor):
                 "kernel must be built from tfml.regression's SquaredExponential, Periodic and "
                 f"Linear; got {kernel!r}. gp_predict takes any function."
             )
+        kernel = kernel._matched_to(given)
         kernel(X[:1])  # Says so if the kernel is for another number of columns.
         if noise_var is not None:
             noise_var = check_number("noise_var", noise_var)

@@ -23,8 +23,8 @@ class Kernel(Storable, ABC):
     """k(x, x') = Cov[f(x), f(x')]. ``kernel(A, B)`` is its matrix between two sets of points."""
 
     def __call__(self, A: ArrayLike, B: ArrayLike | None = None) -> np.ndarray:
-        A, B = as_points(A, "A"), aligned_points(B, A, "B", "A")
-        return self.with_gradient(A, A if B is None else as_points(B, "B"))[0]
+        kernel, A, B = self._matched_to(A, B), as_points(A, "A"), aligned_points(B, A, "B", "A")
+        return kernel.with_gradient(A, A if B is None else as_points(B, "B"))[0]
 
     def __add__(self, other: "Kernel") -> "Sum":
         return Sum(self, other)
@@ -36,8 +36,7 @@ class Kernel(Storable, ABC):
 
     def sample(self, X: ArrayLike, n: int = 1, random_state: Seed = None) -> np.ndarray:
         """n functions drawn from the prior, as an (n, len(X)) array of their values at X."""
-        X = as_points(X, "X")
-        check_size(len(X), "X", "Sample at fewer points.")
+        check_size(len(as_points(X, "X")), "X", "Sample at fewer points.")
         return draws(0.0, self(X), n, random_state)
 
     @abstractmethod
@@ -56,6 +55,10 @@ class Kernel(Storable, ABC):
     @abstractmethod
     def with_theta(self, theta: np.ndarray) -> "Kernel":
         """A copy with other values of the free hyper-parameters."""
+
+    def _matched_to(self, *inputs: ArrayLike | None) -> "Kernel":
+        """The same, with hyper-parameters that came as a Series in the order of these columns."""
+        return self
 
     @abstractmethod
     def _steps(self, X: np.ndarray) -> np.ndarray:
@@ -86,6 +89,9 @@ class _Pair(Kernel):
     def with_theta(self, theta: np.ndarray) -> Self:
         left, right = np.split(theta, [len(self.left.theta)])
         return type(self)(self.left.with_theta(left), self.right.with_theta(right))
+
+    def _matched_to(self, *inputs: ArrayLike | None) -> Self:
+        return type(self)(self.left._matched_to(*inputs), self.right._matched_to(*inputs))
 
     def _steps(self, X: np.ndarray) -> np.ndarray:
         return np.concatenate([self.left._steps(X), self.right._steps(X)])

@@ -8,6 +8,7 @@ import numpy as np
 
 from tfml._base.validation import check_option
 from tfml.regression.covariances import (
+    by_name,
     linear_kernel,
     on_circle,
     per_column,
@@ -34,6 +35,13 @@ class _Basic(Kernel):
             size = 1 if name == "sigma_f" else np.size(given)
             values = per_column(name, given, size, positive=name != "c").tolist()
             vars(self)[name] = values[0] if size == 1 else tuple(values)
+            if hasattr(given, "axes") and size > 1:
+                vars(self).setdefault("_named", {})[name] = given.copy()
+
+    def _matched_to(self: Any, *inputs: Any) -> Any:
+        named = vars(self).get("_named", {})
+        ordered = {name: by_name(name, values, *inputs) for name, values in named.items()}
+        return replace(self, **ordered) if ordered else self
 
     def __repr__(self) -> str:
         def shown(value: Any) -> str:

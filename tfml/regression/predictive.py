@@ -12,6 +12,7 @@ from tfml._base.threads import one_blas_thread
 from tfml._base.validation import as_vector, check_number
 from tfml.probability.gaussian import Observation, aligned_gaussian, as_covariance
 from tfml.regression.basis import as_points
+from tfml.regression.kernel_algebra import Kernel
 from tfml.regression.limits import check_size
 
 
@@ -42,6 +43,7 @@ def gp_predict(
     It conditions x = y* on y, with A = k(X*, X*) + σ²I, B = k(X, X) + σ²I and C = k(X*, X).
     ``kernel(A, B)`` returns the matrix of k between the rows of A and those of B.
     """
+    kernel = kernel._matched_to(X, X_new) if isinstance(kernel, Kernel) else kernel
     X, y, X_new = _checked(X, y, X_new)
     noise_var = check_number("noise_var", noise_var)
     with one_blas_thread():  # A kernel's products are brief. The cores are for SciPy's solves.
