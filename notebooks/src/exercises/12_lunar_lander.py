@@ -98,7 +98,7 @@ if ready(soft_update):
 # %%
 if ready(compute_loss):
     agent = DQN(random_state=114).train("LunarLander-v3", compute_loss=compute_loss)
-    print(f"Score on new episodes: {evaluate(agent, 'LunarLander-v3', episodes=30)}")
+    print(f"Score on new episodes: {evaluate(agent, 'LunarLander-v3')}")
 
     fig, (curve, sky) = plt.subplots(1, 2, figsize=(9, 3.6))
     scores = agent.history_["score"]
