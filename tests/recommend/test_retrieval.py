@@ -189,7 +189,7 @@ def test_the_ranker_is_logistic_regression_drawn_to_its_prior():
     rng = np.random.default_rng(0)
     signals = rng.normal(size=(50_000, 5))
     liked = rng.random(len(signals)) < expit(signals @ [2, 0, -1, 0.5, 0] - 3)
-    oracle = LogisticRegression(C=1e9).fit(signals, liked)
+    oracle = LogisticRegression().fit(signals, liked)  # So many rows outweigh its penalty.
     weights, bias = learn_weights(signals, liked)
     np.testing.assert_allclose([*weights, bias], [*oracle.coef_[0], *oracle.intercept_], atol=0.04)
     assert learn_weights(signals[:0], liked[:0])[0].tolist() == [1, 0.5, 0, 0, 0]
