@@ -1,6 +1,7 @@
 import ast
 import json
 import re
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 
@@ -78,6 +79,8 @@ def test_a_walkthrough_leads_on_to_the_next(this, following):
 @pytest.mark.slow
 @every_source
 def test_runs_cleanly(source):
+    if source.stem == "12_lunar_lander" and not find_spec("Box2D"):
+        pytest.skip("Box2D has no wheel for this platform")
     notebook = builder.read(source)
     notebook.cells.insert(0, nbformat.v4.new_code_cell(CHECK_EVERY_LEGEND))
     notebook.cells.append(nbformat.v4.new_code_cell(MOVE_EVERY_SLIDER))

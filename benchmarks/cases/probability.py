@@ -24,18 +24,25 @@ VOCABULARY = "With few rows, most of the time goes on a logarithm for each class
 CAUSES = {
     "marginals": CHECKS,
     "expectation": CHECKS,
+    "variance": CHECKS,
     "kl_divergence": "Both run SciPy's rel_entr, but tfml first widens float32 to float64.",
     "covariance": ARGUMENTS,
     "Beta.sample": ARGUMENTS,
     "Dirichlet.sample": ARGUMENTS,
     "Dirichlet.logpdf": ARGUMENTS,
     "Dirichlet.pdf": ARGUMENTS,
+    "GaussianFamily.log_density": "t(x) takes fresh memory, whose page faults outlast the sums.",
+    "PoissonFamily.log_density": "Two thirds is SciPy's gammaln; h and t each check the counts.",
+    "NaiveBayes.fit (measurements)": "A third of a small fit finds which columns are measurements.",
     "mvn_sample": ROOT,
     "MultivariateNormal.sample": ROOT,
     "MultivariateNormal.logpdf": FACTOR,
     "MultivariateNormal.pdf": FACTOR,
     "MultivariateNormal.fit": (
         "tfml works in float64 and makes a checked distribution; SciPy returns two bare arrays."
+    ),
+    "NaiveBayes.predict (counts)": (
+        "Two thirds is the sparse product that the peer also makes, so they are about level."
     ),
     "NaiveBayes.fit (counts)": VOCABULARY,
     "NaiveBayes.fit (sparse words)": VOCABULARY,

@@ -350,6 +350,7 @@ def tables_and_lists(shape: Shape) -> Iterator[Contest]:
         lambda: recommend.rating_matrix(table[PAIR], table["rating"]),
         {"pandas": pivot},
         same=lambda matrices: matrices[0],
+        cause="Half sorts the rows to merge repeated pairs, which pivot refuses.",
     )
     yield Contest(
         "recommend.random_split",

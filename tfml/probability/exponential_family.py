@@ -133,8 +133,10 @@ class GaussianFamily(ExponentialFamily):
         return np.array([mu, -0.5]) / check_number("var", var, above_low=True)
 
     def sufficient_statistics(self, x: ArrayLike) -> np.ndarray:
-        x = as_vector(np.atleast_1d(x), "x") - self.origin
-        return np.array([x, x**2]).T
+        x = as_vector(np.atleast_1d(x), "x")
+        t = np.empty((2, len(x)))  # Filled in place: fresh memory costs more than the arithmetic.
+        np.square(np.subtract(x, self.origin, out=t[0]), out=t[1])
+        return t.T
 
     def log_base_measure(self, x: ArrayLike) -> np.ndarray:
         return np.full(len(as_vector(np.atleast_1d(x), "x")), -np.log(2 * np.pi) / 2)
