@@ -51,8 +51,7 @@ def fit_variances(
         log_p = (misfit / noise + N * np.log(noise / y_var) + np.log(B).sum(axis=1)) / -2
         tried.append((grid, noise, log_p))
         best = log_p.argmax()
-        around = grid[max(best - 1, 0) : best + 2]
-        grid = around[0] + (around[-1] - around[0]) * np.arange(31) / 30
+        grid = np.linspace(grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)], 31)
     likeliest = Variances(float(ratios[best] * noise[best]), float(noise[best]))
 
     points = np.hstack(tried)  # Together, the grids cover both a broad peak and a sharp one.

@@ -21,9 +21,18 @@ def variance_floor(columns: np.ndarray, start: Mixture, share: float | None) -> 
         return share * typical
     # Below step² / 2π, a Gaussian gives one value of such a column a probability above 1, and EM
     # gives up the real clusters for that. Clusters that each start on one value may stay there.
-    steps, counts = finest_steps(columns)
-    coarse = varies & (_ROWS_PER_VALUE * counts <= columns.shape[1])
-    return np.maximum(_USUAL_SHARE * typical, np.where(coarse, steps**2 / (2 * np.pi), 0))
+    steps = np.where(varies, _coarse_steps(columns), 0)
+    return np.maximum(_USUAL_SHARE * typical, steps**2 / (2 * np.pi))
+
+
+def _coarse_steps(columns: np.ndarray) -> np.ndarray:
+    """The step of each feature that has few values, and 0 for the others."""
+    most, coarse = columns.shape[1] // _ROWS_PER_VALUE, np.zeros(len(columns))
+    # A measurement shows too many values in its first rows, and is spared the full sort.
+    maybe = finest_steps(columns[:, : most + 1])[1] <= most
+    steps, counts = finest_steps(columns[maybe])
+    coarse[maybe] = np.where(counts <= most, steps, 0)
+    return coarse
 
 
 def finest_steps(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -31,4 +40,4 @@ def finest_steps(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     ordered = np.sort(columns)
     gaps = np.diff(ordered)
     apart = gaps > 1e-12 * (ordered[:, -1:] - ordered[:, :1])  # 0.1 + 0.2 is also 0.3.
-    return np.where(apart, gaps, np.inf).min(axis=1), 1 + np.count_nonzero(apart, axis=1)
+    return gaps.min(axis=1, where=apart, initial=np.inf), 1 + np.count_nonzero(apart, axis=1)
