@@ -23,9 +23,10 @@ test: .venv/dev.done ## Run the quick tests, offline
 test-slow: .venv/dev.done ## Run every notebook, the full trainings, and the installed wheel
 	$(BIN)/python -m pytest -q -m slow $(ARGS)
 
-lint: .venv/dev.done ## Check style and types
+lint: .venv/dev.done ## Check style, types and the rules for lecture.py
 	$(BIN)/python -m ruff check .
 	$(BIN)/python -m ruff format --check .
+	$(BIN)/python -m scripts.lint_lectures
 	$(BIN)/python -m mypy
 
 notebooks: .venv/dev.done ## Rebuild notebooks/ from notebooks/src/ (some: ARGS=notebooks/src/04*)

@@ -22,7 +22,7 @@ from benchmarks.sweep.contest import Contest, Score, Shape, cases, saving
 from tfml import recommend
 from tfml.backend import keras, tf
 from tfml.recommend import CollaborativeFilter, RetrieveAndRank, TwoTower
-from tfml.recommend.ratings import read_ratings
+from tfml.recommend.data.ratings import read_ratings
 
 STEPS = "Its 30 to 60 TensorFlow steps take 0.8 ms each, and a first fit traces for 0.35 s."
 MORE = "It also trains a ranker, by rehearsal, and for ratings a CollaborativeFilter."

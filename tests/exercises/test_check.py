@@ -216,8 +216,9 @@ def test_the_solution_is_ready_to_paste(capsys):
 
 
 def test_progress_outlasts_the_process_and_no_numpy_exercise_loads_tensorflow(capsys):
-    bank = catalogue._bank_files().items()
-    without = [name for name, path in bank if "tfml.backend" not in path.read_text("utf-8")]
+    bank = Path(catalogue.bank.__file__).parent.glob("s[0-9]*/*.py")
+    texts = {path.stem: path.read_text("utf-8") for path in bank if path.stem in catalogue.names()}
+    without = [name for name, text in texts.items() if "tfml.backend" not in text]
     code = f"""
 import sys
 from tfml.exercises import catalogue, check

@@ -12,7 +12,7 @@ import pytest
 
 from tests.exercises.solved_sheets import solved, untouched
 from tfml.cli import main
-from tfml.exercises.grading import tables, worker
+from tfml.exercises.grading import spreadsheets, worker
 from tfml.exercises.grading.submission import Submission
 
 NUMPY = "import numpy as np\n"
@@ -245,7 +245,7 @@ def test_bad_arguments_get_a_clear_error(arguments, words):
 def test_text_stays_text_in_a_spreadsheet():
     risky = ["=1+1.py", "+1.py", "-1.py", "@a.py", " =1.py", "\t=1.py", "0/0"]
     safe = ["007.ipynb", "ann;=1.py", "", 3]
-    tables.write_csv(Path("t.csv"), [risky, safe])
+    spreadsheets.write_csv(Path("t.csv"), [risky, safe])
     first, second = Path("t.csv").read_text("utf-8-sig").splitlines()
     assert first == ",".join(f'"\'{cell}"' for cell in risky)
     assert second == '"007.ipynb","ann;=1.py","",3'

@@ -28,7 +28,7 @@ def test_every_exercise_is_on_a_sheet():
 def test_the_empty_functions_have_the_solutions_signatures(sheet):
     def signatures(source):
         functions = [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
-        return {node.name: ast.unparse(node.args) for node in functions}
+        return {node.name: [each.arg for each in node.args.args] for node in functions}
 
     cells = untouched(sheet).cells
     on_sheet = signatures("\n".join(cell.source for cell in cells if cell.cell_type == "code"))

@@ -14,7 +14,7 @@ from tfml.recommend import (
     rmse,
     synthetic_ratings,
 )
-from tfml.recommend.descent import _idle
+from tfml.recommend.collaborative.descent import _idle
 
 PAIR = ["user", "item"]
 

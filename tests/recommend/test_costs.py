@@ -8,11 +8,11 @@ from sklearn.metrics import log_loss
 
 from tfml import recommend
 from tfml.backend import keras, tf
-from tfml.recommend import observed
-from tfml.recommend.costs import cross_entropy, squared_error
-from tfml.recommend.descent import Descent
-from tfml.recommend.ratings import read_ratings
-from tfml.recommend.training import Trainer
+from tfml.recommend.collaborative import observed
+from tfml.recommend.collaborative.costs import cross_entropy, squared_error
+from tfml.recommend.collaborative.descent import Descent
+from tfml.recommend.collaborative.training import Trainer
+from tfml.recommend.data.ratings import read_ratings
 
 sizes = st.tuples(st.integers(1, 9), st.integers(1, 9), st.integers(1, 40), st.integers(0, 99))
 

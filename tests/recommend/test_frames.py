@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 from tfml import recommend
-from tfml.recommend import RetrieveAndRank, tables
-from tfml.recommend.ratings import read_ratings
+from tfml.recommend import RetrieveAndRank
+from tfml.recommend.data import feature_tables
+from tfml.recommend.data.ratings import read_ratings
 
 PAIR = ["user", "item"]
 CLEAN = pd.DataFrame(
@@ -81,10 +82,10 @@ def test_columns_are_paired_by_their_row_labels():
     ],
 )
 def test_any_type_of_column_gives_the_same_features(change):
-    table = tables.indexed_table(change(FILMS), "item")
-    assert tables.encode_table(table, tables.learn_encoding(table, "item"), "item").to_dict(
-        "list"
-    ) == {
+    table = feature_tables.indexed_table(change(FILMS), "item")
+    assert feature_tables.encode_table(
+        table, feature_tables.learn_encoding(table, "item"), "item"
+    ).to_dict("list") == {
         "colour": [-1, 0, 1],
         "colour is missing": [0, 1, 0],
         "genres: b": [0, 1, 1],

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tfml.recommend.data.outliers import usual_range
 from tfml.recommend.metrics import liked_from
-from tfml.recommend.outliers import usual_range
 
 STARS = [1, 2, 3, 4, 5] * 40
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from tfml.recommend import rating_matrix, rmse
-from tfml.recommend.ids import locate
-from tfml.recommend.means import shrunk_means
-from tfml.recommend.ratings import id_columns, read_history, read_ratings
+from tfml.recommend.data.ids import locate
+from tfml.recommend.data.means import shrunk_means
+from tfml.recommend.data.ratings import id_columns, read_history, read_ratings
 
 FRAME = pd.DataFrame({"userId": [9, 9, 4], "movieId": [10**12, 5, 5]})
 

@@ -9,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 import tfml
 from tfml.datasets import load_films
 from tfml.recommend import RetrieveAndRank, evaluate_lists, synthetic_ratings
-from tfml.recommend.choices import _main_axes, enthusiasm_scale
-from tfml.recommend.ranker import learn_weights
+from tfml.recommend.retrieval.item_vectors import _main_axes, enthusiasm_scale
+from tfml.recommend.retrieval.ranker import learn_weights
 
 PAIR = ["user", "item"]
 

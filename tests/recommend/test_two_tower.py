@@ -9,10 +9,11 @@ from scipy import sparse
 import tfml
 from tfml.backend import keras
 from tfml.datasets import load_films
-from tfml.recommend import TwoTower, build_tower, course_features, rmse, tables
-from tfml.recommend.features import RatingFeatures
-from tfml.recommend.means import shrunk_means
-from tfml.recommend.ratings import read_ratings
+from tfml.recommend import TwoTower, build_tower, course_features, rmse
+from tfml.recommend.data import feature_tables
+from tfml.recommend.data.means import shrunk_means
+from tfml.recommend.data.rating_features import RatingFeatures
+from tfml.recommend.data.ratings import read_ratings
 
 PAIR = ["user", "item"]
 
@@ -114,8 +115,8 @@ def test_the_course_features(camps, films):
 
 def test_a_table_is_encoded_as_documented():
     table = pd.DataFrame({"age": [10, 30, None], "tags": [["a", "b"], "b|c", None], "one": 0.1})
-    encoding = tables.learn_encoding(table, "user")
-    assert tables.encode_table(table, encoding, "user").to_dict("list") == {
+    encoding = feature_tables.learn_encoding(table, "user")
+    assert feature_tables.encode_table(table, encoding, "user").to_dict("list") == {
         "age": [-1, 1, 0],
         "age is missing": [0, 0, 1],
         "one": pytest.approx([0, 0, 0], abs=1e-9),
@@ -166,9 +167,13 @@ def test_the_error_on_movielens(movielens):
 def test_row_numbers_do_not_pass_for_ids(label, ids):
     table, rated = pd.DataFrame({label: ids, "year": [1990, 1991, 1992]}), np.array([0, 1, 1])
     with pytest.raises(ValueError, match=rf"set_index\('{label}'\)"):
-        tables.indexed_table(table, "item", rated)
+        feature_tables.indexed_table(table, "item", rated)
     for plain in table.rename_axis("item"), table[["year"]], table.assign(**{label: range(3)}):
-        assert tables.indexed_table(plain, "item", rated)["year"].tolist() == [1990, 1991, 1992]
+        assert feature_tables.indexed_table(plain, "item", rated)["year"].tolist() == [
+            1990,
+            1991,
+            1992,
+        ]
 
 
 def test_columns_of_python_objects_are_read_for_what_they_hold():
@@ -179,7 +184,9 @@ def test_columns_of_python_objects_are_read_for_what_they_hold():
             "tags": [["a", None], [np.nan], []],
         }
     )
-    encoded = tables.encode_table(table, tables.learn_encoding(table, "item"), "item")
+    encoded = feature_tables.encode_table(
+        table, feature_tables.learn_encoding(table, "item"), "item"
+    )
     assert encoded.to_dict("list") == {
         "price": [-1, 1, 0],
         "price is missing": [0, 0, 1],
@@ -188,7 +195,7 @@ def test_columns_of_python_objects_are_read_for_what_they_hold():
         "tags: a": [1, 0, 0],
     }
     with pytest.raises(ValueError, match=r"'opened' .* holds dates"):
-        tables.learn_encoding(pd.DataFrame({"opened": [date(2020, 1, 1), None]}), "item")
+        feature_tables.learn_encoding(pd.DataFrame({"opened": [date(2020, 1, 1), None]}), "item")
 
 
 def test_features_that_training_never_had_are_not_ignored(model):

@@ -85,7 +85,8 @@ def encode(value: Any, arrays: Arrays) -> Any:
         arrays[key] = value
         return {"array": key}
     if isinstance(value, Storable) and find_class(public_name(type(value))) is type(value):
-        return {"object": nested(public_name(type(value)), value._parameters(), value._state())}
+        parts = value._parameters(), value._state()  # noqa: SLF001 (These hooks exist for encode.)
+        return {"object": nested(public_name(type(value)), *parts)}
     if type(value) in _COLLECTIONS.values():
         return {type(value).__name__: nested(*value)}
     if isinstance(value, np.random.Generator):

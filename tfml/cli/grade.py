@@ -78,7 +78,7 @@ def _positive(kind: type) -> Callable[[str], Any]:
 
 def run(arguments: argparse.Namespace) -> None:
     from tfml._base.progress import progress_bar
-    from tfml.exercises.grading import selection, tables
+    from tfml.exercises.grading import selection, spreadsheets
     from tfml.exercises.grading.submission import functions_written
     from tfml.exercises.grading.supervision import Grader
 
@@ -109,10 +109,10 @@ def run(arguments: argparse.Namespace) -> None:
             "name. For exercises of your own, add --exercises FILE."
         )
 
-    marks, tally = tables.marks_table(marked, names), tables.tally_table(marked, names)
-    feedback = tables.feedback_table(marked, names)
+    marks, tally = spreadsheets.marks_table(marked, names), spreadsheets.tally_table(marked, names)
+    feedback = spreadsheets.feedback_table(marked, names)
     for path, table in zip(outputs, [marks, tally, feedback], strict=True):
-        tables.write_csv(path, table)
+        spreadsheets.write_csv(path, table)
     mean = sum(row[1] for row in marks[1:]) / len(marked)
     print(f"Submissions: {len(marked)}. Mean mark: {mean:.1f} out of {len(names)}.")
     if tally[1:]:

@@ -15,7 +15,6 @@ from tfml.exercises import bank
 from tfml.exercises.declaration import Exercise
 from tfml.exercises.trials import trials_of
 
-_built_in: dict[str, Exercise] = {}
 _own: dict[str, Exercise] = {}  # These come first, so a teacher may use any name.
 
 
@@ -25,10 +24,6 @@ def declare(solution: Callable[..., Any], **fields: Any) -> None:
     docs/exercises.md lists the fields: ``inputs``, ``hints``, ``mistakes`` and a few more.
     """
     exercise = Exercise(solution, **fields)
-    path = _bank_files().get(exercise.name)
-    if path and solution.__module__ == _module_of(path):
-        _built_in[exercise.name] = exercise
-        return
     for mistake in exercise.variants:
         exercise.making(mistake)  # A faulty edit should stop its author now, not a learner later.
     _own[exercise.name] = exercise
@@ -56,21 +51,19 @@ def load_file(path: Path) -> list[Exercise]:
 
 
 @cache
-def _bank_files() -> dict[str, Path]:
-    paths = sorted(Path(bank.__file__).parent.glob("s[0-9]*/e[0-9]*.py"))
-    return {path.stem.partition("_")[2]: path for path in paths}
-
-
-def _module_of(path: Path) -> str:
-    return f"{bank.__name__}.{path.parent.name}.{path.stem}"
+def _bank() -> dict[str, str]:
+    """The folder of each exercise in the bank, in the sheets' order."""
+    folders = sorted(path.name for path in Path(bank.__file__).parent.glob("s[0-9]*"))
+    listed = {folder: import_module(f"{bank.__name__}.{folder}").EXERCISES for folder in folders}
+    return {name: folder for folder in folders for name in listed[folder]}
 
 
 def sheets() -> dict[str, list[str]]:
     """Each sheet's exercises, in order. A teacher's file is a sheet under the file's name."""
     found: dict[str, list[str]] = {}
-    for name, path in _bank_files().items():
+    for name, folder in _bank().items():
         if name not in _own:
-            found.setdefault(path.parent.name.removeprefix("s"), []).append(name)
+            found.setdefault(folder.removeprefix("s"), []).append(name)
     for name, exercise in _own.items():
         file = inspect.getmodulename(exercise.solution.__code__.co_filename)
         found.setdefault(file or "own", []).append(name)
@@ -99,11 +92,10 @@ def find(function_or_name: Any) -> Exercise:
         )
     if name in _own:
         return _own[name]
-    if name not in _bank_files():
+    if name not in _bank():
         close = difflib.get_close_matches(name, names(), n=1)
         advice = f"Did you mean {close[0]}?" if close else "progress() lists the exercises."
         raise ValueError(
             f"There is no exercise called {name!r}: keep the name that the sheet gives. {advice}"
         )
-    import_module(_module_of(_bank_files()[name]))
-    return _built_in[name]
+    return import_module(f"{bank.__name__}.{_bank()[name]}.{name}").exercise

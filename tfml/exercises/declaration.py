@@ -76,7 +76,9 @@ class Exercise:
 
     @cached_property
     def parameters(self) -> list[str]:
-        return list(inspect.signature(self.solution).parameters)
+        """Those that an answer takes. A lecture function's options come after a ``*``."""
+        parameters = inspect.signature(self.solution).parameters.values()
+        return [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY]
 
     @cached_property
     def input_names(self) -> list[str]:
@@ -109,7 +111,7 @@ class Exercise:
                 return mistake.wrong
             else:
                 raise LookupError(f"{mistake.label!r} is not an edit.")
-        return defined(source, self.name, self.solution.__globals__)
+        return defined(source, self.name, {"np": np} | inspect.unwrap(self.solution).__globals__)
 
     def drawn_inputs(self) -> Iterator[Inputs]:
         """The same inputs on every run. Half are small, to have a small one to show."""

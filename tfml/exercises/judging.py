@@ -4,9 +4,9 @@ import dis
 import inspect
 
 from tfml.exercises import verdicts
-from tfml.exercises.borrowing import borrowed
 from tfml.exercises.declaration import Exercise, Function, Note
 from tfml.exercises.diagnosis import Attempt, diagnose
+from tfml.exercises.library_calls import borrowed
 from tfml.exercises.running import quietly, run
 from tfml.exercises.trials import trials_of
 

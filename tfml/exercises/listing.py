@@ -2,15 +2,18 @@
 
 import ast
 import inspect
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from tfml.exercises.statements import needed_by, statements
+from tfml.exercises.statements import global_names, needed_by, statements
 
 
 def listing(function: Callable[..., Any]) -> str:
     """The function's source, after the imports and helpers that it needs from its file."""
-    lines = inspect.findsource(function)[0]
+    lines = inspect.findsource(inspect.unwrap(function))[0]
+    if _is_lecture(function):
+        lines = _standing_alone(function, lines)
     needed = needed_by(function.__name__, statements("".join(lines), "<solution>"))
     used = {name for statement in needed for name in _names_outside_signature(statement.node)}
     imports, definitions = [], []
@@ -25,6 +28,44 @@ def listing(function: Callable[..., Any]) -> str:
             first = min(part.lineno for part in [node, *decorators])
             definitions.append("".join(lines[first - 1 : node.end_lineno]).rstrip())
     return "\n\n\n".join(filter(None, ["\n".join(imports), *definitions])) + "\n"
+
+
+def _is_lecture(value: Any) -> bool:
+    module = str(getattr(value, "__module__", ""))
+    return module.startswith("tfml.") and module.endswith(".lecture")
+
+
+def lecture_parts(function: Callable[..., Any]) -> dict[str, Any]:
+    """The other lecture functions and classes that a lecture function uses, by name."""
+    if not _is_lecture(function):
+        return {}
+    formula = inspect.unwrap(function)
+    names = sorted(global_names(formula.__code__) - {function.__name__})
+    found = {name: formula.__globals__.get(name) for name in names}
+    return {name: part for name, part in found.items() if callable(part) and _is_lecture(part)}
+
+
+def _standing_alone(function: Callable[..., Any], lines: list[str]) -> list[str]:
+    """A lecture file with this function alone in it, less its checks and its docstring.
+
+    The lecture functions that it calls are imported inside it. At the top of a cell, the import
+    would replace a learner's own answers of the same names.
+    """
+    parts, chapters = lecture_parts(function), defaultdict(list)
+    for name, part in parts.items():
+        chapters[".".join(part.__module__.split(".")[:2])].append(name)
+    kept = []
+    for node in ast.parse("".join(lines)).body:
+        if isinstance(node, ast.FunctionDef) and node.name == function.__name__:
+            docstring = node.body[0]
+            kept += lines[node.lineno - 1 : docstring.lineno - 1]
+            kept += [f"    from {at} import {', '.join(names)}\n" for at, names in chapters.items()]
+            kept += ["\n"] * bool(chapters) + lines[docstring.end_lineno : node.end_lineno]
+        elif isinstance(node, ast.ImportFrom) and str(node.module).endswith(".lecture"):
+            continue
+        elif not isinstance(node, ast.FunctionDef | ast.ClassDef):
+            kept += lines[node.lineno - 1 : node.end_lineno]
+    return [line.replace("tfml._deferred", "tfml.backend") for line in kept]
 
 
 def _names_outside_signature(node: ast.stmt) -> set[str]:

@@ -29,10 +29,14 @@ def statements(source: str, filename: str) -> list[Statement]:
         code = compile(ast.Module([node], []), filename, "exec", flags)
         stores = {"STORE_NAME", "STORE_GLOBAL"}
         binds = {step.argval for step in _instructions(code, nested=False) if step.opname in stores}
-        loads = {"LOAD_NAME", "LOAD_GLOBAL"}
-        uses = {step.argval for step in _instructions(code, nested=True) if step.opname in loads}
-        found.append(Statement(node, code, frozenset(binds), frozenset(uses)))
+        found.append(Statement(node, code, frozenset(binds), global_names(code)))
     return found
+
+
+def global_names(code: CodeType) -> frozenset[str]:
+    """The names that the code, or any function inside it, looks up outside itself."""
+    steps = _instructions(code, nested=True)
+    return frozenset(step.argval for step in steps if step.opname in {"LOAD_NAME", "LOAD_GLOBAL"})
 
 
 def needed_by(name: str, program: Sequence[Statement]) -> list[Statement]:

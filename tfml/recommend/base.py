@@ -11,9 +11,15 @@ from scipy.special import expit
 from tfml._base.blocks import blocks
 from tfml._base.estimator import Estimator
 from tfml._base.validation import check_integer, listed
-from tfml.recommend.ids import locate
+from tfml.recommend.data.ids import locate
+from tfml.recommend.data.ratings import (
+    Ratings,
+    id_columns,
+    item_comes_first,
+    read_history,
+    seen_items,
+)
 from tfml.recommend.ranking import top_k
-from tfml.recommend.ratings import Ratings, id_columns, item_comes_first, read_history, seen_items
 
 
 def with_blank_row(values: np.ndarray, blank: Any = 0) -> np.ndarray:

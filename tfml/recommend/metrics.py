@@ -11,10 +11,10 @@ from tfml._base.labels import paired_rows
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.recommend.base import Recommender
-from tfml.recommend.ids import locate
-from tfml.recommend.outliers import usual_range
+from tfml.recommend.data.ids import locate
+from tfml.recommend.data.outliers import usual_range
+from tfml.recommend.data.ratings import read_ratings
 from tfml.recommend.ranking import item_ids
-from tfml.recommend.ratings import read_ratings
 
 
 def rmse(y: Any, predicted: Any) -> float:

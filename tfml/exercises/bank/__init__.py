@@ -1,4 +1,5 @@
-"""The courses' exercises: ``sNN_sheet/eNN_function.py``, one folder a sheet, one file an exercise.
+"""The courses' exercises: ``sNN_sheet/function.py``, one folder a sheet, one file an exercise.
 
-The file names are the index, so checking one exercise imports nothing that another needs.
+A folder's ``EXERCISES`` lists its files in the sheet's order, so checking one exercise imports
+nothing that another needs. A file holds no solution: that is the lecture function itself.
 """

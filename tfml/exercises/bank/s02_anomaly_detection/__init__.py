@@ -1,0 +1,1 @@
+EXERCISES = ["estimate_gaussian", "log_density", "select_threshold"]

@@ -1,0 +1,1 @@
+EXERCISES = ["log_transform", "precision_recall_f1"]

@@ -1,0 +1,1 @@
+EXERCISES = ["gradient_step", "optimizer_step", "minibatches"]

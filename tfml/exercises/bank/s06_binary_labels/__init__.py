@@ -1,0 +1,1 @@
+EXERCISES = ["binary_cofi_cost"]

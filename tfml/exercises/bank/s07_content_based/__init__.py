@@ -1,0 +1,1 @@
+EXERCISES = ["build_tower", "sq_dist", "most_similar"]

@@ -1,0 +1,1 @@
+EXERCISES = ["retrieve_and_rank"]

@@ -1,0 +1,1 @@
+EXERCISES = ["pca_fit", "pca_project", "pca_reconstruct"]

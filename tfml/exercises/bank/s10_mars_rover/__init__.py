@@ -1,0 +1,1 @@
+EXERCISES = ["discounted_return", "bellman_backup", "greedy_policy"]

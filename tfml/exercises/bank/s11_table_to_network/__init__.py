@@ -1,0 +1,1 @@
+EXERCISES = ["epsilon_greedy", "build_q_network", "store_transition"]

@@ -1,0 +1,1 @@
+EXERCISES = ["compute_loss", "soft_update"]

@@ -1,0 +1,1 @@
+EXERCISES = ["support", "rule_metrics", "apriori_candidates", "build_fp_tree"]

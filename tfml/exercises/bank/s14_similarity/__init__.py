@@ -1,0 +1,1 @@
+EXERCISES = ["minkowski", "scale", "edge_length"]

@@ -1,0 +1,1 @@
+EXERCISES = ["marginals", "bayes_posterior", "expectation", "categorical_mle"]

@@ -1,0 +1,1 @@
+EXERCISES = ["beta_map", "beta_log_evidence", "bernoulli_natural"]

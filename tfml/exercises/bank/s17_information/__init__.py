@@ -1,0 +1,1 @@
+EXERCISES = ["entropy", "kl_divergence", "mutual_information"]

@@ -1,0 +1,1 @@
+EXERCISES = ["fit_naive_bayes", "nb_log_posterior"]

@@ -1,0 +1,1 @@
+EXERCISES = ["covariance", "mvn_logpdf", "condition_gaussian"]

@@ -1,0 +1,1 @@
+EXERCISES = ["polynomial_features", "ridge_fit", "soft_threshold"]

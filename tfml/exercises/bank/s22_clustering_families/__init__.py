@@ -1,0 +1,1 @@
+EXERCISES = ["medoid", "linkage_distance", "dbscan", "reachability", "gmm_e_step"]

@@ -1,0 +1,58 @@
+"""A new user's parameters, with the films' features held fixed."""
+
+import numpy as np
+
+from tfml import recommend
+from tfml.exercises import Draw, Mistake
+from tfml.exercises.declaration import Exercise
+
+
+def fold_in_user(
+    X: np.ndarray, y: np.ndarray, r: np.ndarray, Ymean: np.ndarray, lambda_: float
+) -> tuple:
+    A = np.column_stack([X, np.ones(len(X))])  # The last column carries b.
+    target = y - Ymean[:, 0]
+    A, target = A[r == 1], target[r == 1]
+    penalty = np.diag([lambda_] * X.shape[1] + [0])
+    theta = np.linalg.solve(A.T @ A + penalty, A.T @ target)
+    w, b = theta[:-1], theta[-1]
+    return w, b
+
+
+def inputs(draw: Draw) -> tuple | None:
+    films = draw.count(least=2)
+    X, r = draw.numbers(films, draw.count(), low=-2, high=2), draw.flags(films, chance=0.7)
+    y, Ymean = draw.numbers(films, low=0, high=5) * r, draw.numbers(films, 1, low=1, high=5)
+    return (X, y, r, Ymean, draw.choice([0.5, 1.0, 3.0])) if r.any() else None
+
+
+exercise = Exercise(
+    fold_in_user,
+    reference=recommend.fold_in_user,
+    inputs=inputs,
+    hints=[
+        "Keep only the rated films. Their targets are y - Ymean[:, 0].",
+        "Give X a last column of ones, and call that A. Then A @ theta predicts, with b last.",
+        "Solve (A.T @ A + D) theta = A.T @ target. D is diagonal: lambda_ for each w, 0 for b.",
+    ],
+    mistakes=[
+        Mistake(
+            "unrated used",
+            "You fitted the unrated films too; keep only the rows where r is 1.",
+            [
+                {"A[r == 1], target[r == 1]": "A, target"},
+                {"A[r == 1], target[r == 1]": "A, target * r"},
+            ],
+        ),
+        Mistake(
+            "uncentred",
+            "You fitted the raw ratings; X was learned on ratings minus Ymean, so subtract it.",
+            {"y - Ymean[:, 0]": "y"},
+        ),
+        Mistake(
+            "bias penalised",
+            "You penalised b as well; its entry on the diagonal is 0.",
+            {"+ [0]": "+ [lambda_]"},
+        ),
+    ],
+)

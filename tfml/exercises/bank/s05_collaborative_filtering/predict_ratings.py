@@ -1,0 +1,41 @@
+"""Every user's predicted rating of every film."""
+
+import numpy as np
+
+from tfml import recommend
+from tfml.exercises import Draw, Mistake
+from tfml.exercises.bank.ratings import B_DROPPED, draw_parameters
+from tfml.exercises.declaration import Exercise
+
+
+def predict_ratings(X: np.ndarray, W: np.ndarray, b: np.ndarray, Ymean: np.ndarray) -> np.ndarray:
+    return X @ W.T + b + Ymean
+
+
+def inputs(draw: Draw) -> tuple:
+    films = draw.count()
+    return *draw_parameters(draw, films, draw.count()), draw.numbers(films, 1, low=1, high=5)
+
+
+exercise = Exercise(
+    predict_ratings,
+    reference=recommend.predict_ratings,
+    inputs=inputs,
+    hints=[
+        "Entry (i, j) is np.dot(W[j], X[i]) + b[0, j] + Ymean[i, 0].",
+        "X @ W.T gives all the dot products. b is a row and Ymean a column, so both broadcast.",
+    ],
+    mistakes=[
+        Mistake(
+            "mean not restored",
+            "You did not add Ymean back, so these are normalised ratings, not stars.",
+            {" + Ymean": ""},
+        ),
+        B_DROPPED,
+        Mistake(
+            "transposed",
+            "Your rows are users; in the course, rows are films and columns are users.",
+            {"X @ W.T + b + Ymean": "(X @ W.T + b + Ymean).T"},
+        ),
+    ],
+)

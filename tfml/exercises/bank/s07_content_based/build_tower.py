@@ -1,0 +1,71 @@
+"""One of the two networks of content-based filtering."""
+
+from collections.abc import Callable
+from functools import cache
+
+from tfml import recommend
+from tfml.backend import keras
+from tfml.exercises import Mistake
+from tfml.exercises.bank.networks import architecture
+from tfml.exercises.declaration import Exercise
+
+
+def build_tower(num_outputs: int = 32) -> keras.Sequential:
+    return keras.Sequential(
+        [
+            keras.layers.Dense(256, activation="relu"),
+            keras.layers.Dense(128, activation="relu"),
+            keras.layers.Dense(num_outputs),
+        ]
+    )
+
+
+def layers(function: Callable, *num_outputs: int) -> dict:
+    found = architecture(lambda: function(*num_outputs), n_inputs=5)
+    del found["inputs"]  # A tower takes its width from the first features that it sees.
+    return found
+
+
+exercise = Exercise(
+    build_tower,
+    reference=recommend.build_tower,
+    inputs=lambda draw: (draw.count(least=2),),
+    edge_cases=[()],
+    observe=layers,
+    trials=1,
+    hints=[
+        "keras.Sequential takes a list of layers. Here there are three Dense layers.",
+        'A hidden layer is keras.layers.Dense(256, activation="relu").',
+        "The last layer has num_outputs units and no activation.",
+    ],
+    mistakes=[
+        Mistake(
+            "relu output",
+            "Your last layer has a ReLU, so no dot product can be negative; leave it linear.",
+            {"Dense(num_outputs)": 'Dense(num_outputs, activation="relu")'},
+        ),
+        Mistake(
+            "wrong widths",
+            "Your hidden layers have other widths than the course's, which are 256 and then 128.",
+            {"256": "64"},
+            recognise=lambda got, *_: got["hidden units"] != "256, 128",
+        ),
+        Mistake(
+            "one tower shared",
+            "Two calls give the same layers, so users and films would share weights; build the "
+            "layers inside the function.",
+            cache(build_tower),
+            recognise=lambda got, *_: not got["each call builds new layers"],
+        ),
+        Mistake(
+            "no activation",
+            "Your hidden layers are linear, so together they are one linear layer; add ReLUs.",
+            {'256, activation="relu"': "256", '128, activation="relu"': "128"},
+        ),
+        Mistake(
+            "num_outputs ignored",
+            "Your last layer always has 32 units; give it num_outputs.",
+            {"Dense(num_outputs)": "Dense(32)"},
+        ),
+    ],
+)

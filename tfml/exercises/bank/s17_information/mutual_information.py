@@ -1,0 +1,48 @@
+"""How far a joint table is from independence."""
+
+import numpy as np
+
+from tfml import probability
+from tfml.exercises import Draw, Mistake
+from tfml.exercises.bank.distributions import distribution
+from tfml.exercises.bank.logarithms import OTHER_BASE, zero_log_zero
+from tfml.exercises.declaration import Exercise
+
+
+def mutual_information(joint: np.ndarray) -> float:
+    p_x, p_y = np.sum(joint, axis=1), np.sum(joint, axis=0)
+    independent = np.outer(p_x, p_y)
+    possible = joint > 0  # 0 log 0 counts as 0.
+    return np.sum(joint[possible] * np.log(joint[possible] / independent[possible]))
+
+
+def inputs(draw: Draw) -> tuple:
+    return (distribution(draw, draw.count(least=2), draw.count(least=2)),)
+
+
+exercise = Exercise(
+    mutual_information,
+    reference=probability.mutual_information,
+    inputs=inputs,
+    edge_cases=[(np.array([[0.5, 0], [0, 0.5]]),)],
+    hints=[
+        "It is the KL divergence from the joint to the product of its marginals.",
+        "p(x) has one entry for each row, so it sums along axis=1.",
+        "np.outer(p_x, p_y) has the joint's shape. Leave out the cells where the joint is 0.",
+    ],
+    mistakes=[
+        Mistake(
+            "joint entropy",
+            "You computed H[x, y]; mutual information is H[x] + H[y] less that.",
+            {"joint[possible] / independent[possible]": "1 / joint[possible]"},
+        ),
+        Mistake(
+            "marginals on the wrong axis",
+            "You exchanged the marginals; p(x) sums each row, with axis=1.",
+            {"p_x, p_y =": "p_y, p_x ="},
+            error="IndexError|could not be broadcast",
+        ),
+        OTHER_BASE,
+        zero_log_zero({"joint > 0": "joint >= 0"}),
+    ],
+)

@@ -1,0 +1,71 @@
+"""Bayes' rule for many words, in logs."""
+
+import numpy as np
+
+from tfml import probability
+from tfml.exercises import Draw, Mistake
+from tfml.exercises.bank.distributions import distribution
+from tfml.exercises.bank.logarithms import LOG_OF_ZERO
+from tfml.exercises.declaration import Exercise
+
+
+def nb_log_posterior(X: np.ndarray, prior: np.ndarray, phi: np.ndarray) -> np.ndarray:
+    log_joint = np.log(prior) + X @ np.log(phi).T + (1 - X) @ np.log(1 - phi).T  # (N, K)
+    log_evidence = np.logaddexp.reduce(log_joint, axis=1, keepdims=True)
+    return log_joint - log_evidence
+
+
+def inputs(draw: Draw) -> tuple:
+    K, D = 2 + draw.count(least=0) // 3, draw.count()
+    phi = draw.numbers(K, D, low=0.1, high=0.9)
+    return draw.flags(draw.count(), D), distribution(draw, K), phi
+
+
+def right_until_it_underflows(got: np.ndarray, X: np.ndarray, *model: np.ndarray) -> bool:
+    if X.shape[1] > 100:
+        return not np.isfinite(got).any()
+    right = probability.nb_log_posterior(X, *model)
+    return got.shape == right.shape and np.allclose(got, right, 1e-4, 1e-5)
+
+
+exercise = Exercise(
+    nb_log_posterior,
+    reference=probability.nb_log_posterior,
+    inputs=inputs,
+    edge_cases=[(np.ones((1, 400), dtype=int), np.array([0.5, 0.5]), np.full((2, 400), 0.1))],
+    hints=[
+        "The log joint has three terms: the prior, the words present and the words absent.",
+        "X @ np.log(phi).T adds up the present words' terms, for every example and class.",
+        "Subtract log p(x). np.logaddexp.reduce adds probabilities without leaving logs.",
+    ],
+    mistakes=[
+        Mistake(
+            "absent words ignored",
+            "You used only the words that are present; each absent one adds log(1 - phi).",
+            {" + (1 - X) @ np.log(1 - phi).T": ""},
+        ),
+        Mistake(
+            "prior dropped",
+            "You left out log(prior), as if the classes were equally common.",
+            {"np.log(prior) + ": ""},
+        ),
+        Mistake(
+            "unnormalised",
+            "You returned the log joint; subtract log p(x), so that each row's probabilities "
+            "sum to 1.",
+            {" - log_evidence": ""},
+        ),
+        Mistake(
+            "no log",
+            "You returned the probabilities; this function returns their logs.",
+            {"log_joint - log_evidence": "np.exp(log_joint - log_evidence)"},
+        ),
+        Mistake(
+            "underflow",
+            "With many words your probabilities rounded to 0; stay in logs, also for the sum.",
+            {"logaddexp.reduce(log_joint,": "log(np.exp(log_joint).sum(", "True)": "True))"},
+            recognise=right_until_it_underflows,
+            error=f"{LOG_OF_ZERO}|ZeroDivisionError",
+        ),
+    ],
+)

@@ -1,0 +1,59 @@
+"""The log density of a multivariate Gaussian."""
+
+import numpy as np
+
+from tfml import probability
+from tfml.exercises import Draw, Mistake
+from tfml.exercises.bank.distributions import covariance_matrix
+from tfml.exercises.declaration import Exercise
+
+
+def mvn_logpdf(X: np.ndarray, mu: np.ndarray, Sigma: np.ndarray) -> np.ndarray:
+    gaps = X - mu  # (N, D)
+    squared_distances = np.sum(gaps @ np.linalg.inv(Sigma) * gaps, axis=1)
+    log_det = np.linalg.slogdet(Sigma).logabsdet
+    return -(squared_distances + log_det + len(mu) * np.log(2 * np.pi)) / 2
+
+
+def inputs(draw: Draw) -> tuple:
+    D = draw.count()
+    return draw.numbers(draw.count(), D), draw.numbers(D), covariance_matrix(draw, D)
+
+
+exercise = Exercise(
+    mvn_logpdf,
+    reference=probability.mvn_logpdf,
+    inputs=inputs,
+    hints=[
+        "Take the log on paper first. Three terms remain, and each has a factor of -1/2.",
+        "For one row, the squared distance is (x - mu) @ np.linalg.inv(Sigma) @ (x - mu).",
+        "The other two terms are the log of Sigma's determinant, and D * log(2 pi).",
+    ],
+    mistakes=[
+        Mistake(
+            "no inverse",
+            "You multiplied by Sigma; the distance uses its inverse.",
+            {"np.linalg.inv(Sigma)": "Sigma"},
+        ),
+        Mistake(
+            "diagonal only",
+            "You used only the variances on Sigma's diagonal; the covariances matter too.",
+            {"    gaps =": "    Sigma = np.diag(np.diag(Sigma))\n    gaps ="},
+        ),
+        Mistake(
+            "half missing on the determinant",
+            "The density divides by the root of the determinant, so its log is halved too.",
+            {"+ log_det": "+ 2 * log_det"},
+        ),
+        Mistake(
+            "D missing",
+            "You counted log(2 pi) once; there is one for each of the D dimensions.",
+            {"len(mu) * ": ""},
+        ),
+        Mistake(
+            "no log",
+            "You returned p(x) itself; this function returns its log.",
+            {"return -(": "return np.exp(-(", ") / 2": ") / 2)"},
+        ),
+    ],
+)

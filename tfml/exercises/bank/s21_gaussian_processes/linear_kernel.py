@@ -1,0 +1,36 @@
+"""The linear kernel."""
+
+import numpy as np
+
+from tfml import regression
+from tfml.exercises import Draw, Mistake
+from tfml.exercises.bank.s21_gaussian_processes import shared
+from tfml.exercises.declaration import Exercise
+
+
+def linear_kernel(A: np.ndarray, B: np.ndarray, c: float, sigma_f: float) -> np.ndarray:
+    return sigma_f**2 * (A - c) @ (B - c).T
+
+
+def inputs(draw: Draw) -> tuple:
+    A, B = shared.two_sets(draw)
+    return A, B, float(draw.numbers(low=-2, high=2)), float(draw.numbers(low=0.7, high=3))
+
+
+exercise = Exercise(
+    linear_kernel,
+    reference=regression.linear_kernel,
+    inputs=inputs,
+    hints=[
+        "Take c off both A and B first.",
+        "One matrix product gives every row's dot product with every row: (N, D) @ (D, P).",
+    ],
+    mistakes=[
+        Mistake(
+            "c ignored",
+            "You left c out; it comes off both points, so that every line is 0 at c.",
+            [{"(A - c)": "A", "(B - c)": "B"}, {"(A - c)": "A"}, {"(B - c)": "B"}],
+        ),
+        shared.UNSQUARED_HEIGHT,
+    ],
+)

@@ -1,0 +1,1 @@
+"""Collaborative filtering: learning every x, w and b from the ratings alone."""

@@ -1,0 +1,195 @@
+"""The collaborative filter, for people with data."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import RegressorMixin
+
+from tfml._base.progress import progress_bar
+from tfml._base.validation import Seed, check_integer, check_number, check_number_or_auto, generator
+from tfml.recommend.base import Recommender, paired_dots, with_blank_row
+from tfml.recommend.collaborative.matrices import solve_binary_user, solve_user
+from tfml.recommend.data.means import Means
+from tfml.recommend.data.outliers import outlier_cap
+from tfml.recommend.data.ratings import Ratings, hold_out, read_ratings
+from tfml.recommend.metrics import evaluate_lists
+from tfml.recommend.ranking import most_similar, sq_dist
+
+MAX_PARAMETERS = 1_000_000_000
+STEPS_AFTER_SEARCH = 10
+STEPS_FROM_SCRATCH = 60
+
+
+class CollaborativeFilter(RegressorMixin, Recommender):
+    """Predicts w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ + μᵢ, having learned X, W and b with GradientTape and Adam.
+
+    Labels that are all 0 or 1 switch it to the sigmoid and cross-entropy, and so do likes with
+    no labels at all. It then predicts probabilities.
+
+    n_components: the number of features learned for each item.
+    lambda_: the notes' λ, or "auto" to choose it on a tenth of the ratings, held out.
+    shrinkage: how many imaginary average votes steady each μᵢ and each b. "auto" estimates it;
+        0 gives the notes' plain means and leaves b unpenalised.
+    use_popularity: adds one known feature, log(10 + the item's number of ratings), as the
+        first column of ``X_``. Some people favour hits, and others rarities.
+    max_iter: Adam steps on all the ratings. By default 10 after the search for λ, or else 60.
+
+    Fitted: ``X_``, ``item_means_`` and ``votes_`` (for each of ``items_``), ``W_`` and ``b_`` (for
+    each of ``users_``), ``best_lambda_``, ``lambda_trials_`` and ``cost_history_``.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 30,
+        *,
+        lambda_: float | str = "auto",
+        shrinkage: float | str = "auto",
+        use_popularity: bool = True,
+        learning_rate: float = 0.1,
+        max_iter: int | None = None,
+        random_state: Seed = None,
+    ) -> None:
+        self.n_components = n_components
+        self.lambda_ = lambda_
+        self.shrinkage = shrinkage
+        self.use_popularity = use_popularity
+        self.learning_rate = learning_rate
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    @classmethod
+    def as_lectured(cls, n_components: int = 100, lambda_: float = 1.0, **others: Any) -> Self:
+        """The course's recipe, which overfits: plain means, a small λ, and 200 steps."""
+        recipe: dict[str, Any] = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
+        return cls(n_components, lambda_=lambda_, **(recipe | others))
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn from X, two columns of user and item ids, and their ratings y (none for likes)."""
+        ratings, kind = read_ratings(X, y)
+        ratings = outlier_cap([ratings])(ratings)
+        fitted, rng = CollaborativeFilter(**self._parameters()), generator(self.random_state)
+        held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
+        fitted._learn(X, ratings, kind, held_out, rng)
+        self._take_over(fitted)
+        return self
+
+    def _learn(
+        self,
+        X: Any,
+        ratings: Ratings,
+        kind: str,
+        held_out: np.ndarray | None,
+        rng: np.random.Generator,
+    ) -> "CollaborativeFilter":
+        """Choose λ on the rows ``held_out``, if any, and then train on all the rows.
+
+        Returns the model as it was in between, when it had not seen those rows.
+        """
+        n_components = check_integer("n_components", self.n_components)
+        lambda_ = check_number_or_auto("lambda_", self.lambda_)
+        shrinkage = check_number_or_auto("shrinkage", self.shrinkage)
+        learning_rate = check_number("learning_rate", self.learning_rate, above_low=True)
+        max_iter = None if self.max_iter is None else check_integer("max_iter", self.max_iter)
+        if (size := n_components * (len(ratings.users) + len(ratings.items))) > MAX_PARAMETERS:
+            raise ValueError(
+                f"n_components={n_components:,} makes {size:,} parameters, past the limit of "
+                f"{MAX_PARAMETERS:,}. Lower it."
+            )
+        # Imported here, so that a saved model can serve without loading TensorFlow.
+        from tfml.recommend.collaborative.descent import borrowed_descent
+        from tfml.recommend.collaborative.training import FIRST_LAMBDA, Trainer
+
+        draft = CollaborativeFilter()
+        with borrowed_descent(kind, int(bool(self.use_popularity)), n_components) as descent:
+            first = ratings if held_out is None else ratings.rows(~held_out)
+            trainer = Trainer(descent, first, shrinkage, learning_rate, rng)
+            del first  # So that this copy is freed when the trainer moves on.
+            if held_out is not None:
+                list(progress_bar(trainer.search(ratings.rows(held_out)), description="Choosing λ"))
+                draft._note_result(*trainer.result())
+                lambda_ = trainer.lambda_
+                trainer.train_on(ratings)
+            if lambda_ is None:
+                lambda_ = FIRST_LAMBDA * trainer.vanishing_lambda()
+            count = max_iter or (STEPS_AFTER_SEARCH if trainer.trials else STEPS_FROM_SCRATCH)
+            steps = progress_bar(trainer.steps(lambda_, count), description="Training", total=count)
+            self.cost_history_ = np.array(list(steps))
+            self._note_result(*trainer.result())
+
+        self.best_lambda_ = lambda_
+        self.lambda_trials_ = pd.DataFrame(
+            np.reshape(trainer.trials, (-1, 2)), columns=["lambda", "loss"]
+        )
+        self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
+        self._note_ratings(X, [ratings], kind)
+        return draft
+
+    def _note_result(self, features: np.ndarray, weights: np.ndarray, means: Means) -> None:
+        self._X, self._item_means = features, with_blank_row(means.item, means.overall)
+        self._W, self._b = with_blank_row(weights), with_blank_row(means.user)
+        self._lambda_b = means.user_shrinkage
+
+    X_ = property(lambda self: self._X[:-1], doc="x⁽ⁱ⁾ for each of ``items_``.")
+    W_ = property(lambda self: self._W[:-1], doc="w⁽ʲ⁾ for each of ``users_``.")
+    b_ = property(lambda self: self._b[:-1], doc="b⁽ʲ⁾ for each of ``users_``.")
+    item_means_ = property(lambda self: self._item_means[:-1], doc="μᵢ for each of ``items_``.")
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The rating of each (user, item) row, kept within the range seen in training.
+
+        A new user gets the item's mean. A new item counts as an average one with no votes.
+        """
+        return self._as_rating(self._z_pairs(*self._pairs(X)))
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """R², for scikit-learn's searches. Likes leave no variance to explain, so get nDCG@10."""
+        self._check_fitted()
+        if self.kind_ == "likes" and sample_weight is None:
+            return float(evaluate_lists(self, X, y)["ndcg"])
+        return float(super().score(X, y, sample_weight))
+
+    def recommend(self, user: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
+        """The n best items that ``user`` has not rated: ``item`` and ``score``, best first.
+
+        ``min_votes`` leaves out items with fewer ratings, whose scores are the least certain.
+        """
+        j = self._user(user)
+        return self._list(self._W[j], self._b[j], self._seen_items[self._rows_of(j)], n, min_votes)
+
+    def recommend_for(self, ratings: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
+        """The same for someone new, from their ``{item: rating}``, with no retraining."""
+        items, y = self._history(ratings)
+        return self._list(*self._fold_in(items, y), items, n, min_votes)
+
+    def _list(
+        self, w: np.ndarray, b: float, seen: np.ndarray, n: int, min_votes: int
+    ) -> pd.DataFrame:
+        z = self._z(w, b)
+        if check_integer("min_votes", min_votes, minimum=0):
+            z[:-1][self.votes_ < min_votes] = -np.inf
+        return self._best_unseen(z, seen, n)
+
+    def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
+        """The n items nearest to ``item``: ``item`` and ``distance``, ‖x⁽ᵏ⁾ - x⁽ⁱ⁾‖²."""
+        i = self._known_item(item)
+        nearest = most_similar(self.X_, i, check_integer("n", n))
+        return self._neighbours(nearest, sq_dist(self._X[nearest], self._X[i]))
+
+    def _z(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
+        return self._X[items] @ w.astype(np.float32) + (self._item_means[items] + b)
+
+    def _z_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
+        return (
+            paired_dots(self._W, users, self._X, items) + self._b[users] + self._item_means[items]
+        )
+
+    def _fold_in(self, items: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+        """The w and b that training would have given this person, with X held still."""
+        penalties = self.best_lambda_, self._lambda_b
+        if self.kind_ == "ratings" or len(y) == 0:
+            return solve_user(self._X[items], y - self._item_means[items], *penalties)
+        if self.kind_ == "likes":  # As in training, every item also counts once as a 0.
+            items = np.concatenate([items, np.arange(len(self.items_))])
+            y = np.concatenate([y, np.zeros(len(self.items_))])
+        return solve_binary_user(self._X[items], y, self._item_means[items], *penalties)

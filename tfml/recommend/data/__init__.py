@@ -1,0 +1,1 @@
+"""Ids, ratings, feature tables and splits: what the recommenders read."""

@@ -1,0 +1,1 @@
+"""Recommending from a large catalogue: retrieval, and then ranking."""

@@ -1,0 +1,90 @@
+"""Retrieval: cheap ways to find plausible items. A source is ``(visit, n) -> items``.
+
+Those here give positions in the catalogue, and a user's own give ids.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tfml.recommend.retrieval.catalogue import Catalogue
+
+RECENT_ITEMS = 10
+TOP_GENRES = 3
+
+
+@dataclass(frozen=True)
+class Visit:
+    """All that is known of the person whom a list is for."""
+
+    user: Any  # None for someone given by their ratings alone.
+    region: str | None
+    watched: np.ndarray  # Positions in the catalogue, the latest (or else the best liked) first.
+    ratings: np.ndarray
+    vector: np.ndarray
+    catalogue: Catalogue
+
+    @property
+    def items(self) -> np.ndarray:
+        """The ids of the watched items, in the same order."""
+        return self.catalogue.items[self.watched]
+
+    def unseen(self, items: np.ndarray) -> np.ndarray:
+        """Those of these positions that the person has not watched, in the same order."""
+        return items[~self._is_watched[items]]
+
+    @cached_property
+    def _is_watched(self) -> np.ndarray:
+        flags = np.zeros(len(self.catalogue.items), bool)
+        flags[self.watched] = True
+        return flags
+
+
+Source = Callable[[Visit, int], Iterable[Any]]
+
+
+def _first_unseen(visit: Visit, ranked: np.ndarray, n: int) -> np.ndarray:
+    return visit.unseen(ranked[: n + len(visit.watched)])[:n]
+
+
+def like_recent(visit: Visit, n: int) -> np.ndarray:
+    """Half of n: the items most like each of the last ten watched."""
+    recent = visit.watched[:RECENT_ITEMS]
+    return visit.catalogue.most_alike(recent, -(-n // 2 // RECENT_ITEMS), without=visit.watched)
+
+
+def top_genres(visit: Visit, n: int) -> np.ndarray:
+    """About a sixth of n: the best-liked items of the person's three most watched genres."""
+    catalogue = visit.catalogue
+    genres = catalogue.commonest_genres(visit.watched)[:TOP_GENRES]
+    each = -(-n * 15 // 100 // TOP_GENRES)
+    lists = [_first_unseen(visit, catalogue.best_in_genre[genre], each) for genre in genres]
+    return np.concatenate([np.zeros(0, int), *lists])
+
+
+def popular(visit: Visit, n: int) -> np.ndarray:
+    """A tenth of n: the most watched in the person's region, or overall."""
+    catalogue = visit.catalogue
+    ranked = catalogue.popular_in_region.get(visit.region or "", catalogue.by_popularity)
+    return _first_unseen(visit, ranked, -(-n // 10))
+
+
+def nearest_vectors(visit: Visit, n: int) -> np.ndarray:
+    """n items: those whose learned vectors best match the person's."""
+    return visit.unseen(visit.catalogue.best_matches(visit.vector, n + len(visit.watched)))[:n]
+
+
+def merge_found(found: dict[str, np.ndarray], visit: Visit) -> tuple[np.ndarray, np.ndarray]:
+    """Each unseen candidate once, sorted, and the number of the first source to find it."""
+    items, first = np.unique(np.concatenate([np.zeros(0, int), *found.values()]), return_index=True)
+    finder = np.searchsorted(np.cumsum(list(map(len, found.values()))), first, side="right")
+    unseen = ~visit._is_watched[items]
+    return items[unseen], finder[unseen]
+
+
+SOURCES: dict[str, Source] = {
+    source.__name__: source for source in (like_recent, top_genres, popular, nearest_vectors)
+}
