@@ -4,6 +4,20 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
+from tfml._base.validation import check_integer
+
+
+def check_cluster_count(X: np.ndarray, K: int, name: str) -> int:
+    """K, if X has that many distinct rows."""
+    K = check_integer(name, K)
+    if len(X) < K:
+        limit = f"examples (n_samples={len(X)})"
+    elif len(distinct_rows(X[: 4 * K])[0]) < K and (distinct := len(distinct_rows(X)[0])) < K:
+        limit = f"distinct examples ({distinct})"
+    else:
+        return K
+    raise ValueError(f"{name}={K} is more than the number of {limit}. Ask for fewer clusters.")
+
 
 def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct row first occurs (ascending), and which of those each row of X is."""

@@ -11,8 +11,6 @@ from tfml._base.blocks import blocks
 from tfml._base.moments import middle
 from tfml._base.threads import map_blocks
 from tfml.cluster.hierarchy.criteria import squared_ward, weighted_mean
-from tfml.cluster.kmeans.screen import Screen
-from tfml.cluster.kmeans.steps import squared_distance
 from tfml.similarity.neighbors import workers_for
 from tfml.similarity.tables import pairwise_distances
 
@@ -60,7 +58,6 @@ class WardClusters:
 
     def __init__(self, X: np.ndarray, sizes: np.ndarray) -> None:
         self.means, self.sizes = X - middle(X), sizes
-        self.precision: type = np.float32
 
     def merge(self, kept: np.ndarray, emptied: np.ndarray, alive: np.ndarray) -> None:
         a, b = self.sizes[kept, None], self.sizes[emptied, None]
@@ -74,11 +71,12 @@ class WardClusters:
         if self.means.shape[1] <= 5 and len(alive) > 1000 and len(asking) > 200:
             slots = self._by_tree(asking, alive)
         if len(open_cases := np.flatnonzero(slots < 0)):
-            slots[open_cases] = self._by_product(asking[open_cases], alive)
+            for part in blocks(len(open_cases), len(alive), at_least=32):
+                slots[open_cases[part]] = self._directly(asking[open_cases[part]], alive)[0]
         return slots, np.sqrt(self._squared(asking, slots))
 
     def _squared(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        between = squared_distance(self.means.take(i, axis=0), self.means.take(j, axis=0))
+        between = np.sum((self.means[i] - self.means[j]) ** 2, axis=1)
         return squared_ward(between, self.sizes[i], self.sizes[j])
 
     def _directly(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
@@ -105,35 +103,4 @@ class WardClusters:
             best = np.arange(len(i)), ward.argmin(axis=1)
             settled = ward[best] <= squared_ward(distances[:, -1] ** 2, self.sizes[i], smallest)
             slots[cases] = np.where(settled, found[best], -1)
-        return slots
-
-    def _by_product(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
-        """A rough product that can only fall short, and exact distances for the close calls."""
-        screen = Screen(self.means[alive], precision=self.precision)
-        columns = screen.examples.T.copy()
-        columns[-1] -= screen.absolute_error
-        halves = (0.5 / self.sizes[alive]).astype(columns.dtype)
-        own, weights = np.searchsorted(alive, asking), screen.weights(self.means[asking])
-        margin = screen.scale**2 * (1 + 2 * screen.relative_error)
-        slots = np.empty_like(asking)
-
-        def fill(part: slice) -> None:
-            i, rows = asking[part], np.arange(part.stop - part.start)
-            at_least = weights[part] @ columns
-            at_least /= halves[own[part], None] + halves
-            at_least[rows, own[part]] = np.inf
-            best = alive[at_least.argmin(axis=1)]
-            to_beat = (self._squared(i, best) * margin).astype(columns.dtype)
-            rivals = np.flatnonzero(at_least <= to_beat[:, None])
-            if len(rivals) > 100 * len(i):
-                self.precision = np.float64  # Too many close calls: look more closely next round.
-            if len(rivals) > len(i):
-                row, column = np.divmod(rivals, len(alive))
-                exact = np.full(at_least.shape, np.inf)
-                for some in blocks(len(rivals), len(columns)):
-                    exact.ravel()[rivals[some]] = self._squared(i[row[some]], alive[column[some]])
-                best = alive[exact.argmin(axis=1)]
-            slots[part] = best
-
-        list(map_blocks(fill, list(blocks(len(asking), len(alive) // 4 + 1, at_least=32))))
         return slots

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_matrix, check_option
-from tfml.cluster.kmeans.steps import squared_distance
 from tfml.similarity.tables import matching, pairwise_distances
 
 METHODS = ("single", "complete", "average", "ward")
@@ -23,7 +22,7 @@ def linkage_distance(A: ArrayLike, B: ArrayLike, method: str) -> float:
     left = as_matrix(A, "A")
     A, B = left, matching(B, A, left, "B", "A")
     if method == "ward":
-        between_means = squared_distance(A.mean(axis=0), B.mean(axis=0))
+        between_means = np.sum((A.mean(axis=0) - B.mean(axis=0)) ** 2)
         return float(np.sqrt(squared_ward(between_means, len(A), len(B))))
     D = pairwise_distances(A, B)
     return float(D.min() if method == "single" else D.max() if method == "complete" else D.mean())

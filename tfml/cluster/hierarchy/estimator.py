@@ -7,9 +7,9 @@ from sklearn.base import ClusterMixin
 
 from tfml._base.estimator import Estimator
 from tfml._base.validation import as_matrix, check_number, check_option
+from tfml.cluster.groups import check_cluster_count
 from tfml.cluster.hierarchy.criteria import METHODS
 from tfml.cluster.hierarchy.merging import cut_tree, linkage
-from tfml.cluster.kmeans.seeding import check_cluster_count
 
 
 class AgglomerativeClustering(ClusterMixin, Estimator):

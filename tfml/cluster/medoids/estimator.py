@@ -9,7 +9,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, Transfor
 from tfml._base.estimator import Estimator
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, as_matrix, check_integer, check_option, generator
-from tfml.cluster.kmeans.seeding import check_cluster_count
+from tfml.cluster.groups import check_cluster_count
 from tfml.cluster.medoids.swaps import spread_medoids, swap_steps
 from tfml.similarity.tables import check_table_size, columns_as_rows, pairwise_distances
 

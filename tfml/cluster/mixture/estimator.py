@@ -21,7 +21,7 @@ from tfml._base.validation import (
     check_option,
     generator,
 )
-from tfml.cluster.kmeans.seeding import check_cluster_count
+from tfml.cluster.groups import check_cluster_count
 from tfml.cluster.mixture.em import (
     COVARIANCE_TYPES,
     EMStep,

@@ -10,9 +10,8 @@ from itertools import repeat
 
 import numpy as np
 
+from tfml.cluster import KMeans, find_closest_centroids
 from tfml.cluster.groups import distinct_rows
-from tfml.cluster.kmeans.estimator import KMeans
-from tfml.cluster.kmeans.steps import find_closest_centroids
 from tfml.cluster.mixture.em import Mixture, expectation, maximisation, with_floor
 from tfml.cluster.mixture.floors import finest_steps
 from tfml.similarity.scalings import mean_and_deviation
