@@ -1,6 +1,16 @@
-"""The collaborative filter, for people with data."""
+"""The collaborative filter, for people with data.
 
-from typing import Any, Self
+Another model that is built on one, as ``RetrieveAndRank`` is, needs only two things:
+
+- ``fit_with_draft(X, ratings, kind, held_out, rng)`` fits a default filter to ratings that are
+  already read. It also gives the draft: the ``Factors`` from before ``held_out`` was trained on.
+- ``model.factors_`` is a fitted filter's ``Factors``. They work on positions, not ids, and have
+  ``taste(j)``, ``fold_in(items, y)``, ``scores(w, b, items)`` and ``overall_mean``.
+
+``solve_binary_user``, for any logistic regression, is in ``logistic.py``.
+"""
+
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
@@ -9,7 +19,7 @@ from sklearn.base import RegressorMixin
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, check_number_or_auto, generator
 from tfml.recommend.base import Recommender, paired_dots, with_blank_row
-from tfml.recommend.collaborative.matrices import solve_binary_user, solve_user
+from tfml.recommend.collaborative.factors import Factors
 from tfml.recommend.data.means import Means
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, hold_out, read_ratings
@@ -19,6 +29,16 @@ from tfml.recommend.ranking import most_similar, sq_dist
 MAX_PARAMETERS = 1_000_000_000
 STEPS_AFTER_SEARCH = 10
 STEPS_FROM_SCRATCH = 60
+
+
+class Training(NamedTuple):
+    """What one run of training gave."""
+
+    ratings: Ratings
+    factors: Factors
+    draft: Factors | None
+    costs: list[float]
+    trials: list[tuple[float, float]]
 
 
 class CollaborativeFilter(RegressorMixin, Recommender):
@@ -66,69 +86,29 @@ class CollaborativeFilter(RegressorMixin, Recommender):
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn from X, two columns of user and item ids, and their ratings y (none for likes)."""
-        ratings, kind = read_ratings(X, y)
-        ratings = outlier_cap([ratings])(ratings)
-        fitted, rng = CollaborativeFilter(**self._parameters()), generator(self.random_state)
-        held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
-        fitted._learn(X, ratings, kind, held_out, rng)
-        self._take_over(fitted)
-        return self
-
-    def _learn(
-        self,
-        X: Any,
-        ratings: Ratings,
-        kind: str,
-        held_out: np.ndarray | None,
-        rng: np.random.Generator,
-    ) -> "CollaborativeFilter":
-        """Choose λ on the rows ``held_out``, if any, and then train on all the rows.
-
-        Returns the model as it was in between, when it had not seen those rows.
-        """
-        n_components = check_integer("n_components", self.n_components)
-        lambda_ = check_number_or_auto("lambda_", self.lambda_)
-        shrinkage = check_number_or_auto("shrinkage", self.shrinkage)
-        learning_rate = check_number("learning_rate", self.learning_rate, above_low=True)
-        max_iter = None if self.max_iter is None else check_integer("max_iter", self.max_iter)
-        if (size := n_components * (len(ratings.users) + len(ratings.items))) > MAX_PARAMETERS:
-            raise ValueError(
-                f"n_components={n_components:,} makes {size:,} parameters, past the limit of "
-                f"{MAX_PARAMETERS:,}. Lower it."
-            )
-        # Imported here, so that a saved model can serve without loading TensorFlow.
-        from tfml.recommend.collaborative.descent import borrowed_descent
-        from tfml.recommend.collaborative.training import FIRST_LAMBDA, Trainer
-
-        draft = CollaborativeFilter()
-        with borrowed_descent(kind, int(bool(self.use_popularity)), n_components) as descent:
-            first = ratings if held_out is None else ratings.rows(~held_out)
-            trainer = Trainer(descent, first, shrinkage, learning_rate, rng)
-            del first  # So that this copy is freed when the trainer moves on.
-            if held_out is not None:
-                list(progress_bar(trainer.search(ratings.rows(held_out)), description="Choosing λ"))
-                draft._note_result(*trainer.result())
-                lambda_ = trainer.lambda_
-                trainer.train_on(ratings)
-            if lambda_ is None:
-                lambda_ = FIRST_LAMBDA * trainer.vanishing_lambda()
-            count = max_iter or (STEPS_AFTER_SEARCH if trainer.trials else STEPS_FROM_SCRATCH)
-            steps = progress_bar(trainer.steps(lambda_, count), description="Training", total=count)
-            self.cost_history_ = np.array(list(steps))
-            self._note_result(*trainer.result())
-
-        self.best_lambda_ = lambda_
+        if isinstance(y, Training):  # From fit_with_draft.
+            training = y
+        else:
+            ratings, kind = read_ratings(X, y)
+            ratings, rng = outlier_cap([ratings])(ratings), generator(self.random_state)
+            held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
+            training = _train(self, ratings, kind, held_out, rng)
+        ratings, learned = training.ratings, training.factors
+        self._X, self._W, self._b = learned.X, learned.W, learned.b
+        self._item_means, self._lambda_b = learned.item_means, learned.lambda_b
+        self.best_lambda_, self.cost_history_ = learned.lambda_, np.array(training.costs)
         self.lambda_trials_ = pd.DataFrame(
-            np.reshape(trainer.trials, (-1, 2)), columns=["lambda", "loss"]
+            np.reshape(training.trials, (-1, 2)), columns=["lambda", "loss"]
         )
         self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
-        self._note_ratings(X, [ratings], kind)
-        return draft
+        self._note_ratings(X, [ratings], learned.kind)
+        return self
 
-    def _note_result(self, features: np.ndarray, weights: np.ndarray, means: Means) -> None:
-        self._X, self._item_means = features, with_blank_row(means.item, means.overall)
-        self._W, self._b = with_blank_row(weights), with_blank_row(means.user)
-        self._lambda_b = means.user_shrinkage
+    @property
+    def factors_(self) -> Factors:
+        """All that was learned, by position, for models that are built on this one."""
+        penalties = self.best_lambda_, self._lambda_b
+        return Factors(self.kind_, self._X, self._W, self._b, self._item_means, *penalties)
 
     X_ = property(lambda self: self._X[:-1], doc="x⁽ⁱ⁾ for each of ``items_``.")
     W_ = property(lambda self: self._W[:-1], doc="w⁽ʲ⁾ for each of ``users_``.")
@@ -176,20 +156,79 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         nearest = most_similar(self.X_, i, check_integer("n", n))
         return self._neighbours(nearest, sq_dist(self._X[nearest], self._X[i]))
 
-    def _z(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
-        return self._X[items] @ w.astype(np.float32) + (self._item_means[items] + b)
-
     def _z_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
         return (
             paired_dots(self._W, users, self._X, items) + self._b[users] + self._item_means[items]
         )
 
+    # The next three go once retrieval/ has moved to factors_ and fit_with_draft.
+    def _z(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
+        return self.factors_.scores(w, b, items)
+
     def _fold_in(self, items: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
-        """The w and b that training would have given this person, with X held still."""
-        penalties = self.best_lambda_, self._lambda_b
-        if self.kind_ == "ratings" or len(y) == 0:
-            return solve_user(self._X[items], y - self._item_means[items], *penalties)
-        if self.kind_ == "likes":  # As in training, every item also counts once as a 0.
-            items = np.concatenate([items, np.arange(len(self.items_))])
-            y = np.concatenate([y, np.zeros(len(self.items_))])
-        return solve_binary_user(self._X[items], y, self._item_means[items], *penalties)
+        return self.factors_.fold_in(items, y)
+
+    def _learn(self, X: Any, ratings: Ratings, kind: str, held_out: Any, rng: Any) -> Any:
+        training = _train(self, ratings, kind, held_out, rng)
+        self.fit(X, training)
+        draft = training._replace(factors=training.draft or training.factors)
+        return CollaborativeFilter().fit(X, draft)
+
+
+def fit_with_draft(
+    X: Any, ratings: Ratings, kind: str, held_out: np.ndarray | None, rng: np.random.Generator
+) -> tuple[CollaborativeFilter, Factors | None]:
+    """A default filter fitted to ``ratings``, which were read from X, and its draft.
+
+    λ is chosen on the rows ``held_out``, which the draft has not seen. With none, it is None.
+    """
+    model = CollaborativeFilter()
+    training = _train(model, ratings, kind, held_out, rng)
+    return model.fit(X, training), training.draft
+
+
+def _train(
+    model: CollaborativeFilter,
+    ratings: Ratings,
+    kind: str,
+    held_out: np.ndarray | None,
+    rng: np.random.Generator,
+) -> Training:
+    """Choose λ on the rows ``held_out``, if any, and then train on all the rows."""
+    n_components = check_integer("n_components", model.n_components)
+    lambda_ = check_number_or_auto("lambda_", model.lambda_)
+    shrinkage = check_number_or_auto("shrinkage", model.shrinkage)
+    learning_rate = check_number("learning_rate", model.learning_rate, above_low=True)
+    max_iter = None if model.max_iter is None else check_integer("max_iter", model.max_iter)
+    if (size := n_components * (len(ratings.users) + len(ratings.items))) > MAX_PARAMETERS:
+        raise ValueError(
+            f"n_components={n_components:,} makes {size:,} parameters, past the limit of "
+            f"{MAX_PARAMETERS:,}. Lower it."
+        )
+    # Imported here, so that a saved model can serve without loading TensorFlow.
+    from tfml.recommend.collaborative.descent import borrowed_descent
+    from tfml.recommend.collaborative.training import FIRST_LAMBDA, Trainer
+
+    draft = None
+    with borrowed_descent(kind, int(bool(model.use_popularity)), n_components) as descent:
+        first = ratings if held_out is None else ratings.rows(~held_out)
+        trainer = Trainer(descent, first, shrinkage, learning_rate, rng)
+        del first  # So that this copy is freed when the trainer moves on.
+        if held_out is not None:
+            list(progress_bar(trainer.search(ratings.rows(held_out)), description="Choosing λ"))
+            draft = _factors(kind, trainer.lambda_, *trainer.result())
+            lambda_ = trainer.lambda_
+            trainer.train_on(ratings)
+        if lambda_ is None:
+            lambda_ = FIRST_LAMBDA * trainer.vanishing_lambda()
+        count = max_iter or (STEPS_AFTER_SEARCH if trainer.trials else STEPS_FROM_SCRATCH)
+        steps = progress_bar(trainer.steps(lambda_, count), description="Training", total=count)
+        costs = list(steps)
+        factors = _factors(kind, lambda_, *trainer.result())
+
+    return Training(ratings, factors, draft, costs, trainer.trials)
+
+
+def _factors(kind: str, lambda_: float, X: np.ndarray, W: np.ndarray, means: Means) -> Factors:
+    b, item_means = with_blank_row(means.user), with_blank_row(means.item, means.overall)
+    return Factors(kind, X, with_blank_row(W), b, item_means, lambda_, means.user_shrinkage)

@@ -1,0 +1,44 @@
+"""What a collaborative filter has learned, addressed by position, and the scores that it gives."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from tfml.recommend.collaborative.matrices import solve_binary_user, solve_user
+
+
+@dataclass(frozen=True)
+class Factors:
+    """X, W, b and μ. Each has a last row for newcomers, which their position of -1 finds."""
+
+    kind: str  # "ratings", "binary" or "likes".
+    X: np.ndarray
+    W: np.ndarray
+    b: np.ndarray
+    item_means: np.ndarray
+    lambda_: float
+    lambda_b: float  # The penalty on b.
+
+    @property
+    def overall_mean(self) -> float:
+        """The μ of an item that nobody has rated."""
+        return float(self.item_means[-1])
+
+    def taste(self, j: int) -> tuple[np.ndarray, float]:
+        """The w and b of user j."""
+        return self.W[j], self.b[j]
+
+    def scores(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
+        """w·x⁽ⁱ⁾ + b + μᵢ for each of ``items``: an unclipped rating, or a logit for labels."""
+        return self.X[items] @ w.astype(np.float32) + (self.item_means[items] + b)
+
+    def fold_in(self, items: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
+        """The w and b that training would have given someone new, with X held still."""
+        penalties = self.lambda_, self.lambda_b
+        if self.kind == "ratings" or len(y) == 0:
+            return solve_user(self.X[items], y - self.item_means[items], *penalties)
+        if self.kind == "likes":  # As in training, every item also counts once as a 0.
+            everything = np.arange(len(self.X) - 1)
+            items, y = np.append(items, everything), np.append(y, np.zeros(len(everything)))
+        return solve_binary_user(self.X[items], y, self.item_means[items], *penalties)
