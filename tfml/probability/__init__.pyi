@@ -19,10 +19,11 @@ from .exponential_family import ExponentialFamily as ExponentialFamily
 from .exponential_family import GaussianFamily as GaussianFamily
 from .exponential_family import PoissonFamily as PoissonFamily
 from .exponential_family import bernoulli_natural as bernoulli_natural
-from .gaussian import condition_gaussian as condition_gaussian
-from .gaussian import covariance as covariance
-from .gaussian import mvn_logpdf as mvn_logpdf
-from .gaussian import mvn_sample as mvn_sample
+from .gaussians.lecture import condition_gaussian as condition_gaussian
+from .gaussians.lecture import covariance as covariance
+from .gaussians.lecture import covariance_root as covariance_root
+from .gaussians.lecture import mvn_logpdf as mvn_logpdf
+from .gaussians.lecture import mvn_sample as mvn_sample
 from .information import cross_entropy as cross_entropy
 from .information import entropy as entropy
 from .information import kl_divergence as kl_divergence

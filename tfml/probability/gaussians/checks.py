@@ -1,0 +1,118 @@
+"""Checks of means and covariances, and the matching of their labels."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import lapack
+
+from tfml._base.labels import aligned, aligned_covariance, is_frame
+from tfml._base.validation import as_matrix, as_vector, column_names
+from tfml.probability.gaussians.jitter import with_jitter
+
+
+def long_matrix(X: Any, name: str) -> np.ndarray:
+    """A matrix that is spared a float64 copy, since the formula makes one itself."""
+    return as_matrix(X, name, keep_float32=True)
+
+
+def square_matrix(Sigma: Any, name: str) -> np.ndarray:
+    Sigma = as_matrix(aligned_covariance(Sigma, None, name, name), name)
+    if Sigma.shape[0] != Sigma.shape[1] or (Sigma.diagonal() < 0).any():
+        raise ValueError(f"{name} must be square, with no negative variance on its diagonal.")
+    return Sigma
+
+
+def as_covariance(Sigma: Any, name: str, size: int) -> np.ndarray:
+    """``Sigma`` as a symmetric, positive semi-definite (size, size) array."""
+    Sigma = _as_symmetric(Sigma, name, size)
+    _, failed = lapack.dpotrf(_correlations(Sigma) + 1e-8 * size * np.eye(size))
+    if failed:
+        raise ValueError(
+            f"{name} is not positive semi-definite: it gives some direction a negative variance."
+        )
+    return Sigma
+
+
+def check_has_density(Sigma: np.ndarray, names: list[str] | None) -> None:
+    if Sigma.ndim == 1:
+        failed_at, varies = 0, Sigma > 0
+    else:
+        L, failed_at = lapack.dpotrf(Sigma, lower=True)
+        # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
+        varies = L.diagonal() ** 2 > 4 * len(L) * np.finfo(float).eps * Sigma.diagonal()
+    if failed_at or not varies.all():
+        d = failed_at - 1 if failed_at else int(varies.argmin())
+        raise ValueError(
+            "Sigma is not positive definite, so there is no density: variable "
+            f"{names[d] if names else d!r} is constant, or follows from the earlier ones. Drop it, "
+            "or add a little to Sigma's diagonal."
+        )
+
+
+def aligned_gaussian(mu: Any, Sigma: Any, X: Any, mu_name: str, Sigma_name: str) -> tuple[Any, Any]:
+    """A pandas mean and covariance in the order of X's columns, or else in the mean's order."""
+    if is_frame(X):
+        return aligned(mu, X, mu_name, "X"), aligned_covariance(Sigma, X, Sigma_name, "X")
+    return mu, aligned_covariance(Sigma, mu, Sigma_name, mu_name)
+
+
+def density_arguments(X: Any, mu: Any, Sigma: Any) -> dict[str, Any]:
+    mu, Sigma = aligned_gaussian(mu, Sigma, X, "mu", "Sigma")
+    names, X = column_names(X), long_matrix(X, "X")
+    D = X.shape[1]
+    mu, diagonal = as_vector(mu, "mu", length=D), np.ndim(Sigma) == 1
+    Sigma = as_vector(Sigma, "Sigma", length=D) if diagonal else _as_symmetric(Sigma, "Sigma", D)
+    check_has_density(Sigma, names)
+    return {"X": X, "mu": mu, "Sigma": Sigma}
+
+
+def density_width(Sigma: np.ndarray) -> int:
+    """Each block factorises a full Sigma again, so a wide one is given more rows to pay for it."""
+    D = len(Sigma)
+    return D if Sigma.ndim == 1 else min(D, 16)
+
+
+def matching_mean(mu: Any, Sigma: Any) -> dict[str, Any]:
+    return {"Sigma": aligned_covariance(Sigma, mu, "Sigma", "mu")}
+
+
+def mean_sized_covariance(mu: np.ndarray, Sigma: Any) -> dict[str, Any]:
+    return {"Sigma": as_covariance(Sigma, "Sigma", len(mu))}
+
+
+def matching_parts(a: Any, b: Any, A: Any, B: Any, C: Any, y: Any) -> dict[str, Any]:
+    of_x, of_y = _first_labelled(a, A), _first_labelled(b, B, y, C)
+    A, B = aligned_covariance(A, of_x, "A", "a"), aligned_covariance(B, of_y, "B", "b")
+    C = aligned(C, of_y, "C", "b")
+    C = aligned(C.T, of_x, "the rows of C", "a").T if is_frame(C) else C
+    return {"A": A, "B": B, "C": C, "y": aligned(y, of_y, "y", "b")}
+
+
+def fitting_parts(
+    a: np.ndarray, b: np.ndarray, A: Any, B: Any, C: np.ndarray, y: Any
+) -> dict[str, Any]:
+    if C.shape != (len(a), len(b)):
+        raise ValueError(f"C is Cov[x, y], so its shape is {len(a), len(b)}; got {C.shape}.")
+    A = as_vector(A, "A", length=len(a)) if np.ndim(A) == 1 else as_covariance(A, "A", len(a))
+    B, _ = with_jitter(as_covariance(B, "B", len(b)))
+    return {"A": A, "B": B, "y": as_vector(y, length=len(b))}
+
+
+def _first_labelled(*arguments: Any) -> Any:
+    return next((each for each in arguments if hasattr(each, "axes")), None)
+
+
+def _correlations(Sigma: np.ndarray) -> np.ndarray:
+    deviations = np.sqrt(np.abs(Sigma.diagonal()))
+    scale = np.where(deviations > 0, deviations, 1.0)
+    return Sigma / np.outer(scale, scale)
+
+
+def _as_symmetric(Sigma: Any, name: str, size: int) -> np.ndarray:
+    if np.shape(Sigma) != (size, size):
+        raise ValueError(f"{name} must have shape {size, size}; got {np.shape(Sigma)}.")
+    Sigma = as_matrix(Sigma, name)
+    correlations = _correlations(Sigma)
+    if np.abs(correlations - correlations.T).max() > 1e-6:
+        raise ValueError(f"{name} must be symmetric, as every covariance matrix is.")
+    return Sigma
