@@ -68,7 +68,7 @@ users, items = (rng.normal(size=shape).astype(np.float32) for shape in [(60, 3),
 examples = stream.rebatch(50).map(lambda j, i, y: ((tf.gather(users, j), tf.gather(items, i)), y))
 for name, strategy in ("one", one), ("two", two):
     with strategy.scope():
-        towers = [build_tower(8, (16,), random_state=seed) for seed in (0, 1)]
+        towers = [build_tower(8, hidden_layers=(16,), random_state=seed) for seed in (0, 1)]
         lectured = two_tower_model(*towers, 3, 4, scale=2, offset=3)
         lectured.compile(keras.optimizers.Adam(0.01), keras.losses.MeanSquaredError("sum"))
     history = lectured.fit(examples, epochs=3, shuffle=False, verbose=0)

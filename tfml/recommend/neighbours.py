@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.spatial import KDTree
 
-from tfml.recommend.ranking import top_k
+from tfml.recommend.retrieval.lecture import top_k
 
 FIRST_SCAN = 2048
 

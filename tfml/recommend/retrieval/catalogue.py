@@ -12,8 +12,8 @@ from tfml.recommend.base import with_blank_row
 from tfml.recommend.data.ids import search
 from tfml.recommend.data.ratings import Ratings
 from tfml.recommend.neighbours import largest_dots, unit_rows
-from tfml.recommend.ranking import top_k
 from tfml.recommend.retrieval.item_vectors import choice_vectors
+from tfml.recommend.retrieval.lecture import top_k
 from tfml.recommend.retrieval.regions import local_shares
 
 # "More like this" looks among this many of the best-known items. The direction of a rarely

@@ -15,7 +15,7 @@ from tfml.recommend.data.ids import locate
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import hold_out, id_columns, read_ratings
 from tfml.recommend.metrics import evaluate_lists, liked_from
-from tfml.recommend.ranking import top_k
+from tfml.recommend.retrieval.lecture import top_k
 from tfml.recommend.retrieval.ranker import PRIOR, learn_weights, prior_weights
 from tfml.recommend.retrieval.ranking_features import Signals
 from tfml.recommend.retrieval.sources import SOURCES, Source, Visit, merge_found, nearest_vectors

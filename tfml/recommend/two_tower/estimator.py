@@ -22,9 +22,8 @@ from tfml.recommend.data.means import positive_rate, shrunk_means
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, id_columns, read_ratings
 from tfml.recommend.neighbours import all_most_similar, unit_rows
-from tfml.recommend.ranking import most_similar, sq_dist
 from tfml.recommend.two_tower.inputs import TowerInputs, own_columns
-from tfml.recommend.two_tower.networks import build_tower, two_tower_model
+from tfml.recommend.two_tower.lecture import build_tower, most_similar, sq_dist, two_tower_model
 from tfml.recommend.two_tower.shards import read_stream
 from tfml.recommend.two_tower.streams import column_names
 from tfml.recommend.two_tower.training import plan, train_towers
@@ -157,7 +156,8 @@ class TwoTower(RegressorMixin, Recommender):
     def _build_model(self, rng: Seed) -> keras.Model:
         (*hidden, size), binary = self._widths, self.kind_ == "binary"
         user_NN, item_NN = [
-            build_tower(size, hidden, name=f"{role}_NN", random_state=rng) for role in ROLES
+            build_tower(size, hidden_layers=hidden, name=f"{role}_NN", random_state=rng)
+            for role in ROLES
         ]
         n_user, n_item = (self._inputs[role].x.shape[1] for role in ROLES)
         return two_tower_model(user_NN, item_NN, n_user, n_item, **self._output, binary=binary)
