@@ -8,4 +8,5 @@ from .learner import progress as progress
 from .learner import ready as ready
 from .learner import solution as solution
 from .midterm.paper import Midterm as Midterm
+from .source import show_source as show_source
 from .verdicts import Result as Result
