@@ -1,0 +1,84 @@
+"""K-means beside scikit-learn and SciPy."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from scipy.cluster import vq
+from sklearn import cluster
+
+from benchmarks.inputs import blobs, bodies, pixels
+from benchmarks.job import Job, shape
+from tfml.cluster import KMeans, MiniBatchKMeans, best_of_restarts, find_closest_centroids
+
+
+def jobs(data: Path | None) -> Iterator[Job]:
+    photos = {name: pixels(name) for name in ("china", "flower")}
+    if data:
+        picture = Image.open(data / "coffee-photo" / "coffee.png")
+        photos["coffee"] = np.asarray(picture).reshape(-1, 3) / 255
+    for name, X in photos.items():
+        yield same_start(f"{name} photograph", X, 16)
+    overlapping = blobs(100_000, 32, 32, spread=8)
+    yield same_start(shape(overlapping), overlapping, 32)
+    yield defaults(KMeans, cluster.KMeans, "bodies", bodies(), 5)
+    yield defaults(KMeans, cluster.KMeans, shape(overlapping), overlapping, 32)
+    many = blobs(500_000, 16, 20, spread=4)
+    yield defaults(MiniBatchKMeans, cluster.MiniBatchKMeans, shape(many), many, 20)
+    yield from assignment(many, 64)
+    yield restarts("bodies", bodies(), 5, 100)
+    yield restarts("50,000 pixels", photos["china"][::5][:50_000], 8, 3)
+
+
+def distortion_of(model: Any) -> float:
+    return model.inertia_ / len(model.labels_)
+
+
+def same_start(name: str, X: np.ndarray, K: int) -> Job:
+    """Both go on until no example moves."""
+
+    def fit(kind: type, seed: int) -> Any:
+        start = X[np.random.default_rng(seed).choice(len(X), K, replace=False)]
+        return kind(K, init=start, n_init=1, tol=0).fit(X)
+
+    peers = {"sklearn": lambda seed: fit(cluster.KMeans, seed)}
+    call, given = "`KMeans`, same start", f"{name}, K={K}"
+    return Job(call, given, lambda seed: fit(KMeans, seed), peers, "J", distortion_of, 4, 20)
+
+
+def defaults(ours: type, theirs: type, name: str, X: np.ndarray, K: int) -> Job:
+    return Job(
+        f"`{ours.__name__}`",
+        f"{name}, K={K}",
+        lambda seed: ours(K, random_state=seed).fit(X),
+        {"sklearn": lambda seed: theirs(K, random_state=seed).fit(X)},
+        "J",
+        distortion_of,
+        runs=4,
+        budget=10,
+    )
+
+
+def assignment(X: np.ndarray, K: int) -> Iterator[Job]:
+    ours, theirs = (k(K, init=X[:K], max_iter=1).fit(X[:9999]) for k in (KMeans, cluster.KMeans))
+    name = f"{shape(X)}, K={K}"
+    peers = {"sklearn": lambda _: theirs.predict(X)}
+    yield Job("`KMeans.predict`", name, lambda _: ours.predict(X), peers)
+    peers = {"SciPy": lambda _: vq.vq(X, X[:K])}
+    yield Job("`find_closest_centroids`", name, lambda _: find_closest_centroids(X, X[:K]), peers)
+
+
+def restarts(name: str, X: np.ndarray, K: int, n_init: int) -> Job:
+    def theirs(seed: int) -> tuple[np.ndarray, ...]:
+        return cluster.k_means(X, K, init="random", n_init=n_init, tol=0, random_state=seed)
+
+    return Job(
+        "`best_of_restarts`",
+        f"{name}, {n_init} starts",
+        lambda seed: best_of_restarts(X, K, n_init, seed),
+        {"sklearn": theirs},
+        "J",
+        lambda end: ((X - end[0][end[1]]) ** 2).sum(axis=1).mean(),
+    )

@@ -1,0 +1,36 @@
+"""PCA beside scikit-learn's default solver."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sklearn import decomposition
+from sklearn.datasets import load_digits
+
+from benchmarks.job import Job, Run, shape
+from tfml.pca import PCA, pca_fit
+
+
+def jobs(data: Path | None) -> Iterator[Job]:
+    digits, tall = load_digits().data, structured(20_000, 784)
+    for X, k in (digits, 2), (tall, 50), (structured(2000, 5000), 10):
+        yield compare("`PCA`", X, k, lambda _, X=X, k=k: PCA(k).fit(X).components_.T)
+    for X, k in (digits, 2), (tall, 50):
+        yield compare("`pca_fit`", X, k, lambda _, X=X, k=k: pca_fit(X, k)[0])
+
+
+def structured(m: int, n: int) -> np.ndarray:
+    """100 directions of falling strength, plus noise."""
+    rng, strengths = np.random.default_rng(0), 3 / np.arange(1, 101)
+    return rng.normal((rng.normal(size=(m, 100)) * strengths) @ rng.normal(size=(100, n)))
+
+
+def compare(call: str, X: np.ndarray, k: int, ours: Run) -> Job:
+    def theirs(seed: int) -> np.ndarray:
+        return decomposition.PCA(k, random_state=seed).fit(X).components_.T
+
+    def kept(U: np.ndarray) -> float:
+        return (X @ U).var(axis=0).sum() / total
+
+    total = X.var(axis=0).sum()
+    return Job(call, f"{shape(X)}, k={k}", ours, {"sklearn": theirs}, "keeps", kept, runs=4)

@@ -1,0 +1,70 @@
+"""Naive Bayes beside scikit-learn, and the Gaussian density and information beside SciPy."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse, stats
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
+
+from benchmarks.inputs import blobs, bodies
+from benchmarks.job import Job, shape
+from tfml import probability
+from tfml.datasets import load_email
+
+PEERS = {"binary": BernoulliNB, "counts": MultinomialNB, "auto": GaussianNB}
+
+
+def jobs(data: Path | None) -> Iterator[Job]:
+    email = load_email().select_dtypes("number")
+    words = (email.drop(columns="spam") > 0).to_numpy(float)
+    yield from naive_bayes("email", "binary", words, email["spam"].to_numpy())
+    if data:
+        lines = (data / "sms-spam" / "SMSSpamCollection").read_text("utf-8").strip().split("\n")
+        labels, texts = zip(*(line.split("\t", 1) for line in lines), strict=True)
+        words = CountVectorizer().fit_transform(texts)
+        yield next(naive_bayes("SMS", "counts", words, np.array(labels)))
+    yield from naive_bayes("100,000 documents", "counts", *documents())
+    X = blobs(1_000_000, 20, spread=8)
+    yield next(naive_bayes(shape(X), "auto", X, (X[:, :3] > 0).sum(axis=1)))
+    yield from map(gaussian, [bodies(), X])
+    p, q = np.random.default_rng(0).dirichlet(np.ones(5_000_000), 2)
+    peers = {"SciPy": lambda _: stats.entropy(p, q)}
+    yield Job("`kl_divergence`", shape(p), lambda _: probability.kl_divergence(p, q), peers)
+
+
+def documents() -> tuple[Any, np.ndarray]:
+    """100,000 documents of 60 words. Words follow Zipf's law, and a few depend on the class."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(20, size=100_000)
+    words = rng.zipf(1.2, (len(y), 60)) + (rng.random((len(y), 60)) < 0.1) * 100 * y[:, None]
+    rows = np.repeat(np.arange(len(y)), 60)
+    return sparse.csr_matrix((np.ones(words.size), (rows, words.ravel() % 50_000))), y
+
+
+def naive_bayes(name: str, features: str, X: Any, y: np.ndarray) -> Iterator[Job]:
+    """Fit to every second row, and classify the others: by the estimator, then by functions."""
+    train, test = (X[::2], y[::2]), X[1::2]
+
+    def estimator(_: int) -> np.ndarray:
+        return probability.NaiveBayes(features=features).fit(*train).predict(test)
+
+    def functions(_: int) -> np.ndarray:
+        model = probability.fit_naive_bayes(*train, features=features)
+        return probability.nb_log_posterior(test, *model, features=features).argmax(axis=1)
+
+    peers = {"sklearn": lambda _: PEERS[features]().fit(*train).predict(test)}
+    for call, run in ("`NaiveBayes`", estimator), ("`fit_naive_bayes`", functions):
+        yield Job(call, name, run, peers, "right", lambda found: np.mean(found == y[1::2]))
+
+
+def gaussian(X: np.ndarray) -> Job:
+    def ours(_: int) -> np.ndarray:
+        return probability.mvn_logpdf(X, X.mean(axis=0), probability.covariance(X))
+
+    def theirs(_: int) -> np.ndarray:
+        return stats.multivariate_normal.logpdf(X, X.mean(axis=0), np.cov(X.T, bias=True))
+
+    return Job("`covariance`, `mvn_logpdf`", shape(X), ours, {"SciPy": theirs})
