@@ -39,7 +39,7 @@ def beside_checkout(ours: Sequence[Timing], other: Sequence[Timing]) -> str:
 
 def placed(page: str, chapter: str, table: str) -> str:
     """The page, with ``table`` in place of the first table under the chapter's heading."""
-    pattern = rf"(^### {chapter}\n(?:[^|#].*\n|\n)*)(?:\|.*\n)*"
+    pattern = rf"(^### {chapter}\n(?:[^|#\n].*\n|\n)*)(?:\|.*\n)*"
     new, found = re.subn(pattern, lambda match: f"{match[1]}{table}\n", page, flags=re.M)
     return new if found else f"{page}\n### {chapter}\n\n{table}\n"
 
