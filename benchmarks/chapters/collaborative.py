@@ -25,7 +25,7 @@ def jobs(data: Path | None) -> Iterator[Job]:
     sets = {name: ratings for name, ratings, _ in rating_sets(data)}
     films = sets["MovieLens"]
     sets["5,000 ratings"] = films.head(5000)
-    sets["synthetic"] = synthetic_ratings(2000, 1000, 150_000, scale=(0, 100), random_state=101)
+    sets["synthetic"] = synthetic_ratings(2000, 1000, 150_000, random_state=101)
     for name, ratings in sets.items():
         yield fit(name, *split(ratings))
     yield from serving(*split(films))
