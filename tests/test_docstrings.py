@@ -53,6 +53,7 @@ def test_parameters_and_results_are_described(name):
 def test_the_examples_give_what_they_show(name, tmp_path, monkeypatch):
     """An example starts with ``np`` and its own function or class, and imports anything else."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("tfml.exercises.catalogue._own", {})
     assert ">>> " in section(PUBLIC[name], "Examples")
     flags = doctest.NORMALIZE_WHITESPACE | doctest.ELLIPSIS
     for documented in PUBLIC[name], *methods(PUBLIC[name]):

@@ -16,17 +16,35 @@ def _table(name: str) -> pd.DataFrame:
 
 
 def load_ratings() -> pd.DataFrame:
-    """100,004 MovieLens ratings: ``user``, ``item``, ``rating`` (0.5 to 5) and ``timestamp``.
+    """MovieLens ratings, for non-commercial research use with acknowledgement of GroupLens.
 
-    For non-commercial research use, with acknowledgement of GroupLens.
+    Returns
+    -------
+    ratings : DataFrame
+        ``user``, ``item``, ``rating`` (0.5 to 5) and ``timestamp``.
+
+    Examples
+    --------
+    >>> load_ratings().shape
+    (100004, 4)
     """
     return _table("movielens/ratings")
 
 
 def load_films() -> pd.DataFrame:
-    """The 9,066 rated films, indexed by ``item``: ``title``, ``year`` and ``genres`` ("A|B").
+    """The films that ``load_ratings`` rates.
 
     Five films have no year, and their id stands in for the missing title.
+
+    Returns
+    -------
+    films : DataFrame
+        Indexed by ``item``: ``title``, ``year`` and ``genres``, written as "A|B".
+
+    Examples
+    --------
+    >>> load_films().shape
+    (9066, 3)
     """
     films = _table("movielens/films")
     films["title"] = films["title"].fillna("Film " + films["item"].astype(str))
@@ -34,7 +52,23 @@ def load_films() -> pd.DataFrame:
 
 
 def by_title(ratings: Mapping[str, float]) -> dict[int, float]:
-    """Turn ``{"Toy Story": 5}`` into ``{1: 5}``. Where titles clash, write "Sabrina (1954)"."""
+    """Look up the films that you name, to pass your own ratings to a recommender.
+
+    Parameters
+    ----------
+    ratings : dict
+        From title to rating. Where titles clash, add the year: "Sabrina (1954)".
+
+    Returns
+    -------
+    ratings : dict
+        From each film's ``item`` to the same rating.
+
+    Examples
+    --------
+    >>> by_title({"Toy Story": 5})
+    {1: 5}
+    """
     films = load_films()
     dated = films["title"] + " (" + films["year"].astype("string").fillna("no year") + ")"
     short = films["title"].str.replace(r" \(.*", "", regex=True)
@@ -57,35 +91,112 @@ def by_title(ratings: Mapping[str, float]) -> dict[int, float]:
 
 
 def load_bodies() -> pd.DataFrame:
-    """507 adults: height, weight, five girths, ``age`` and ``sex``."""
+    """Measurements of adults.
+
+    Returns
+    -------
+    bodies : DataFrame
+        Height, weight, five girths, ``age`` and ``sex``.
+
+    Examples
+    --------
+    >>> load_bodies().shape
+    (507, 9)
+    """
     return _table("bodies")
 
 
 def load_hypothyroid() -> pd.DataFrame:
-    """3,163 patients: ``age``, five blood tests (with gaps), and ``ill``, which is 1 for 151."""
+    """Patients' thyroid tests.
+
+    Returns
+    -------
+    patients : DataFrame
+        ``age``, five blood tests (with gaps), and ``ill``, which is 1 for 151 of them.
+
+    Examples
+    --------
+    >>> load_hypothyroid().shape
+    (3163, 7)
+    """
     return _table("hypothyroid")
 
 
 def load_penguins() -> pd.DataFrame:
-    """344 penguins of three species, with four measurements (and a few gaps)."""
+    """Penguins of three species.
+
+    Returns
+    -------
+    penguins : DataFrame
+        The species, and four measurements with a few gaps.
+
+    Examples
+    --------
+    >>> load_penguins().shape
+    (344, 8)
+    """
     return _table("penguins")
 
 
 def load_groceries() -> pd.DataFrame:
-    """20,000 shopping baskets, one row for each ``basket`` and ``item`` (a product category)."""
+    """20,000 shopping baskets.
+
+    Returns
+    -------
+    purchases : DataFrame
+        One row for each ``basket`` and ``item``, which is a product category.
+
+    Examples
+    --------
+    >>> load_groceries().shape
+    (147775, 2)
+    """
     return _table("groceries")
 
 
 def load_email() -> pd.DataFrame:
-    """3,921 emails: ``spam`` (0 or 1) and 19 features, such as how often a word occurs."""
+    """Emails, some of them spam.
+
+    Returns
+    -------
+    emails : DataFrame
+        ``spam`` (0 or 1) and 19 features, such as how often a word occurs.
+
+    Examples
+    --------
+    >>> load_email().shape
+    (3921, 20)
+    """
     return _table("email")
 
 
 def load_concrete() -> pd.DataFrame:
-    """1,030 concrete mixtures: seven ingredients, ``age`` and ``compressive_strength`` in MPa."""
+    """Concrete mixtures and their strength.
+
+    Returns
+    -------
+    mixtures : DataFrame
+        Seven ingredients, ``age`` and ``compressive_strength`` in MPa.
+
+    Examples
+    --------
+    >>> load_concrete().shape
+    (1030, 9)
+    """
     return _table("concrete")
 
 
 def load_co2() -> pd.DataFrame:
-    """Monthly carbon dioxide at Mauna Loa, 1958 to 2001: decimal ``year`` and ``co2`` in ppm."""
+    """Monthly carbon dioxide at Mauna Loa, 1958 to 2001.
+
+    Returns
+    -------
+    months : DataFrame
+        The decimal ``year``, and ``co2`` in parts per million.
+
+    Examples
+    --------
+    >>> load_co2().shape
+    (521, 2)
+    """
     return _table("co2")

@@ -17,14 +17,31 @@ FORMAT_VERSION = 2
 
 
 class ModelFileError(ValueError):
-    """The file is cut off, damaged, not tfml's, or from a newer release."""
+    """The file is cut off, damaged, not tfml's, or from a newer release.
+
+    Examples
+    --------
+    >>> import pathlib, tfml
+    >>> _ = pathlib.Path("notes.txt").write_text("Not a model.")
+    >>> try:
+    ...     tfml.load("notes.txt")
+    ... except ModelFileError as error:
+    ...     print(error)
+    notes.txt is not a tfml model: only files from model.save() open here.
+    """
 
 
 class Saveable(Storable):
     """Gives a model its ``save`` method."""
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the model to ``path``, for ``tfml.load``. A failed save leaves the old file."""
+        """Write the whole model to one file, for ``tfml.load``.
+
+        Parameters
+        ----------
+        path : str or Path
+            If the save fails, a file that was there stays as it was.
+        """
         arrays: Arrays = {}
         header = {
             "format": "tfml",
@@ -56,7 +73,24 @@ def _write_atomically(path: Path, arrays: Arrays) -> None:
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Open a model that ``save`` wrote. No code in the file is ever run."""
+    """Open a model that ``save`` wrote. No code in the file is ever run.
+
+    Parameters
+    ----------
+    path : str or Path
+
+    Returns
+    -------
+    model : object
+        Of the class that was saved, with all that it had learned.
+
+    Examples
+    --------
+    >>> from tfml.cluster import KMeans
+    >>> KMeans(1).fit([[0], [4]]).save("model.npz")
+    >>> load("model.npz").cluster_centers_
+    array([[2.]])
+    """
     header, arrays = _read(Path(path).expanduser())
     if header["format_version"] > FORMAT_VERSION:
         raise ModelFileError(

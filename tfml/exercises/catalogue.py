@@ -21,7 +21,23 @@ _own: dict[str, Exercise] = {}  # These come first, so a teacher may use any nam
 def declare(solution: Callable[..., Any], **fields: Any) -> None:
     """Make ``solution`` an exercise, which ``check`` then finds by the function's name.
 
-    docs/exercises.md lists the fields: ``inputs``, ``hints``, ``mistakes`` and a few more.
+    Parameters
+    ----------
+    solution : function
+        A right answer.
+    **fields : any
+        ``inputs``, ``hints``, ``mistakes`` and the others that docs/exercises.md lists.
+
+    Examples
+    --------
+    >>> from tfml.exercises import check
+    >>> def double(x):
+    ...     return 2 * x
+    >>> declare(double, inputs=lambda draw: (draw.numbers(3),))
+    >>> def double(x):  # A learner's answer.
+    ...     return x + x
+    >>> result = check(double)
+    double: passed...
     """
     exercise = Exercise(solution, **fields)
     for mistake in exercise.variants:

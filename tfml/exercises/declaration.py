@@ -23,12 +23,25 @@ _MOST_REDRAWS = 1000
 class Mistake:
     """A wrong answer that ``check`` knows by its behaviour.
 
-    ``label`` names it in a class's tally, and ``message`` tells the learner in one sentence.
-    ``wrong`` makes the mistake: edits to the solution's text, ``{old: new}``, or a whole function.
-    A list holds several ways to make it.
-    ``error`` is a regular expression for the crash that this mistake can also end in.
-    ``recognise(result, *inputs)`` stands in for equality with ``wrong``'s result, for a mistake
-    whose results vary too much to list.
+    Parameters
+    ----------
+    label : str
+        Its name in a class's tally.
+    message : str
+        What the learner is told, in one sentence.
+    wrong : dict, function or list
+        How to make the mistake: edits to the solution's text, ``{old: new}``, or a whole function.
+        A list holds several ways to make it.
+    error : str, optional
+        A regular expression for the crash that this mistake can also end in.
+    recognise : function, optional
+        ``recognise(result, *inputs)`` stands in for equality with ``wrong``'s result, for a mistake
+        whose results vary too much to list.
+
+    Examples
+    --------
+    >>> Mistake("sum", "You added the squares up; average them.", {"np.mean": "np.sum"}).label
+    'sum'
     """
 
     label: str
@@ -41,7 +54,20 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Note:
-    """Advice for an answer that passes, given if ``applies(function)`` is true or crashes."""
+    """Advice for an answer that passes.
+
+    Parameters
+    ----------
+    message : str
+    applies : function
+        The advice is given if ``applies(answer)`` is true, or crashes.
+
+    Examples
+    --------
+    >>> note = Note("An empty list gives None.", applies=lambda answer: answer([]) is None)
+    >>> note.applies(sum)
+    False
+    """
 
     message: str
     applies: Callable[[Function], Any]

@@ -15,14 +15,51 @@ _hints_given: Counter[str] = Counter()
 
 
 def check(function: Function) -> Result:
-    """Try ``function`` as the exercise of the same name, and print what was found."""
+    """Try ``function`` as the exercise of the same name, and print what was found.
+
+    Parameters
+    ----------
+    function : function
+        Your answer, under the name that the sheet gives.
+
+    Returns
+    -------
+    result : Result
+        It is true if the answer passed.
+
+    Examples
+    --------
+    >>> def estimate_gaussian(X):
+    ...     return X.mean(axis=0), X.var(axis=0, ddof=1)
+    >>> result = check(estimate_gaussian)
+    estimate_gaussian: known mistake.
+    You divided by m - 1; the course divides by m.
+    ...
+    """
     result = _judged(function)
     print(result.message)
     return result
 
 
 def ready(*functions: Function) -> bool:
-    """Whether all these answers pass. If not, print which ones the cell is waiting for."""
+    """Whether all these answers pass. If not, print which ones the cell is waiting for.
+
+    Parameters
+    ----------
+    *functions : functions
+        The answers that a cell needs.
+
+    Returns
+    -------
+    all_pass : bool
+
+    Examples
+    --------
+    >>> def estimate_gaussian(X):
+    ...     return X.mean(axis=0), X.var(axis=0)
+    >>> ready(estimate_gaussian)
+    True
+    """
     waiting = [result for result in map(_judged, functions) if not result.passed]
     if waiting:
         named = (f"{r.exercise} ({r.status}{' yet' * (r.status == UNTOUCHED)})" for r in waiting)
@@ -40,7 +77,20 @@ def _judged(function: Function) -> Result:
 
 
 def hint(exercise: Function | str, step: int | None = None) -> None:
-    """Print one more hint on each call, or all the hints up to ``step``."""
+    """Print one more hint on each call, or all the hints up to ``step``.
+
+    Parameters
+    ----------
+    exercise : function or str
+        Your answer so far, or the exercise's name.
+    step : int, optional
+        How many hints to print.
+
+    Examples
+    --------
+    >>> hint("distortion", 1)
+    Hint 1 of ...
+    """
     found = catalogue.find(exercise)
     wanted = _hints_given[found.name] + 1 if step is None else check_integer("step", step)
     _hints_given[found.name] = given = min(wanted, len(found.hints))
@@ -51,12 +101,40 @@ def hint(exercise: Function | str, step: int | None = None) -> None:
 
 
 def solution(exercise: Function | str) -> None:
-    """Print a clear answer, with the imports that it needs."""
+    """Print the lecture function's own body, with the imports that it needs.
+
+    Parameters
+    ----------
+    exercise : function or str
+        Your answer so far, or the exercise's name.
+
+    Examples
+    --------
+    >>> solution("distortion")
+    import numpy as np
+    <BLANKLINE>
+    <BLANKLINE>
+    def distortion(X, idx, centroids):
+    ...
+    """
     print(catalogue.find(exercise).source, end="")
 
 
 def progress(sheet: str | int | None = None) -> None:
-    """Print the latest verdict on each exercise of one sheet, or a line for every sheet."""
+    """Print the latest verdict on each exercise of one sheet, or a line for every sheet.
+
+    Parameters
+    ----------
+    sheet : str or int, optional
+        Such as "01_kmeans", "kmeans" or 1.
+
+    Examples
+    --------
+    >>> progress("kmeans")
+    find_closest_centroids  not attempted
+    ...
+    0 of 5 done.
+    """
     sheets, statuses = catalogue.sheets(), recorded()
     if sheet is None:
         names = catalogue.names()

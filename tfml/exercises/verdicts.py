@@ -31,10 +31,27 @@ Status = Literal[
 
 @dataclass(frozen=True)
 class Result:
-    """What ``check`` found.
+    """What ``check`` found. It is true, as ``passed`` is, if the answer passed.
 
-    ``mistakes`` holds the labels of the known mistakes, ``inputs`` the smallest failing input by
-    name, and ``borrowed`` the tfml function that did the work, if one did.
+    Parameters
+    ----------
+    exercise : str
+        The exercise's name.
+    status : str
+        Such as "passed" or "known mistake". docs/exercises.md lists them.
+    message : str
+        What ``check`` printed.
+    mistakes : tuple of str
+        The labels of the known mistakes that the answer makes.
+    inputs : dict
+        The smallest failing input, by name.
+    borrowed : str or None
+        The tfml function that did the work, if one did.
+
+    Examples
+    --------
+    >>> Result("distortion", "passed", "distortion: passed.").passed
+    True
     """
 
     exercise: str

@@ -15,7 +15,23 @@ from tfml.plots.style import LIGHT_GREY
 
 
 def draw_labels(ax: Axes, X: ArrayLike, labels: ArrayLike, size: float = 12) -> None:
-    """Points (m, 2), with a colour and a shape for each cluster, and grey crosses for noise."""
+    """Points, with a colour and a shape for each cluster, and grey crosses for noise.
+
+    Parameters
+    ----------
+    ax : Axes
+    X : array of shape (m, n)
+        Its first two columns are drawn.
+    labels : array of shape (m,)
+        Each point's cluster, or -1 for noise.
+    size : float
+        The area of a marker, in square points.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> draw_labels(gca(), [[0, 0], [0, 1], [5, 5]], labels=[0, 0, -1])
+    """
     X, labels = np.asarray(X, dtype=float), np.asarray(labels).astype(int)
     for k in np.unique(labels):
         scatter_group(ax, X[labels == k], k, s=size)
@@ -24,7 +40,26 @@ def draw_labels(ax: Axes, X: ArrayLike, labels: ArrayLike, size: float = 12) -> 
 def draw_dendrogram(
     ax: Axes, Z: ArrayLike, n_clusters: int = 1, names: Sequence[Any] | None = None
 ) -> None:
-    """The tree of a linkage matrix, cut and coloured as ``cut_tree(Z, n_clusters)`` labels it."""
+    """The tree of a linkage matrix, cut and coloured as ``cut_tree(Z, n_clusters)`` labels it.
+
+    Parameters
+    ----------
+    ax : Axes
+    Z : array of shape (m - 1, 4)
+        The merges, as ``linkage`` returns them.
+    n_clusters : int
+        A dashed line marks the cut that leaves this many.
+    names : list of length m, optional
+        What to write under each point.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> from tfml.cluster import linkage
+    >>> draw_dendrogram(gca(), linkage([[0], [9], [1]]), n_clusters=2, names=["a", "b", "c"])
+    >>> [name.get_text() for name in gca().get_xticklabels()]
+    ['b', 'a', 'c']
+    """
     labels, Z = cut_tree(Z, n_clusters).tolist(), np.asarray(Z)
     m, sides = len(labels), Z[:, :2].astype(int).tolist()
     if names is not None and len(names) != m:
@@ -61,6 +96,21 @@ def draw_reachability(ax: Axes, model: OPTICS, eps: float | None = None) -> None
     """The reachability plot, coloured by the model's labels or by a cut at ``eps``.
 
     Noise is hatched. Infinite bars, where a walk starts, reach the top of the picture.
+
+    Parameters
+    ----------
+    ax : Axes
+    model : OPTICS
+        A fitted model.
+    eps : float, optional
+        The height at which to cut.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> from tfml.cluster import OPTICS
+    >>> model = OPTICS(min_samples=2).fit([[0], [1], [2], [10], [11], [12]])
+    >>> draw_reachability(gca(), model, eps=3)
     """
     labels = (model.labels_ if eps is None else model.cut(eps))[model.ordering_]
     bars = model.reachability_[model.ordering_]
@@ -82,6 +132,19 @@ def draw_reachability(ax: Axes, model: OPTICS, eps: float | None = None) -> None
 
 
 def draw_gaussians(ax: Axes, means: ArrayLike, covs: ArrayLike) -> None:
-    """An ellipse at two standard deviations for each 2-D Gaussian, full or diagonal."""
+    """An ellipse at two standard deviations for each 2-D Gaussian.
+
+    Parameters
+    ----------
+    ax : Axes
+    means : array of shape (K, 2)
+    covs : array of shape (K, 2, 2) or (K, 2)
+        The covariance matrices, or only their diagonals.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> draw_gaussians(gca(), means=[[0, 0], [5, 5]], covs=[[1, 1], [4, 1]])
+    """
     for k, (mean, cov) in enumerate(zip(np.asarray(means), np.asarray(covs), strict=True)):
         add_ellipse(ax, mean, cov, 2, group_color(k))

@@ -12,10 +12,20 @@ MAX_NODES = 300
 
 
 def draw_fp_tree(ax: Axes, tree: Mapping[tuple, int], highlight: Any = None) -> None:
-    """Draw the result of ``build_fp_tree``, or any dict from paths to counts.
+    """An FP-tree of up to 300 nodes, with each node's item and count.
 
-    The nodes of the item ``highlight`` are coloured and linked, as the header table links them.
-    A list highlights several items.
+    Parameters
+    ----------
+    ax : Axes
+    tree : dict
+        From each path to its count, as ``build_fp_tree`` returns it.
+    highlight : an item or a list of items, optional
+        Their nodes are coloured and linked, as the header table links them.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> draw_fp_tree(gca(), {("milk",): 3, ("milk", "beer"): 2, ("beer",): 1}, highlight="beer")
     """
     if len(tree) > MAX_NODES:
         raise ValueError(

@@ -11,7 +11,22 @@ from tfml.plots._marks import scatter_group
 
 
 def draw_clusters(ax: Axes, X: ArrayLike, idx: ArrayLike, centroids: ArrayLike) -> None:
-    """Each cluster in its own colour and shape, with a large marker at its centroid."""
+    """Each cluster in its own colour and shape, with a large marker at its centroid.
+
+    Parameters
+    ----------
+    ax : Axes
+    X : array of shape (m, n)
+        Its first two columns are drawn.
+    idx : array of shape (m,)
+        Each example's cluster.
+    centroids : array of shape (K, n)
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> draw_clusters(gca(), [[0, 0], [0, 2], [5, 5]], [0, 0, 1], [[0, 1], [5, 5]])
+    """
     X, idx = np.asarray(X, dtype=float), np.asarray(idx)
     for k, centroid in enumerate(np.asarray(centroids)):
         scatter_group(ax, X[idx == k], k, s=16, alpha=0.75)
@@ -21,7 +36,25 @@ def draw_clusters(ax: Axes, X: ArrayLike, idx: ArrayLike, centroids: ArrayLike) 
 
 
 def draw_trails(ax: Axes, X: ArrayLike, steps: Sequence[HalfStep]) -> None:
-    """The state after the last of ``steps``, and the path that each centroid took to get there."""
+    """The state after the last of ``steps``, and the path that each centroid took to get there.
+
+    Parameters
+    ----------
+    ax : Axes
+    X : array of shape (m, n)
+        Its first two columns are drawn.
+    steps : list of HalfStep
+        From ``kmeans_steps``.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> from tfml.cluster import kmeans_steps
+    >>> X = [[0, 0], [0, 2], [5, 5]]
+    >>> draw_trails(gca(), X, list(kmeans_steps(X, [[0, 0], [5, 5]]))[:2])
+    >>> gca().get_title()
+    '2. move: J = 0.67'
+    """
     last = steps[-1]
     draw_clusters(ax, X, last.idx, last.centroids)
     for trail in np.stack([step.centroids for step in steps], axis=1):

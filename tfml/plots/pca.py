@@ -12,7 +12,21 @@ from tfml.plots.style import LIGHT_GREY
 
 
 def draw_projection(ax: Axes, X: ArrayLike, U: np.ndarray, mean: np.ndarray) -> None:
-    """The examples, the axis U (2, 1) through the mean, and each example's drop onto it."""
+    """The examples, an axis through their mean, and each example's drop onto it.
+
+    Parameters
+    ----------
+    ax : Axes
+    X : array of shape (m, 2)
+    U : array of shape (2, 1)
+        The axis, of length 1.
+    mean : array of shape (2,)
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> draw_projection(gca(), [[-2, 1], [2, -1]], U=np.array([[1], [0]]), mean=np.zeros(2))
+    """
     X = np.asarray(X, dtype=float)
     on_axis = pca_reconstruct(pca_project(X, U, mean), U, mean)
     drops = list(np.stack([X, on_axis], axis=1))
@@ -24,7 +38,23 @@ def draw_projection(ax: Axes, X: ArrayLike, U: np.ndarray, mean: np.ndarray) -> 
 
 
 def draw_groups(ax: Axes, Z: ArrayLike, groups: ArrayLike) -> None:
-    """The first two columns, with a colour and a shape for each group, and crosses for no group."""
+    """Points, with a colour, a shape and a legend's entry for each group.
+
+    Parameters
+    ----------
+    ax : Axes
+    Z : array of shape (m, k)
+        Its first two columns are drawn.
+    groups : array of shape (m,)
+        Each point's group. A point with a gap here is drawn as a grey cross.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> draw_groups(gca(), [[0, 0], [1, 1], [2, 0]], ["cat", "dog", None])
+    >>> gca().get_legend_handles_labels()[1]
+    ['no group', 'cat', 'dog']
+    """
     Z = np.asarray(Z, dtype=float)
     codes, names = pd.factorize(np.asarray(groups, dtype=object), sort=True)
     for k in np.unique(codes):

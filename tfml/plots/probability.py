@@ -13,7 +13,20 @@ from tfml.probability import Dirichlet, MultivariateNormal
 
 
 def draw_table(ax: Axes, table: Any, rows: Sequence[str], columns: Sequence[str]) -> None:
-    """A table of probabilities, shaded from 0 to 1."""
+    """A table of probabilities, shaded from 0 to 1.
+
+    Parameters
+    ----------
+    ax : Axes
+    table : array of shape (r, c)
+    rows, columns : lists of str
+        The names of its rows and of its columns.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> draw_table(gca(), [[0.1, 0.2], [0.3, 0.4]], ["rain", "sun"], ["late", "on time"])
+    """
     table = np.asarray(table)
     ax.imshow(table, cmap="Blues", vmin=0, vmax=1, aspect="auto")
     for (i, j), p in np.ndenumerate(table):
@@ -24,13 +37,40 @@ def draw_table(ax: Axes, table: Any, rows: Sequence[str], columns: Sequence[str]
 
 
 def draw_ellipses(ax: Axes, gaussian: MultivariateNormal, color: str = COLORS[3]) -> None:
-    """The contours of a 2-D Gaussian at one and two standard deviations."""
+    """The contours of a 2-D Gaussian at one and two standard deviations.
+
+    Parameters
+    ----------
+    ax : Axes
+    gaussian : MultivariateNormal
+    color : str
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> from tfml.probability import MultivariateNormal
+    >>> draw_ellipses(gca(), MultivariateNormal([0, 0], [[2, 1], [1, 2]]))
+    """
     for deviations in 1, 2:
         add_ellipse(ax, gaussian.mu, gaussian.Sigma, deviations, color)
 
 
 def draw_simplex(ax: Axes, belief: Dirichlet, names: Sequence[str]) -> None:
-    """A Dirichlet over three outcomes. At each corner, that outcome is certain."""
+    """A Dirichlet over three outcomes. At each corner, that outcome is certain.
+
+    Parameters
+    ----------
+    ax : Axes
+    belief : Dirichlet
+    names : list of three str
+        The outcomes.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> from tfml.probability import Dirichlet
+    >>> draw_simplex(gca(), Dirichlet([2, 3, 5]), ["win", "draw", "loss"])
+    """
     corners, steps = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]]), 70
     grid = np.array([(i, j, steps - i - j) for i in range(steps + 1) for j in range(steps + 1 - i)])
     theta = (grid + 0.1) / (steps + 0.3)  # Just inside the edges, where a density may be infinite.
@@ -51,9 +91,23 @@ def draw_graphical_model(
     arrows: Sequence[tuple[str, str]],
     plates: Mapping[str, tuple[float, float, float, float]],
 ) -> None:
-    """Nodes are ``label: (x, y, kind)``, of kind "observed", "hidden" or "parameter".
+    """Variables as circles, with arrows for what depends on what.
 
-    A plate, ``label: (x, y, width, height)``, repeats what it holds.
+    Parameters
+    ----------
+    ax : Axes
+    nodes : dict
+        ``label: (x, y, kind)``, where the kind is "observed", "hidden" or "parameter".
+    arrows : list of (tail, head)
+        Pairs of the nodes' labels.
+    plates : dict
+        ``label: (x, y, width, height)``. A plate repeats what it holds.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> nodes = {"y": (0, 1, "hidden"), "x": (0, 0, "observed")}
+    >>> draw_graphical_model(gca(), nodes, [("y", "x")], {"D": (-0.6, -0.5, 1.2, 1)})
     """
     shapes = {}
     for label, (x, y, kind) in nodes.items():

@@ -22,7 +22,25 @@ LANDER_ACTIONS = ("do nothing", "push left", "main engine", "push right")
 
 
 def plot_rover(rover: "MarsRover", Q: np.ndarray, title: str = "") -> Figure:
-    """A box for each state, numbered from 1: Q(s, left), Q(s, right), the best action and R(s)."""
+    """A box for each state, numbered from 1: Q(s, left), Q(s, right), the best action and R(s).
+
+    Parameters
+    ----------
+    rover : MarsRover
+    Q : array of shape (states, 2)
+    title : str
+
+    Returns
+    -------
+    figure : Figure
+        A new one.
+
+    Examples
+    --------
+    >>> from tfml.rl import MarsRover, value_iteration
+    >>> rover = MarsRover()
+    >>> figure = plot_rover(rover, value_iteration(rover, gamma=0.5))
+    """
     figure, ax = plt.subplots(figsize=(8, 1.9))
     for s, (left, right) in enumerate(Q):
         fill = LIGHT_GREY if rover.terminal[s] else "white"
@@ -42,7 +60,25 @@ def plot_rover(rover: "MarsRover", Q: np.ndarray, title: str = "") -> Figure:
 
 
 def plot_training(agent: "DQN", ax: Axes | None = None) -> Axes:
-    """Each training episode's score, their running mean, and the trials of the greedy policy."""
+    """Each training episode's score, their running mean, and the trials of the greedy policy.
+
+    Parameters
+    ----------
+    agent : DQN
+        A trained agent.
+    ax : Axes, optional
+        By default, those of a new figure.
+
+    Returns
+    -------
+    ax : Axes
+
+    Examples
+    --------
+    >>> from tfml.rl import load_lander
+    >>> plot_training(load_lander()).get_xlabel()
+    'steps of training'
+    """
     ax = ax or plt.subplots()[1]
     history, trials = agent.history_, agent.validations_
     running = history["score"].rolling(20, min_periods=1).mean()
@@ -65,8 +101,30 @@ def flight_gif(
 ) -> bytes:
     """An animated GIF of one episode for each named policy, side by side, from the same start.
 
-    Show it with ``IPython.display.Image``, or write it to a file. ``options`` go to the
-    environment. It needs neither a display nor ffmpeg.
+    It needs neither a display nor ffmpeg.
+
+    Parameters
+    ----------
+    policies : dict
+        From each caption to a policy that ``play`` takes.
+    env_id : str
+        A Gymnasium environment that can draw itself.
+    seed : int
+        It decides the start.
+    max_steps : int
+        An episode is cut off after this many steps.
+    **options : any
+        They go to the environment.
+
+    Returns
+    -------
+    gif : bytes
+        Show it with ``IPython.display.Image``, or write it to a file.
+
+    Examples
+    --------
+    >>> flight_gif({"always left": lambda state: 0}, "CartPole-v1")[:6]
+    b'GIF89a'
     """
     films, every = [], 4
     with make_env(env_id, render_mode="rgb_array", **options) as env:

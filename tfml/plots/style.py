@@ -17,7 +17,16 @@ HATCHES = ("", "///", "...", "xxx", "\\\\\\", "---", "ooo", "+++")
 
 
 def use_style() -> None:
-    """Apply the notebooks' style to all later Matplotlib figures."""
+    """Apply the notebooks' style to all later Matplotlib figures.
+
+    Examples
+    --------
+    >>> import matplotlib
+    >>> with matplotlib.rc_context():  # Here, only until the block ends.
+    ...     use_style()
+    ...     print(matplotlib.rcParams["axes.spines.top"])
+    False
+    """
     mpl.rcParams.update(
         {
             "axes.axisbelow": True,
@@ -36,7 +45,20 @@ def use_style() -> None:
 
 
 def hatch_bars(ax: Axes) -> None:
-    """Give each series of bars its own pattern. Call it before ``ax.legend()``."""
+    """Give each series of bars its own pattern. Call it before ``ax.legend()``.
+
+    Parameters
+    ----------
+    ax : Axes
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> before, after = gca().bar([0, 3], [4, 5]), gca().bar([1, 4], [6, 2])
+    >>> hatch_bars(gca())
+    >>> after[0].get_hatch()
+    '///'
+    """
     series = [bars for bars in ax.containers if isinstance(bars, BarContainer)]
     for bars, hatch in zip(series, cycle(HATCHES)):
         for bar in bars:

@@ -12,8 +12,24 @@ from matplotlib.figure import Figure
 def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -> None:
     """Show the figure that ``draw`` returns, redrawn whenever a slider moves.
 
-    Each keyword names an argument of ``draw`` and gives ``(choices, start)``, as in
-    ``slider(draw, gamma=([0.3, 0.5, 0.9], 0.5))``. It needs the ``notebooks`` extra.
+    A saved notebook keeps a still picture. It needs the ``notebooks`` extra.
+
+    Parameters
+    ----------
+    draw : function
+        It returns a new figure. It sees the notebook's variables as they are when the cell runs.
+    **controls : (choices, start)
+        Each names an argument of ``draw``, and gives the slider's values and its first one.
+
+    Examples
+    --------
+    >>> import matplotlib.pyplot as plt
+    >>> def draw(gamma):
+    ...     figure, ax = plt.subplots()
+    ...     ax.plot(gamma ** np.arange(10))
+    ...     return figure
+    >>> slider(draw, gamma=([0.3, 0.5, 0.9], 0.5))  # In a notebook, this shows the slider.
+    {...}
     """
     import ipywidgets
     from IPython.display import display

@@ -30,7 +30,22 @@ TOPICS = (
 
 
 class Midterm:
-    """Twelve questions in the review's order. The same seed gives the same numbers."""
+    """Twelve questions in the review's order, to work by hand.
+
+    Parameters
+    ----------
+    seed : int
+        The same seed gives the same numbers.
+
+    Examples
+    --------
+    >>> exam = Midterm(seed=0)
+    >>> exam.ask(3)
+    3. Bayes' rule
+    ...
+    >>> exam.answer(3, a=100)
+    (a) Not right, and it matches no listed mistake.
+    """
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = check_integer("seed", seed, minimum=0)
@@ -43,14 +58,28 @@ class Midterm:
         return f"Midterm(seed={self.seed})"
 
     def ask(self, number: int) -> None:
-        """Print a question."""
+        """Print a question.
+
+        Parameters
+        ----------
+        number : int
+            The question, from 1 to 12.
+        """
         question = self._question(number)
         print(f"{number}. {question.title}\n{question.text}\nFind:")
         for letter, part in self._parts(number).items():
             print(f"  ({letter}) {part.asks}")
 
     def answer(self, number: int, **answers: Any) -> None:
-        """Mark some parts of a question, as in ``answer(3, a=0.25, b=2 / 7)``. None skips one."""
+        """Mark some parts of a question, as in ``answer(3, a=0.25, b=2 / 7)``.
+
+        Parameters
+        ----------
+        number : int
+            The question, from 1 to 12.
+        **answers : float
+            By the part's letter. None skips a part.
+        """
         parts = self._parts(number)
         given = {letter: value for letter, value in answers.items() if value is not None}
         for letter, value in given.items():
@@ -70,7 +99,13 @@ class Midterm:
             print(f"({letter}) {'Right.' if right else _diagnosis(value, parts[letter])}")
 
     def explain(self, number: int) -> None:
-        """Print the worked answer. Parts that you try afterwards do not count as first tries."""
+        """Print the worked answer. Parts that you try afterwards do not count as first tries.
+
+        Parameters
+        ----------
+        number : int
+            The question, from 1 to 12.
+        """
         for letter, part in self._parts(number).items():
             print(f"({letter}) {part.rule}\n    = {part.working}\n    = {part.answer:.4g}")
         self._explained.add(number)
