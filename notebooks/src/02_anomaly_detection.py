@@ -22,6 +22,7 @@ from tfml.anomaly import (
     train_val_test_split,
 )
 from tfml.datasets import load_hypothyroid
+from tfml.exercises import show_source
 from tfml.plots import GREY, slider, use_style
 from tfml.plots.anomaly import draw_bell, draw_contours, draw_examples
 
@@ -63,16 +64,21 @@ pd.DataFrame(
 # $$\mu = \frac{1}{m} \sum_{i=1}^m x^{(i)} \qquad
 #   \sigma^2 = \frac{1}{m} \sum_{i=1}^m (x^{(i)} - \mu)^2$$
 #
-# We fit one to TT4, the total level of the hormone thyroxine, and one to T4U, its uptake ratio.
+# Here is the library's own code for them. We will come to `full` later.
+
+# %%
+show_source(estimate_gaussian)
+
+# %% [markdown]
+# We fit a Gaussian to TT4, the total level of the hormone thyroxine, and one to T4U, its uptake
+# ratio.
 
 # %%
 two = ["TT4", "T4U"]
 names = {"xlabel": "TT4 (nmol/L)", "ylabel": "T4U (ratio)"}
 X = X_train[two].to_numpy()
 
-mu = X.sum(axis=0) / len(X)
-var = ((X - mu) ** 2).sum(axis=0) / len(X)
-print("estimate_gaussian agrees:", np.allclose(estimate_gaussian(X), (mu, var)))
+mu, var = estimate_gaussian(X)
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 3))
 for j, (ax, name) in enumerate(zip(axes, names.values(), strict=True)):
@@ -111,12 +117,18 @@ plt.show()
 #
 # $$p(x) = \prod_{j=1}^n p(x_j; \mu_j, \sigma_j^2)$$
 #
-# One very unusual feature is enough to make the product small.
+# One very unusual feature is enough to make the product small. The code works out $\log p(x)$. The
+# logarithm turns the product into a sum, and undoes the $\exp$ in each Gaussian:
+#
+# $$\log p(x) = -\frac{1}{2} \sum_{j=1}^n \log(2\pi\sigma_j^2)
+#   - \sum_{j=1}^n \frac{(x_j - \mu_j)^2}{2\sigma_j^2}$$
+
+# %%
+show_source(log_density)
 
 # %%
 V = X_val[two].to_numpy()
-p_val = (np.exp(-((V - mu) ** 2) / (2 * var)) / np.sqrt(2 * np.pi * var)).prod(axis=1)
-print("log_density agrees:", np.allclose(log_density(V, mu, var), np.log(p_val)))
+p_val = np.exp(log_density(V, mu, var))
 
 fig, ax = plt.subplots(figsize=(8, 4.2))
 draw_examples(ax, V, y_val)
@@ -129,8 +141,8 @@ plt.show()
 # The density falls away from the centre in ellipses. The ill patients lie at its left edge, where
 # thyroxine is low.
 #
-# The library works with $\log p(x)$, which is a sum. A product of many small numbers becomes too
-# small for the computer, and then every example looks equally impossible:
+# Why work with $\log p(x)$? A product of many small numbers becomes too small for the computer,
+# and then every example looks equally impossible:
 
 # %%
 many = np.random.default_rng(0).normal(size=(1, 1000))  # One ordinary example, 1,000 features.
@@ -154,7 +166,13 @@ print(f"Calling everyone healthy is {(y_val == 0).mean():.0%} accurate, and find
 #   F_1 = \frac{2 \cdot \text{precision} \cdot \text{recall}}{\text{precision} + \text{recall}}$$
 #
 # Precision is the share of flags that are right. Recall is the share of anomalies that are found.
-# $F_1$ is high only if both are. Move $\varepsilon$: everything outside its contour is flagged.
+# $F_1$ is high only if both are.
+
+# %%
+show_source(precision_recall_f1)
+
+# %% [markdown]
+# Move $\varepsilon$: everything outside its contour is flagged.
 
 
 # %%
@@ -179,7 +197,13 @@ slider(show, epsilon=([1e-8, 1e-6, 1e-5, 1e-4, 2e-4, 5e-4, 1e-3, 2e-3, 5e-3, 1e-
 #
 # Take the $\varepsilon$ with the best $F_1$ on the validation set. The flags change only when
 # $\varepsilon$ passes one of the examples, so `select_threshold` sorts them and tries every cut
-# that could be best. From here on we use all six features.
+# that could be best.
+
+# %%
+show_source(select_threshold)
+
+# %% [markdown]
+# From here on we use all six features.
 
 # %%
 mu, var = estimate_gaussian(X_train)

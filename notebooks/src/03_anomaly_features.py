@@ -19,10 +19,12 @@ from tfml.anomaly import (
     GaussianAnomalyDetector,
     Log,
     Power,
+    log_transform,
     precision_recall_f1,
     train_val_test_split,
 )
 from tfml.datasets import load_hypothyroid
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, hatch_bars, slider, use_style
 from tfml.plots.anomaly import draw_bell, draw_examples
 
@@ -70,7 +72,14 @@ def show(c):
 slider(show, c=([1, 3, 10, 30, 100, 300, 1000], 1))
 
 # %% [markdown]
-# By default the detector makes this choice for you, feature by feature, from the training set.
+# The simplest rule picks the $c$ that takes the lowest training value to $\log 1 = 0$.
+
+# %%
+show_source(log_transform)
+
+# %% [markdown]
+# That rule can pull too hard. So by default the detector tries several logarithms and powers for
+# each feature, and chooses among them on the training set.
 
 # %%
 detector = GaussianAnomalyDetector().fit(X_train)

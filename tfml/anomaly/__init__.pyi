@@ -1,9 +1,10 @@
-from .detector import GaussianAnomalyDetector as GaussianAnomalyDetector
-from .evaluation import precision_recall_f1 as precision_recall_f1
-from .evaluation import select_threshold as select_threshold
-from .evaluation import train_val_test_split as train_val_test_split
-from .gaussian import estimate_gaussian as estimate_gaussian
-from .gaussian import log_density as log_density
+from .estimator import GaussianAnomalyDetector as GaussianAnomalyDetector
+from .lecture import estimate_gaussian as estimate_gaussian
+from .lecture import log_density as log_density
+from .lecture import log_transform as log_transform
+from .lecture import precision_recall_f1 as precision_recall_f1
+from .lecture import select_threshold as select_threshold
+from .splitting import train_val_test_split as train_val_test_split
 from .transforms import Log as Log
 from .transforms import Power as Power
 from .transforms import choose_transform as choose_transform

@@ -7,8 +7,7 @@ from functools import partial
 import numpy as np
 
 from tfml._base.chunks import Chunks
-from tfml._base.moments import moments
-from tfml.anomaly.gaussian import Gaussian, usable_gaussian
+from tfml.anomaly.gaussian import Gaussian, estimate_piece, small_blocks, usable_gaussian
 from tfml.anomaly.transforms import FEWEST, Transform, choose_transforms, transformed
 
 _FOLDS = 5
@@ -48,7 +47,27 @@ def left_out(
 
 
 def _left_out(transforms: _Transforms, gaussian: Gaussian, m: int, X: np.ndarray) -> np.ndarray:
-    return gaussian.peak - gaussian.left_out_distance(transformed(X, transforms), m) / 2
+    features = transformed(X, transforms)
+    pieces = small_blocks(X, gaussian.var.ndim == 2)
+    distances = [_left_out_distances(features[rows], gaussian, m) for rows in pieces]
+    return gaussian.peak - np.concatenate(distances) / 2
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _left_out_distances(X: np.ndarray, gaussian: Gaussian, m: int) -> np.ndarray:
+    """For some of the m rows that gave this Gaussian, d² as the others' Gaussian measures it.
+
+    A row pulls the Gaussian towards itself, so it looks more normal than a new one would.
+    Without that pull, its squared distance d² becomes m d² / (m − 1 − d²).
+    """
+    if gaussian.var.ndim == 1:  # Each feature has a Gaussian, and so a distance, of its own.
+        squares = (X - gaussian.mu) ** 2 / gaussian.var
+    else:
+        squares = 2 * (gaussian.peak - gaussian.log_p(X))[:, None]
+    room = m - 1 - squares
+    # A row that alone varies in some direction would be infinitely far, and take ε to 0.
+    room[room < 1e-6 * m] = m
+    return m * np.einsum("ij->i", squares / room)
 
 
 def _choice_flatters(m: int, n: int) -> bool:
@@ -62,15 +81,10 @@ def _choice_flatters(m: int, n: int) -> bool:
 def _cross_validated(data: Chunks, gaussian: Gaussian) -> np.ndarray:
     """``_left_out`` for all rows, where a row has no say in its transforms either."""
     m, n = data.shape
-    X, distances, folds = (
-        data.sample(m, np.random.default_rng(0)),
-        np.empty(m),
-        np.arange(m) % _FOLDS,
-    )
+    X, distances = data.sample(m, np.random.default_rng(0)), np.empty(m)
     for fold in range(_FOLDS):
-        held_out = folds == fold
+        held_out = np.arange(m) % _FOLDS == fold
         features = transformed(X, choose_transforms(X[~held_out], at_least=0))
-        summary = moments(features, full=gaussian.inverse_root is not None)
-        own = Gaussian(*usable_gaussian(summary, range(n)))
-        distances[held_out] = own.left_out_distance(features[held_out], m)
+        own = usable_gaussian(estimate_piece(features, gaussian.var.ndim == 2), range(n))
+        distances[held_out] = _left_out_distances(features[held_out], own, m)
     return gaussian.peak - distances / 2

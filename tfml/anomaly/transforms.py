@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import ndtri
 
 from tfml._base.blocks import blocks
 from tfml._base.chunks import Chunks
@@ -16,10 +15,20 @@ from tfml._base.validation import as_vector, check_number
 
 @dataclass(frozen=True)
 class Log(Storable):
-    """x → log(x + c).
+    """x → log(x + c), to call on values or to give to the detector.
 
     Where x + c ≤ 0 there is no logarithm. The result there is finite, lies below that of any
     positive number, and goes on falling with x, so that such a value counts as very unusual.
+
+    Parameters
+    ----------
+    c : float
+        The smaller it is, the harder the logarithm pulls a right tail in.
+
+    Examples
+    --------
+    >>> Log(1)([0, np.e - 1])
+    array([0., 1.])
     """
 
     c: float = 0.0
@@ -39,7 +48,20 @@ class Log(Storable):
 
 @dataclass(frozen=True)
 class Power(Storable):
-    """x → (x + c)^p, for p above 0 and at most 10. Where x + c < 0, it is −|x + c|^p."""
+    """x → (x + c)^p, to call on values or to give to the detector.
+
+    Parameters
+    ----------
+    p : float
+        Above 0 and at most 10. Below 1 it pulls a right tail in, and above 1 a left tail.
+    c : float
+        A shift. Where x + c < 0, the result is −|x + c|^p, which keeps the values' order.
+
+    Examples
+    --------
+    >>> Power(0.5)([4, 9, -4])
+    array([ 2.,  3., -2.])
+    """
 
     p: float
     c: float = 0.0
@@ -76,24 +98,36 @@ _STRONG = [(1 / 3, 0), (0, 0.3), (0, 0.1), (0, 0.03), (0, 0.01), (0, 0.001)]
 
 
 def choose_transform(x: ArrayLike) -> Transform | None:
-    """The mildest transform that makes the training values x (m,) about as Gaussian as any does.
+    """The mildest transform that makes a feature about as Gaussian as any does.
 
-    None means that x is best left as it is. Misfit is 1 − r², where r is the correlation between
-    the sorted values and a Gaussian's quantiles. The choice does not depend on x's units.
+    Misfit is 1 − r², where r is the correlation between the sorted values and a Gaussian's
+    quantiles. The choice does not depend on the feature's units.
+
+    Parameters
+    ----------
+    x : array of shape (m,)
+        The feature's training values.
+
+    Returns
+    -------
+    transform : Log, Power or None
+        None means that x is best left as it is, or has fewer than 20 values.
+
+    Examples
+    --------
+    >>> bell = np.random.default_rng(0).normal(size=1000)
+    >>> print(choose_transform(bell))
+    None
+    >>> choose_transform(np.exp(bell))
+    Log(c=...)
     """
     return choose_transforms(as_vector(x, "x")[:, None])[0]
 
 
 def lowest_values(data: Chunks) -> np.ndarray:
     """Each column's lowest value, (n,)."""
-
-    def lowest(X: np.ndarray) -> np.ndarray:
-        # NumPy is slow down short rows, so 64 at a time are laid side by side.
-        whole, n = len(X) // 64 * 64, X.shape[1]
-        folded = X[:whole].reshape(-1, 64 * n).min(axis=0, initial=np.inf).reshape(64, n)
-        return np.vstack([folded, X[whole:]]).min(axis=0)
-
-    return data.reduce(lowest, np.minimum)
+    # NumPy is slow to go down short rows.
+    return data.reduce(lambda X: np.asfortranarray(X).min(axis=0), np.minimum)
 
 
 def representative_rows(data: Chunks) -> np.ndarray:
@@ -127,12 +161,10 @@ def _choose(features: np.ndarray) -> list[Transform | None]:
     u /= spread[:, None]
     candidates = _MILD + _STRONG
     shifts = np.array([np.maximum(c, room / spread) * (p == 0) for p, c in candidates])
-    misfit = np.array(
-        [
-            _misfit(u**p if p else np.log(u + shift[:, None]))
-            for (p, _), shift in zip(candidates, shifts, strict=True)
-        ]
-    )
+    quantiles = ndtri((np.arange(x.shape[1]) + 0.5) / x.shape[1])  # Of the standard normal.
+    misfit = np.empty(shifts.shape)
+    for i, (p, _) in enumerate(candidates):
+        misfit[i] = _misfit(u**p if p else np.log(u + shifts[i, :, None]), quantiles)
     # A strong transform flattens the long tail, which is where the anomalies are. It has to earn
     # that by giving a real bell, and not merely the best of several poor ones.
     of_strong = misfit[len(_MILD) :]
@@ -158,15 +190,8 @@ def transformed(X: np.ndarray, transforms: Sequence[Transform | None]) -> np.nda
     return features
 
 
-def _misfit(ordered: np.ndarray) -> np.ndarray:
+def _misfit(ordered: np.ndarray, quantiles: np.ndarray) -> np.ndarray:
     """1 − r² against Gaussian quantiles, for each row of sorted values."""
     centred = ordered - ordered.mean(axis=1, keepdims=True)
-    quantiles = _unit_quantiles(ordered.shape[1])
-    return 1 - (centred @ quantiles) ** 2 / np.einsum("ij,ij->i", centred, centred)
-
-
-@lru_cache(maxsize=4)
-def _unit_quantiles(m: int) -> np.ndarray:
-    """Where m sorted Gaussian values are expected, scaled to length 1."""
-    quantiles = np.array(list(map(NormalDist().inv_cdf, ((np.arange(m) + 0.5) / m).tolist())))
-    return quantiles / np.linalg.norm(quantiles)
+    squares = np.einsum("ij,ij->i", centred, centred) * (quantiles @ quantiles)
+    return 1 - (centred @ quantiles) ** 2 / squares

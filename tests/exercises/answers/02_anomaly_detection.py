@@ -69,12 +69,22 @@ WRONG = {
         (None, {"2 / (1 / precision + 1 / recall)": "precision * recall"}),
     ],
 }
+NEVER_FULL = "the exercise has no full covariance"
 SURVIVORS = {
+    "estimate_gaussian": dict.fromkeys(["without if full:", "return (mu, X)"], NEVER_FULL),
+    "log_density": {
+        "if var.ndim != 2:": "mvn_logpdf takes plain variances too",
+        "if var.ndim == 1:": "mvn_logpdf takes plain variances too",
+        "without if var.ndim == 2:": NEVER_FULL,
+        "if var.ndim == 3:": NEVER_FULL,
+        "if mu.ndim == 2:": NEVER_FULL,
+        "return X": NEVER_FULL,
+        "return mvn_logpdf(var, mu, var)": NEVER_FULL,
+        "return mvn_logpdf(X, X, var)": NEVER_FULL,
+        "return mvn_logpdf(X, mu, mu)": NEVER_FULL,
+    },
     "select_threshold": {
-        "for epsilon in p_val:": "the same values, in another order",
-        "best_epsilon, best_f1 = (1.0, 0.0)": "always replaced",
-        "best_epsilon, best_f1 = (-1.0, 0.0)": "always replaced",
-        "best_epsilon, best_f1 = (0.0, -1.0)": "always replaced",
-        "if f1 >= best_f1:": "another epsilon with the same F1",
-    }
+        "return (epsilons[best], float(f1[best]))": "the same number, as a NumPy float",
+        "return (float(epsilons[best]), f1[best])": "the same number, as a NumPy float",
+    },
 }

@@ -6,17 +6,8 @@ from tfml import anomaly
 from tfml.exercises import Mistake
 from tfml.exercises.declaration import Exercise
 
-
-def estimate_gaussian(X: np.ndarray) -> tuple:
-    m = len(X)
-    mu = np.sum(X, axis=0) / m
-    var = np.sum((X - mu) ** 2, axis=0) / m
-    return mu, var
-
-
 exercise = Exercise(
-    estimate_gaussian,
-    reference=anomaly.estimate_gaussian,
+    anomaly.estimate_gaussian,
     inputs=lambda draw: (draw.numbers(draw.count(least=2), draw.count()),),
     hints=[
         "Each column of X is a feature. You need one mean and one variance for each column.",
@@ -32,7 +23,7 @@ exercise = Exercise(
         Mistake(
             "deviation for variance",
             "You returned the standard deviation; the variance is its square.",
-            {"    return": "    var = np.sqrt(var)\n    return"},
+            {"return mu, var": "return mu, np.sqrt(var)"},
         ),
         Mistake(
             "wrong axis",
@@ -53,7 +44,7 @@ exercise = Exercise(
             "median",
             "You took the median for mu; the Gaussian's centre is the mean.",
             [
-                {"np.sum(X, axis=0) / m": "np.median(X, axis=0)"},
+                {"X[0] + np.sum(X - X[0], axis=0) / m": "np.median(X, axis=0)"},
                 lambda X: (np.median(X, axis=0), np.var(X, axis=0)),
             ],
         ),

@@ -8,11 +8,6 @@ from tfml.exercises.bank.logarithms import LOG_OF_ZERO
 from tfml.exercises.declaration import Exercise
 
 
-def log_density(X: np.ndarray, mu: np.ndarray, var: np.ndarray) -> np.ndarray:
-    log_p = -0.5 * np.log(2 * np.pi * var) - (X - mu) ** 2 / (2 * var)  # (m, n)
-    return np.sum(log_p, axis=1)
-
-
 def inputs(draw: Draw) -> tuple:
     n = draw.count()
     X, mu = draw.numbers(draw.count(), n, low=-3, high=3), draw.numbers(n, low=-2, high=2)
@@ -24,9 +19,11 @@ def right_until_it_underflows(got: np.ndarray, *arguments: np.ndarray) -> bool:
     return got.shape == right.shape and all(np.isclose(got, right, 1e-4) | (right < -700))
 
 
+RESULT = "log_peak - (X - mu) ** 2 @ (1 / (2 * var))"
+DENSITIES = "np.exp(-((X - mu) ** 2) / (2 * var)) / np.sqrt(2 * np.pi * var)"
+
 exercise = Exercise(
-    log_density,
-    reference=anomaly.log_density,
+    anomaly.log_density,
     inputs=inputs,
     edge_cases=[
         (np.array([[50.0]]), np.zeros(1), np.ones(1)),
@@ -50,22 +47,22 @@ exercise = Exercise(
         Mistake(
             "no constant",
             "You left out all or part of -0.5 * log(2 pi var), which makes the area under p 1.",
-            [{"-0.5 * np.log(2 * np.pi * var) ": ""}, {"2 * np.pi * ": ""}],
+            [{"log_peak - ": "-"}, {"2 * np.pi * ": ""}],
         ),
         Mistake(
             "densities added",
             "You added the features' densities; they multiply, so it is their logs that add.",
-            {"np.sum(log_p, axis=1)": "np.log(np.sum(np.exp(log_p), axis=1))"},
+            {RESULT: f"np.log(np.sum({DENSITIES}, axis=1))"},
         ),
         Mistake(
             "no log",
             "You returned p(x) itself; this function returns its log.",
-            {"return np.sum(log_p, axis=1)": "return np.exp(np.sum(log_p, axis=1))"},
+            {RESULT: f"np.exp({RESULT})"},
         ),
         Mistake(
             "log after underflow",
             "You took the log after p had already rounded to 0; add the logs, and never form p.",
-            {"np.sum(log_p, axis=1)": "np.log(np.prod(np.exp(log_p), axis=1))"},
+            {RESULT: f"np.log(np.prod({DENSITIES}, axis=1))"},
             recognise=right_until_it_underflows,
             error=LOG_OF_ZERO,
         ),

@@ -1,21 +1,12 @@
 """The threshold with the best F1."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tfml import anomaly
 from tfml.exercises import Draw, Mistake, Note
 from tfml.exercises.declaration import Exercise
-
-
-def select_threshold(y_val: np.ndarray, p_val: np.ndarray) -> tuple:
-    best_epsilon, best_f1 = 0.0, 0.0
-    for epsilon in np.unique(p_val):  # The flags change only where epsilon passes an example.
-        flagged = p_val < epsilon
-        tp = np.sum(flagged & (y_val == 1))
-        f1 = 2 * tp / (np.sum(flagged) + np.sum(y_val))  # Equal to 2PR / (P + R), with no 0/0.
-        if f1 > best_f1:
-            best_epsilon, best_f1 = epsilon, f1
-    return best_epsilon, best_f1
 
 
 def inputs(draw: Draw) -> tuple | None:
@@ -28,14 +19,16 @@ def inputs(draw: Draw) -> tuple | None:
     return (y_val, p_val) if usable else None
 
 
-def best_threshold(y_val: np.ndarray, p_val: np.ndarray) -> tuple:
-    """The library's epsilon is a hair above a value of p, and would print as that value."""
-    epsilon, f1 = anomaly.select_threshold(y_val, p_val)
-    return p_val[p_val >= epsilon].min(), f1
+def legible(function: Callable, y_val: np.ndarray, p_val: np.ndarray) -> object:
+    """An epsilon a hair above a value of p would print as that value, so it moves to the next."""
+    match result := function(y_val, p_val):
+        case (float(epsilon), f1) if epsilon in np.nextafter(np.unique(p_val)[:-1], np.inf):
+            return p_val[p_val >= epsilon].min(), f1
+    return result
 
 
 def earns(f1: float, y_val: np.ndarray, *ways_to_flag: np.ndarray) -> bool:
-    return any(np.isclose(f1, anomaly.precision_recall_f1(y_val, way).f1) for way in ways_to_flag)
+    return any(np.isclose(f1, anomaly.precision_recall_f1(y_val, way)[2]) for way in ways_to_flag)
 
 
 def equally_good(got: tuple, expected: tuple, y_val: np.ndarray, p_val: np.ndarray) -> bool:
@@ -54,10 +47,12 @@ def flags_high(got: tuple, y_val: np.ndarray, p_val: np.ndarray) -> bool:
     return earns(f1, y_val, p_val > epsilon, p_val >= epsilon)
 
 
+CUTS = "np.nextafter(anomalies, np.inf)"
+
 exercise = Exercise(
-    select_threshold,
-    reference=best_threshold,
+    anomaly.select_threshold,
     inputs=inputs,
+    observe=legible,
     agree=equally_good,
     trials=30,
     may_use=[anomaly.precision_recall_f1],
@@ -70,31 +65,31 @@ exercise = Exercise(
         Mistake(
             "flags high p",
             "You flagged the examples above epsilon; an anomaly is improbable, so p < epsilon.",
-            {"p_val < epsilon": "p_val > epsilon"},
+            {CUTS: "anomalies", "tp = ": "tp = len(anomalies) - ", "fp = ": "fp = len(normal) - "},
             recognise=flags_high,
         ),
         Mistake(
             "accuracy",
             "You scored by accuracy, which is high even if a rare anomaly is never caught; use F1.",
-            {"2 * tp / (np.sum(flagged) + np.sum(y_val))": "np.mean(flagged == y_val)"},
+            {"2 * tp / (2 * tp + fp + fn)": "1 - (fp + fn) / len(y_val)"},
             recognise=lambda got, y, p: np.isclose(got[1], np.mean((p < got[0]) == y)),
         ),
         Mistake(
             "returns last",
             "You returned the last epsilon that you tried, not the one with the best F1.",
-            [{"f1 > best_f1": "True"}, {"return best_epsilon": "return epsilon"}],
+            [{CUTS: "np.unique(p_val)", "np.argmax(f1)": "-1"}, {"epsilons[best]": "max(p_val)"}],
             recognise=lambda got, y, p: np.unique(p)[-2] < got[0] <= p.max() + np.ptp(p) / 100,
         ),
         Mistake(
             "pair swapped",
             "You returned (F1, epsilon); the order is (epsilon, F1).",
-            {"return best_epsilon, best_f1": "return best_f1, best_epsilon"},
+            {"epsilons[best]), float(f1[best]": "f1[best]), float(epsilons[best]"},
             recognise=lambda got, y, p: is_best(got[0], y, p) and earns(got[0], y, p < got[1]),
         ),
         Mistake(
             "<= for <",
             "You flagged p <= epsilon; the course flags p < epsilon, so your epsilon is too low.",
-            {"p_val < epsilon": "p_val <= epsilon"},
+            {"epsilons[best]": "anomalies[best]"},
             recognise=lambda got, y, p: is_best(got[1], y, p) and earns(got[1], y, p <= got[0]),
         ),
     ],

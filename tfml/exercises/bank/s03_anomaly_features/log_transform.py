@@ -1,14 +1,8 @@
 """Pulling in a long tail, in the same way for the training set and for new examples."""
 
-import numpy as np
-
+from tfml import anomaly
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def log_transform(X_train: np.ndarray, X: np.ndarray) -> np.ndarray:
-    c = 1 - np.min(X_train, axis=0)  # (n,): each feature's lowest training value goes to log 1.
-    return np.log(X + c)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,7 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    log_transform,
+    anomaly.log_transform,
     inputs=inputs,
     hints=[
         "log(x + c) is 0 where x + c is 1. So c is 1 less the feature's lowest training value.",

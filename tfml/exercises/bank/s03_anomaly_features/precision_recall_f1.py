@@ -7,18 +7,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def precision_recall_f1(y: np.ndarray, flagged: np.ndarray) -> tuple:
-    tp = np.sum((flagged == 1) & (y == 1))
-    fp = np.sum((flagged == 1) & (y == 0))
-    fn = np.sum((flagged == 0) & (y == 1))
-    if tp == 0:  # Nothing was caught, and a ratio below could be 0/0.
-        return 0.0, 0.0, 0.0
-    precision = tp / (tp + fp)
-    recall = tp / (tp + fn)
-    f1 = 2 * precision * recall / (precision + recall)
-    return precision, recall, f1
-
-
 def inputs(draw: Draw) -> tuple | None:
     y, flagged = draw.flags(2, draw.count(least=2) + draw.size)
     return (y, flagged == 1) if np.any(y & flagged) else None
@@ -30,8 +18,7 @@ def right_or_nan(got: tuple, y: np.ndarray, flagged: np.ndarray) -> bool:
 
 
 exercise = Exercise(
-    precision_recall_f1,
-    reference=anomaly.precision_recall_f1,
+    anomaly.precision_recall_f1,
     inputs=inputs,
     edge_cases=[
         (np.array([1, 0]), np.array([False, False])),

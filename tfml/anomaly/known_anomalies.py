@@ -9,7 +9,7 @@ from tfml._base import chunks
 from tfml._base.chunked_estimator import as_chunks
 from tfml._base.labels import paired_rows
 from tfml._base.lazy import is_lazy, with_known_sizes
-from tfml.anomaly.evaluation import as_labels
+from tfml.anomaly.checks import as_labels
 
 
 def known_anomalies(y: Any, X: Any, m: int) -> np.ndarray:
@@ -34,9 +34,8 @@ def known_anomalies(y: Any, X: Any, m: int) -> np.ndarray:
     return none if rows is None else rows
 
 
-_Ones = tuple[
-    int, np.ndarray | None
-]  # A number of labels, and where the 1s are, if all are 0 or 1.
+# A number of labels, and where the 1s are, if all are 0 or 1.
+_Ones = tuple[int, np.ndarray | None]
 
 
 def _ones(y: np.ndarray) -> _Ones:
