@@ -30,6 +30,24 @@ def compiled(function: Callable[..., Any], **options: Any) -> Any:
     """``tf.function``, fused by XLA where this TensorFlow was built with it.
 
     AutoGraph is off because it adds to every first call: write loops with ``tf.while_loop``.
+
+    Parameters
+    ----------
+    function : function of tensors
+        It is traced into a graph on its first call.
+    **options : keyword arguments
+        They go to ``tf.function``.
+
+    Returns
+    -------
+    function
+        It takes the same arguments.
+
+    Examples
+    --------
+    >>> from tfml.backend import tf
+    >>> float(compiled(lambda x: x * x + 1)(tf.constant(3.0)))
+    10.0
     """
     defaults = {"jit_compile": tf.test.is_built_with_xla(), "autograph": False}
     return tf.function(function, **(defaults | options))

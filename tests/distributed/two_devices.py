@@ -18,7 +18,7 @@ from tfml.recommend import (
     two_tower,
     two_tower_model,
 )
-from tfml.recommend.collaborative.costs import squared_error
+from tfml.recommend.collaborative.lecture import squared_error
 
 warnings.simplefilter("error")
 [cpu] = tf.config.list_physical_devices("CPU")

@@ -1,7 +1,6 @@
 """What the three recommenders share: ids in, and lists of unseen items out."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from tfml.recommend.data.ratings import (
     read_history,
     seen_items,
 )
-from tfml.recommend.ranking import top_k
+from tfml.recommend.retrieval.lecture import top_k
 
 
 def with_blank_row(values: np.ndarray, blank: Any = 0) -> np.ndarray:
@@ -33,18 +32,6 @@ def paired_dots(A: np.ndarray, a: np.ndarray, B: np.ndarray, b: np.ndarray) -> n
     for rows in blocks(len(a), A.shape[1]):
         dots[rows] = np.einsum("nk,nk->n", A.take(a[rows], axis=0), B.take(b[rows], axis=0))
     return dots
-
-
-def frame(**columns: Any) -> pd.DataFrame:
-    """``pd.DataFrame(columns)`` in half the time: pandas is slow to make labels of text."""
-    table = pd.DataFrame(dict(enumerate(columns.values())), copy=False)
-    table.columns = _labels(*columns).copy()
-    return table
-
-
-@cache
-def _labels(*names: str) -> pd.Index:
-    return pd.Index(names)
 
 
 class Recommender(Estimator):
@@ -69,8 +56,23 @@ class Recommender(Estimator):
         self.__dict__.pop("feature_names_in_", None)
         self.__dict__.update(learned)
 
+    def align_columns(self, X: Any) -> Any:
+        """Put a frame's two id columns in the order that they had in ``fit``.
+
+        Parameters
+        ----------
+        X : table of shape (rows, 2)
+            A frame must have the column names of training.
+
+        Returns
+        -------
+        table
+            Anything but a frame is returned as it is.
+        """
+        return self._in_fitted_order(X)
+
     def _id_columns(self, X: Any) -> tuple[Any, Any]:
-        X = self._in_fitted_order(X)
+        X = self.align_columns(X)
         if item_comes_first(self._columns) and not hasattr(X, "columns"):
             raise ValueError(
                 f"This model was fitted on columns {listed(self._columns or [])}, item first, so "
@@ -115,7 +117,7 @@ class Recommender(Estimator):
         z[seen] = z[-1] = -np.inf
         best = top_k(z, check_integer("n", n))
         best = best[z[best] > -np.inf]
-        return frame(item=self.items_[best], score=self._as_rating(z[best]))
+        return pd.DataFrame({"item": self.items_[best], "score": self._as_rating(z[best])})
 
     def _neighbours(self, nearest: np.ndarray, distances: np.ndarray) -> pd.DataFrame:
-        return frame(item=self.items_[nearest], distance=distances.astype(float))
+        return pd.DataFrame({"item": self.items_[nearest], "distance": distances.astype(float)})

@@ -4,16 +4,16 @@ import numpy as np
 
 from tfml.exercises import Draw, Mistake
 
-HALF_MISSING = Mistake(
-    "half missing",
-    "A 1/2 is missing: both the squared errors and the penalty have one.",
-    [
-        {"**2) / 2": "**2)", "lambda_ / 2": "lambda_"},
-        {"**2) / 2": "**2)"},
-        {"lambda_ / 2": "lambda_"},
-    ],
-)
-B_DROPPED = Mistake("b dropped", "Your predictions leave out each user's b.", {" + b": ""})
+
+def half_missing(squared: str) -> Mistake:
+    """``squared`` is the text that the solution's first ``/ 2`` follows."""
+    errors, penalty = {f"{squared} / 2": squared}, {"lambda_ / 2": "lambda_"}
+    message = "A 1/2 is missing: both the squared errors and the penalty have one."
+    return Mistake("half missing", message, [errors | penalty, errors, penalty])
+
+
+def b_dropped(b: str) -> Mistake:
+    return Mistake("b dropped", "Your predictions leave out each user's b.", {f" + {b}": ""})
 
 
 def draw_ratings(draw: Draw, lowest: int = 0, highest: int = 5) -> tuple[np.ndarray, np.ndarray]:

@@ -1,44 +1,34 @@
 """The collaborative filter, for people with data.
 
-Another model that is built on one, as ``RetrieveAndRank`` is, needs only two things:
-
-- ``fit_with_draft(X, ratings, kind, held_out, rng)`` fits a default filter to ratings that are
-  already read. It also gives the draft: the ``Factors`` from before ``held_out`` was trained on.
-- ``model.factors_`` is a fitted filter's ``Factors``. They work on positions, not ids, and have
-  ``taste(j)``, ``fold_in(items, y)``, ``scores(w, b, items)`` and ``overall_mean``.
-
-``solve_binary_user``, for any logistic regression, is in ``logistic.py``.
+A model that is built on one, as ``RetrieveAndRank`` is, needs only ``fit_with_draft`` and
+``factors_``.
 """
 
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import RegressorMixin
 
-from tfml._base.progress import progress_bar
-from tfml._base.validation import Seed, check_integer, check_number, check_number_or_auto, generator
-from tfml.recommend.base import Recommender, paired_dots, with_blank_row
+from tfml._base.validation import (
+    Seed,
+    check_integer,
+    check_number,
+    check_number_or_auto,
+    check_option,
+    generator,
+)
+from tfml._deferred import tf
+from tfml.recommend.base import Recommender
 from tfml.recommend.collaborative.factors import Factors
-from tfml.recommend.data.means import Means
+from tfml.recommend.collaborative.lecture import predict_pairs
+from tfml.recommend.collaborative.settings import Settings
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, hold_out, read_ratings
 from tfml.recommend.metrics import evaluate_lists
-from tfml.recommend.ranking import most_similar, sq_dist
+from tfml.recommend.two_tower.lecture import most_similar, sq_dist
 
 MAX_PARAMETERS = 1_000_000_000
-STEPS_AFTER_SEARCH = 10
-STEPS_FROM_SCRATCH = 60
-
-
-class Training(NamedTuple):
-    """What one run of training gave."""
-
-    ratings: Ratings
-    factors: Factors
-    draft: Factors | None
-    costs: list[float]
-    trials: list[tuple[float, float]]
 
 
 class CollaborativeFilter(RegressorMixin, Recommender):
@@ -47,16 +37,62 @@ class CollaborativeFilter(RegressorMixin, Recommender):
     Labels that are all 0 or 1 switch it to the sigmoid and cross-entropy, and so do likes with
     no labels at all. It then predicts probabilities.
 
-    n_components: the number of features learned for each item.
-    lambda_: the notes' λ, or "auto" to choose it on a tenth of the ratings, held out.
-    shrinkage: how many imaginary average votes steady each μᵢ and each b. "auto" estimates it;
-        0 gives the notes' plain means and leaves b unpenalised.
-    use_popularity: adds one known feature, log(10 + the item's number of ratings), as the
-        first column of ``X_``. Some people favour hits, and others rarities.
-    max_iter: Adam steps on all the ratings. By default 10 after the search for λ, or else 60.
+    Parameters
+    ----------
+    n_components : int
+        The number of features learned for each item. All the users' and items' together are
+        limited to a billion.
+    lambda_ : float or "auto"
+        The notes' λ. "auto" starts below the λ at which all features vanish, and lowers it by 30%
+        until a held-out tenth of the ratings stops improving. Under 300 ratings, it keeps the
+        first.
+    shrinkage : float or "auto"
+        How many imaginary average votes steady each μᵢ and each b, whose penalty is
+        (shrinkage / 2) Σ b². The means are also corrected for harsh and kind raters. "auto"
+        estimates it from the data. 0 gives the notes' plain means and leaves b unpenalised.
+    use_popularity : bool
+        Whether to add one known feature, log(10 + the item's number of ratings), as the first
+        column of ``X_``. Some people favour hits, and others rarities.
+    learning_rate : float
+        Adam's learning rate. The tuned recipe applies it to standardised ratings, and lowers it
+        over the last steps.
+    max_iter : int or None
+        Adam steps on all the ratings. By default there are 10 after the search for λ, or else 60.
+    recipe : "tuned" or "lecture"
+        "tuned" trains on the list of observed ratings. "lecture" is the notes' loop on the whole
+        matrix; ``as_lectured`` sets it up.
+    random_state : int, Generator or None
+        The same number gives the same model.
 
-    Fitted: ``X_``, ``item_means_`` and ``votes_`` (for each of ``items_``), ``W_`` and ``b_`` (for
-    each of ``users_``), ``best_lambda_``, ``lambda_trials_`` and ``cost_history_``.
+    Attributes
+    ----------
+    users_, items_ : arrays
+        The ids, sorted.
+    X_, item_means_, votes_ : arrays
+        x⁽ⁱ⁾, μᵢ and the number of ratings, for each of ``items_``.
+    W_, b_ : arrays
+        w⁽ʲ⁾ and b⁽ʲ⁾, for each of ``users_``.
+    kind_ : "ratings", "binary" or "likes"
+        What y held.
+    rating_range_ : tuple
+        The lowest and the highest rating in training.
+    best_lambda_ : float
+        The λ that was used.
+    lambda_trials_ : DataFrame
+        Each ``lambda`` that was tried, and its held-out ``loss``.
+    cost_history_ : array
+        The cost before each step on all the ratings.
+
+    Examples
+    --------
+    Ann and Bo like film a and not film b. Cy agrees about a, and has not seen b.
+
+    >>> pairs = [("Ann", "a"), ("Ann", "b"), ("Bo", "a"), ("Bo", "b"), ("Cy", "a")]
+    >>> model = CollaborativeFilter(2, random_state=0).fit(pairs, [5, 1, 5, 1, 5])
+    >>> model.recommend("Cy")["item"].tolist()
+    ['b']
+    >>> bool(model.predict([("Cy", "b")])[0] < 3)
+    True
     """
 
     def __init__(
@@ -68,6 +104,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         use_popularity: bool = True,
         learning_rate: float = 0.1,
         max_iter: int | None = None,
+        recipe: str = "tuned",
         random_state: Seed = None,
     ) -> None:
         self.n_components = n_components
@@ -76,33 +113,127 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         self.use_popularity = use_popularity
         self.learning_rate = learning_rate
         self.max_iter = max_iter
+        self.recipe = recipe
         self.random_state = random_state
 
     @classmethod
     def as_lectured(cls, n_components: int = 100, lambda_: float = 1.0, **others: Any) -> Self:
-        """The course's recipe, which overfits: plain means, a small λ, and 200 steps."""
-        recipe: dict[str, Any] = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
-        return cls(n_components, lambda_=lambda_, **(recipe | others))
+        """The course's recipe and nothing else, which overfits.
+
+        ``fit`` then runs ``normalize_ratings`` and ``cofi_adam_loop``: 200 steps of Adam at a rate
+        of 0.1 on ``cofiCostFuncV``, from small random numbers. Labels 0 and 1 get the same loop on
+        ``binary_cofi_cost``, with no means. It works on the whole (items, users) matrix, so it is
+        slow, and refuses one of over 50 million cells. It also refuses likes with no 0s.
+
+        Parameters
+        ----------
+        n_components : int
+            The number of features learned for each item.
+        lambda_ : float
+            The notes' λ.
+        **others : keyword arguments
+            ``learning_rate``, ``max_iter`` or ``random_state``.
+
+        Returns
+        -------
+        CollaborativeFilter
+            It is not fitted yet.
+        """
+        plain: dict[str, Any] = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
+        return cls(n_components, lambda_=lambda_, recipe="lecture", **(plain | others))
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Learn from X, two columns of user and item ids, and their ratings y (none for likes)."""
-        if isinstance(y, Training):  # From fit_with_draft.
-            training = y
+        """Learn every item's features and every user's tastes.
+
+        Parameters
+        ----------
+        X : table of shape (ratings, 2)
+            A user id and an item id in each row.
+        y : array of shape (ratings,) or None
+            The ratings, or labels 0 and 1. None means that every row is a like.
+
+        Returns
+        -------
+        self : CollaborativeFilter
+        """
+        ratings, kind = read_ratings(X, y)
+        ratings, rng = outlier_cap([ratings])(ratings), generator(self.random_state)
+        held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
+        self.fit_ratings(X, ratings, kind, held_out, rng)
+        return self
+
+    def fit_ratings(
+        self,
+        X: Any,
+        ratings: Ratings,
+        kind: str,
+        held_out: np.ndarray | None,
+        rng: np.random.Generator,
+    ) -> Factors | None:
+        """``fit``, for a model that is built on this one and has already read the ratings.
+
+        Parameters
+        ----------
+        X : table
+            What the ratings were read from, for the names of its columns.
+        ratings, kind : Ratings and str
+            What ``read_ratings`` gave.
+        held_out : array of bool or None
+            The rows on which to choose λ.
+        rng : Generator
+            The source of randomness.
+
+        Returns
+        -------
+        draft : Factors or None
+            What had been learned before the held-out rows were trained on, if there were any.
+        """
+        settings = self._settings(ratings)
+        # Imported here, so that a saved model can serve without loading TensorFlow.
+        from tfml.recommend.collaborative.as_lectured import train_as_lectured
+        from tfml.recommend.collaborative.training import train
+
+        if self.recipe == "lecture":
+            learned, costs, trials, draft = train_as_lectured(ratings, kind, settings, rng)
         else:
-            ratings, kind = read_ratings(X, y)
-            ratings, rng = outlier_cap([ratings])(ratings), generator(self.random_state)
-            held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
-            training = _train(self, ratings, kind, held_out, rng)
-        ratings, learned = training.ratings, training.factors
+            learned, costs, trials, draft = train(ratings, kind, settings, held_out, rng)
+
         self._X, self._W, self._b = learned.X, learned.W, learned.b
         self._item_means, self._lambda_b = learned.item_means, learned.lambda_b
-        self.best_lambda_, self.cost_history_ = learned.lambda_, np.array(training.costs)
-        self.lambda_trials_ = pd.DataFrame(
-            np.reshape(training.trials, (-1, 2)), columns=["lambda", "loss"]
-        )
+        self.best_lambda_, self.cost_history_ = learned.lambda_, np.array(costs)
+        self.lambda_trials_ = pd.DataFrame(np.reshape(trials, (-1, 2)), columns=["lambda", "loss"])
         self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
-        self._note_ratings(X, [ratings], learned.kind)
-        return self
+        self._note_ratings(X, [ratings], kind)
+        return draft
+
+    def _settings(self, ratings: Ratings) -> Settings:
+        check_option("recipe", self.recipe, ("tuned", "lecture"))
+        settings = Settings(
+            n_components=check_integer("n_components", self.n_components),
+            lambda_=check_number_or_auto("lambda_", self.lambda_),
+            shrinkage=check_number_or_auto("shrinkage", self.shrinkage),
+            use_popularity=bool(self.use_popularity),
+            learning_rate=check_number("learning_rate", self.learning_rate, above_low=True),
+            max_iter=None if self.max_iter is None else check_integer("max_iter", self.max_iter),
+        )
+        additions = settings.lambda_ is None, settings.shrinkage != 0, settings.use_popularity
+        if self.recipe == "lecture" and any(additions):
+            raise ValueError(
+                'recipe="lecture" adds nothing to the notes, so it needs a number for lambda_, '
+                'shrinkage=0 and use_popularity=False. Use as_lectured(), or recipe="tuned".'
+            )
+        size = settings.n_components * (len(ratings.users) + len(ratings.items))
+        if size > MAX_PARAMETERS:
+            raise ValueError(
+                f"n_components={settings.n_components:,} makes {size:,} parameters, past the limit "
+                f"of {MAX_PARAMETERS:,}. Lower it."
+            )
+        if tf.distribute.has_strategy():
+            raise ValueError(
+                "CollaborativeFilter and RetrieveAndRank train on one device. Call fit outside "
+                "strategy.scope(), or use TwoTower, which can be distributed."
+            )
+        return settings
 
     @property
     def factors_(self) -> Factors:
@@ -119,47 +250,105 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         """The rating of each (user, item) row, kept within the range seen in training.
 
         A new user gets the item's mean. A new item counts as an average one with no votes.
+
+        Parameters
+        ----------
+        X : table of shape (rows, 2)
+            A user id and an item id in each row.
+
+        Returns
+        -------
+        array of shape (rows,)
+            Ratings, or probabilities if the model learned from labels.
         """
-        return self._as_rating(self._z_pairs(*self._pairs(X)))
+        j, i = self._pairs(X)
+        z = predict_pairs.unchecked(self._X, self._W, self._b, self._item_means, i, j)
+        return self._as_rating(z)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        """R², for scikit-learn's searches. Likes leave no variance to explain, so get nDCG@10."""
+        """R², for scikit-learn's searches. Likes leave no variance to explain, so get nDCG@10.
+
+        Parameters
+        ----------
+        X, y : table and array
+            Held-out rows, as for ``fit``.
+        sample_weight : array or None
+            How much each row counts in R².
+
+        Returns
+        -------
+        float
+            Higher is better, and 1 is perfect.
+        """
         self._check_fitted()
         if self.kind_ == "likes" and sample_weight is None:
             return float(evaluate_lists(self, X, y)["ndcg"])
         return float(super().score(X, y, sample_weight))
 
     def recommend(self, user: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
-        """The n best items that ``user`` has not rated: ``item`` and ``score``, best first.
+        """The best items that a user has not rated.
 
-        ``min_votes`` leaves out items with fewer ratings, whose scores are the least certain.
+        Parameters
+        ----------
+        user : id
+            An unknown user counts as one with no ratings.
+        n : int
+            The length of the list.
+        min_votes : int
+            Items with fewer ratings are left out, since their scores are the least certain.
+
+        Returns
+        -------
+        DataFrame
+            ``item`` and ``score``, best first.
         """
         j = self._user(user)
         return self._list(self._W[j], self._b[j], self._seen_items[self._rows_of(j)], n, min_votes)
 
     def recommend_for(self, ratings: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
-        """The same for someone new, from their ``{item: rating}``, with no retraining."""
+        """The best items for someone new, whose w and b come from ``fold_in_user``.
+
+        Parameters
+        ----------
+        ratings : dict
+            Their ``{item: rating}``.
+        n, min_votes : int
+            As for ``recommend``.
+
+        Returns
+        -------
+        DataFrame
+            ``item`` and ``score``, best first.
+        """
         items, y = self._history(ratings)
-        return self._list(*self._fold_in(items, y), items, n, min_votes)
+        return self._list(*self.factors_.fold_in(items, y), items, n, min_votes)
 
     def _list(
         self, w: np.ndarray, b: float, seen: np.ndarray, n: int, min_votes: int
     ) -> pd.DataFrame:
-        z = self._z(w, b)
+        z = self.factors_.scores(w, b)
         if check_integer("min_votes", min_votes, minimum=0):
             z[:-1][self.votes_ < min_votes] = -np.inf
         return self._best_unseen(z, seen, n)
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
-        """The n items nearest to ``item``: ``item`` and ``distance``, ‖x⁽ᵏ⁾ - x⁽ⁱ⁾‖²."""
+        """The items k with the smallest ‖x⁽ᵏ⁾ - x⁽ⁱ⁾‖².
+
+        Parameters
+        ----------
+        item : id
+            The item i, which must have been in training.
+        n : int
+            The length of the list.
+
+        Returns
+        -------
+        DataFrame
+            ``item`` and squared ``distance``, nearest first.
+        """
         i = self._known_item(item)
         nearest = most_similar(self.X_, i, check_integer("n", n))
         return self._neighbours(nearest, sq_dist(self._X[nearest], self._X[i]))
-
-    def _z_pairs(self, users: np.ndarray, items: np.ndarray) -> np.ndarray:
-        return (
-            paired_dots(self._W, users, self._X, items) + self._b[users] + self._item_means[items]
-        )
 
     # The next three go once retrieval/ has moved to factors_ and fit_with_draft.
     def _z(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
@@ -169,10 +358,11 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         return self.factors_.fold_in(items, y)
 
     def _learn(self, X: Any, ratings: Ratings, kind: str, held_out: Any, rng: Any) -> Any:
-        training = _train(self, ratings, kind, held_out, rng)
-        self.fit(X, training)
-        draft = training._replace(factors=training.draft or training.factors)
-        return CollaborativeFilter().fit(X, draft)
+        f = self.fit_ratings(X, ratings, kind, held_out, rng) or self.factors_
+        draft = CollaborativeFilter()
+        vars(draft).update(vars(self), _X=f.X, _W=f.W, _b=f.b, _item_means=f.item_means)
+        vars(draft).update(_lambda_b=f.lambda_b)
+        return draft
 
 
 def fit_with_draft(
@@ -183,52 +373,4 @@ def fit_with_draft(
     λ is chosen on the rows ``held_out``, which the draft has not seen. With none, it is None.
     """
     model = CollaborativeFilter()
-    training = _train(model, ratings, kind, held_out, rng)
-    return model.fit(X, training), training.draft
-
-
-def _train(
-    model: CollaborativeFilter,
-    ratings: Ratings,
-    kind: str,
-    held_out: np.ndarray | None,
-    rng: np.random.Generator,
-) -> Training:
-    """Choose λ on the rows ``held_out``, if any, and then train on all the rows."""
-    n_components = check_integer("n_components", model.n_components)
-    lambda_ = check_number_or_auto("lambda_", model.lambda_)
-    shrinkage = check_number_or_auto("shrinkage", model.shrinkage)
-    learning_rate = check_number("learning_rate", model.learning_rate, above_low=True)
-    max_iter = None if model.max_iter is None else check_integer("max_iter", model.max_iter)
-    if (size := n_components * (len(ratings.users) + len(ratings.items))) > MAX_PARAMETERS:
-        raise ValueError(
-            f"n_components={n_components:,} makes {size:,} parameters, past the limit of "
-            f"{MAX_PARAMETERS:,}. Lower it."
-        )
-    # Imported here, so that a saved model can serve without loading TensorFlow.
-    from tfml.recommend.collaborative.descent import borrowed_descent
-    from tfml.recommend.collaborative.training import FIRST_LAMBDA, Trainer
-
-    draft = None
-    with borrowed_descent(kind, int(bool(model.use_popularity)), n_components) as descent:
-        first = ratings if held_out is None else ratings.rows(~held_out)
-        trainer = Trainer(descent, first, shrinkage, learning_rate, rng)
-        del first  # So that this copy is freed when the trainer moves on.
-        if held_out is not None:
-            list(progress_bar(trainer.search(ratings.rows(held_out)), description="Choosing λ"))
-            draft = _factors(kind, trainer.lambda_, *trainer.result())
-            lambda_ = trainer.lambda_
-            trainer.train_on(ratings)
-        if lambda_ is None:
-            lambda_ = FIRST_LAMBDA * trainer.vanishing_lambda()
-        count = max_iter or (STEPS_AFTER_SEARCH if trainer.trials else STEPS_FROM_SCRATCH)
-        steps = progress_bar(trainer.steps(lambda_, count), description="Training", total=count)
-        costs = list(steps)
-        factors = _factors(kind, lambda_, *trainer.result())
-
-    return Training(ratings, factors, draft, costs, trainer.trials)
-
-
-def _factors(kind: str, lambda_: float, X: np.ndarray, W: np.ndarray, means: Means) -> Factors:
-    b, item_means = with_blank_row(means.user), with_blank_row(means.item, means.overall)
-    return Factors(kind, X, with_blank_row(W), b, item_means, lambda_, means.user_shrinkage)
+    return model, model.fit_ratings(X, ratings, kind, held_out, rng)

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tfml.recommend.collaborative.matrices import solve_binary_user, solve_user
+from tfml.recommend.collaborative.lecture import fold_in_user, predict_ratings
+from tfml.recommend.collaborative.logistic import solve_binary_user
 
 
 @dataclass(frozen=True)
@@ -31,14 +32,16 @@ class Factors:
 
     def scores(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
         """w·x⁽ⁱ⁾ + b + μᵢ for each of ``items``: an unclipped rating, or a logit for labels."""
-        return self.X[items] @ w.astype(np.float32) + (self.item_means[items] + b)
+        w = w.astype(np.float32)  # Or NumPy would copy all of X into float64.
+        return predict_ratings.unchecked(self.X[items], w, np.float64(b), self.item_means[items])
 
     def fold_in(self, items: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         """The w and b that training would have given someone new, with X held still."""
-        penalties = self.lambda_, self.lambda_b
+        X, Ymean, lambda_, lambda_b = self.X, self.item_means, self.lambda_, self.lambda_b
         if self.kind == "ratings" or len(y) == 0:
-            return solve_user(self.X[items], y - self.item_means[items], *penalties)
+            r = np.ones(len(y))
+            return fold_in_user.unchecked(X[items], y, r, Ymean[items], lambda_, lambda_b=lambda_b)
         if self.kind == "likes":  # As in training, every item also counts once as a 0.
-            everything = np.arange(len(self.X) - 1)
+            everything = np.arange(len(X) - 1)
             items, y = np.append(items, everything), np.append(y, np.zeros(len(everything)))
-        return solve_binary_user(self.X[items], y, self.item_means[items], *penalties)
+        return solve_binary_user(X[items], y, Ymean[items], lambda_, lambda_b)

@@ -42,11 +42,6 @@ def missing_at(column: Any, gaps: np.ndarray, first_row: int) -> str:
 
 def locate(known: np.ndarray, values: Any, role: str) -> np.ndarray:
     """The position of each value among the sorted ``known`` ids, or -1 where it is new."""
-    if type(values) is list and len(values) == 1 and isinstance(values[0], int | np.int64):
-        values = np.array(values)
-    few = isinstance(values, np.ndarray | pd.Series) and values.ndim == 1 and len(values) < 1000
-    if few and values.dtype == known.dtype == np.int64:
-        return search(known, np.asarray(values))  # Checks would take longer than a list does.
     codes, ids = encode_ids(values, role)
     if len(ids) == 0:
         return codes

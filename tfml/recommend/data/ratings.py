@@ -54,6 +54,19 @@ class Ratings:
         shape = len(self.users), len(self.items)
         return sparse.csr_array((values, self.item, self.user_starts()), shape)
 
+    def matrices(self, most_cells: int) -> tuple[np.ndarray, np.ndarray]:
+        """The notes' Y and R, (items, users)."""
+        shape = len(self.items), len(self.users)
+        if shape[0] * shape[1] > most_cells:
+            raise ValueError(
+                f"{shape[0]:,} items by {shape[1]:,} users is past the limit of {most_cells:,} "
+                "cells. CollaborativeFilter() with its defaults needs no dense matrix."
+            )
+        Y, R = np.zeros(shape), np.zeros(shape)
+        Y[self.item, self.user] = self.y
+        R[self.item, self.user] = 1
+        return Y, R
+
     @cached_property
     def rated(self) -> sparse.csr_array:
         """The notes' R, transposed: 1 where a user has rated an item."""
@@ -179,15 +192,28 @@ def read_history(items: np.ndarray, ratings: Any) -> tuple[np.ndarray, np.ndarra
 
 
 def rating_matrix(X: Any, y: Any = None) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """The notes' ``(Y, R, items, users)``: two (items, users) matrices, and their sorted ids."""
+    """The notes' matrices Y and R, from a list of ratings. They may have 200 million cells.
+
+    Parameters
+    ----------
+    X : table of shape (ratings, 2)
+        A user id and an item id in each row.
+    y : array of shape (ratings,) or None
+        The ratings. None means that each is 1.
+
+    Returns
+    -------
+    Y, R : arrays of shape (items, users)
+        The ratings, and 1 where there is one. Elsewhere both are 0.
+    items, users : arrays
+        The ids of the rows and of the columns, sorted.
+
+    Examples
+    --------
+    >>> Y, R, items, users = rating_matrix([("Ann", "a"), ("Bo", "a"), ("Bo", "b")], [5, 4, 1])
+    >>> Y
+    array([[5., 4.],
+           [0., 1.]])
+    """
     ratings, _ = read_ratings(X, y)
-    shape = len(ratings.items), len(ratings.users)
-    if shape[0] * shape[1] > MAX_DENSE_CELLS:
-        raise ValueError(
-            f"{shape[0]:,} items by {shape[1]:,} users is past the limit of {MAX_DENSE_CELLS:,} "
-            "cells. CollaborativeFilter needs no dense matrix."
-        )
-    Y, R = np.zeros(shape), np.zeros(shape)
-    Y[ratings.item, ratings.user] = ratings.y
-    R[ratings.item, ratings.user] = 1
-    return Y, R, ratings.items, ratings.users
+    return *ratings.matrices(MAX_DENSE_CELLS), ratings.items, ratings.users

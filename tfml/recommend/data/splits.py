@@ -13,7 +13,29 @@ from tfml.recommend.data.ratings import as_times
 def random_split(
     ratings: pd.DataFrame, test_size: float = 0.2, *, random_state: Seed = None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """``(train, test)``, with a random share of the rows in the test set."""
+    """``(train, test)``, with a random share of the rows in the test set.
+
+    Parameters
+    ----------
+    ratings : DataFrame
+        One rating in each row.
+    test_size : float
+        The share of the rows to hold out.
+    random_state : int, Generator or None
+        The same number gives the same split.
+
+    Returns
+    -------
+    train, test : DataFrames
+        Each keeps the order of the rows.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> train, test = random_split(pd.DataFrame({"rating": [5, 3, 4, 1, 2]}), 0.4)
+    >>> len(train), len(test)
+    (3, 2)
+    """
     return _split(ratings, generator(random_state).permutation(len(ratings)), test_size)
 
 
@@ -24,6 +46,27 @@ def time_split(
 
     This is the harder test, and the one that a live system faces. Rows that share the moment of
     the cut all go to the test set.
+
+    Parameters
+    ----------
+    ratings : DataFrame
+        One rating in each row.
+    test_size : float
+        The share of the rows to hold out.
+    time : column name
+        The column of numbers or dates.
+
+    Returns
+    -------
+    train, test : DataFrames
+        Each keeps the order of the rows.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> train, test = time_split(pd.DataFrame({"timestamp": [30, 10, 40, 20]}), 0.5)
+    >>> test["timestamp"].tolist()
+    [30, 40]
     """
     if time not in ratings.columns:
         raise ValueError(f"There is no column {time!r}. Name the column of times with time=.")

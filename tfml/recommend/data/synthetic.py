@@ -19,7 +19,31 @@ def synthetic_ratings(
     """Up to ``n_ratings`` rows of ``user``, ``item`` and ``rating``: repeated draws are dropped.
 
     Item popularity follows Zipf's law, every item has a rating, and each user draws most of
-    their items from two of 40 genres. ``noise`` is relative to a spread of about 1.
+    their items from two of 40 genres.
+
+    Parameters
+    ----------
+    n_users, n_items, n_ratings : int
+        The sizes. There must be at least as many ratings as items.
+    scale : tuple of two numbers
+        The lowest and the highest rating.
+    noise : float
+        The noise's standard deviation, relative to a spread of about 1.
+    rank : int
+        The number of hidden features.
+    random_state : int, Generator or None
+        The same number gives the same table.
+
+    Returns
+    -------
+    DataFrame
+        One rating in each row.
+
+    Examples
+    --------
+    >>> table = synthetic_ratings(20, 10, 100, random_state=0)
+    >>> list(table.columns), table["item"].nunique()
+    (['user', 'item', 'rating'], 10)
     """
     rng, genres = generator(random_state), min(40, check_integer("n_items", n_items))
     check_integer("n_users", n_users)

@@ -8,7 +8,6 @@ import pandas as pd
 from scipy.special import expit
 
 from tfml._base.validation import Seed, check_integer, check_option, generator, listed
-from tfml.recommend.base import frame
 from tfml.recommend.collaborative.estimator import CollaborativeFilter
 from tfml.recommend.data import feature_tables
 from tfml.recommend.data.ids import locate
@@ -176,7 +175,9 @@ class RetrieveAndRank(Signals):
         z, names = self._z(visit, taste, items), list(found)
         best = top_k(z, n or len(z))
         source = [names[k] for k in finder[best].tolist()]
-        return frame(item=self.items_[items[best]], score=expit(z[best]), source=source)
+        return pd.DataFrame(
+            {"item": self.items_[items[best]], "score": expit(z[best]), "source": source}
+        )
 
     def _retrieve(self, visit: Visit) -> dict[str, Any]:
         """What each source finds, as positions."""

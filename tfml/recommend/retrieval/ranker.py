@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.special import logit
 
-from tfml.recommend.collaborative.matrices import solve_binary_user
+from tfml.recommend.collaborative.logistic import solve_binary_user
 from tfml.recommend.data.means import positive_rate
 
 # Each signal, and the weight that it keeps if there are too few ratings to learn a better one.

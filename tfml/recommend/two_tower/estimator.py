@@ -15,7 +15,7 @@ from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
 from tfml.backend import keras, tf
 from tfml.recommend.base import Recommender, paired_dots, with_blank_row
-from tfml.recommend.collaborative.costs import cross_entropy, squared_error
+from tfml.recommend.collaborative.lecture import cross_entropy, squared_error
 from tfml.recommend.data import rating_features as features
 from tfml.recommend.data.ids import locate
 from tfml.recommend.data.means import positive_rate, shrunk_means

@@ -7,7 +7,7 @@ import numpy as np
 
 from tfml.autodiff import finite_cost, minibatches, optimizer_step
 from tfml.backend import keras, tf
-from tfml.recommend.collaborative.costs import Loss
+from tfml.recommend.collaborative.checks import Loss
 from tfml.recommend.data.ratings import Ratings
 
 # A batch is left out of its own features, so it must be a small part of the whole.

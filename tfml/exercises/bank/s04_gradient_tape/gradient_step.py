@@ -8,13 +8,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def gradient_step(w: tf.Variable, x: float, y: float, alpha: float) -> None:
-    with tf.GradientTape() as tape:
-        costJ = (w * x - y) ** 2
-    dJdw = tape.gradient(costJ, w)
-    w.assign_add(-alpha * dJdw)
-
-
 def inputs(draw: Draw) -> tuple | None:
     w, x, y = draw.numbers(3).tolist()
     return (w, x, y, draw.choice([0.01, 0.1, 0.25])) if abs(x * (w * x - y)) > 0.5 else None
@@ -27,8 +20,7 @@ def weight_afterwards(function: Callable, w: float, x: float, y: float, alpha: f
 
 
 exercise = Exercise(
-    gradient_step,
-    reference=autodiff.gradient_step,
+    autodiff.gradient_step,
     inputs=inputs,
     observe=weight_afterwards,
     changes=["w"],
@@ -48,7 +40,7 @@ exercise = Exercise(
             "cost outside the tape",
             "The tape gave None for the gradient: work out all of the cost, from w itself, "
             "inside the `with` block.",
-            {"        costJ": "        pass\n    costJ"},
+            {"        costJ": "    costJ"},
             error="operand.*NoneType|None values not supported|convert a value .None",
         ),
         Mistake(

@@ -4,14 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from tfml import autodiff
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.chance import ignoring_rng
 from tfml.exercises.declaration import Exercise
-
-
-def minibatches(m: int, batch_size: int, rng: np.random.Generator) -> list:
-    order = rng.permutation(m)
-    return [order[start : start + batch_size] for start in range(0, m, batch_size)]
 
 
 def inputs(draw: Draw) -> tuple:
@@ -35,8 +31,7 @@ def many_epochs(function: Callable, m: int, batch_size: int) -> dict:
 
 
 exercise = Exercise(
-    minibatches,
-    # No reference: tfml.autodiff.minibatches passes, but importing it loads TensorFlow.
+    autodiff.minibatches,
     inputs=inputs,
     observe=many_epochs,
     trials=20,

@@ -8,16 +8,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def optimizer_step(
-    cost: Callable, variables: list, optimizer: keras.optimizers.Optimizer
-) -> tf.Tensor:
-    with tf.GradientTape() as tape:
-        cost_value = cost()
-    grads = tape.gradient(cost_value, variables)
-    optimizer.apply_gradients(zip(grads, variables, strict=True))
-    return cost_value
-
-
 def inputs(draw: Draw) -> tuple | None:
     w, b, x, y = draw.numbers(4).tolist()
     optimizer = "SGD" if draw.size < 4 else "Adam"
@@ -36,8 +26,7 @@ def one_step(
 
 
 exercise = Exercise(
-    optimizer_step,
-    reference=autodiff.optimizer_step,
+    autodiff.optimizer_step,
     inputs=inputs,
     observe=one_step,
     changes=["variables"],

@@ -5,26 +5,10 @@ from typing import Any
 import numpy as np
 
 from tfml import recommend
-from tfml.backend import tf
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.gradients import GRADIENT_CUT, cofi_value_and_gradients
-from tfml.exercises.bank.ratings import HALF_MISSING, draw_lambda, draw_parameters, draw_ratings
+from tfml.exercises.bank.ratings import draw_lambda, draw_parameters, draw_ratings, half_missing
 from tfml.exercises.declaration import Exercise
-
-
-def cofiCostFuncV(
-    X: tf.Variable,
-    W: tf.Variable,
-    b: tf.Variable,
-    Ynorm: np.ndarray,
-    R: np.ndarray,
-    num_users: int,
-    num_movies: int,
-    lambda_: float,
-) -> tf.Tensor:
-    errors = (tf.matmul(X, tf.transpose(W)) + b - Ynorm) * R
-    penalty = tf.reduce_sum(W**2) + tf.reduce_sum(X**2)
-    return tf.reduce_sum(errors**2) / 2 + lambda_ / 2 * penalty
 
 
 def inputs(draw: Draw) -> tuple:
@@ -37,47 +21,46 @@ def has_right_value(got: dict, *arguments: Any) -> bool:
 
 
 exercise = Exercise(
-    cofiCostFuncV,
-    reference=recommend.cofiCostFuncV,
+    recommend.cofiCostFuncV,
     inputs=inputs,
     observe=cofi_value_and_gradients,
     trials=16,
     hints=[
         "tf.matmul(X, tf.transpose(W)) + b is every prediction at once, as (films, users).",
-        "Subtract Ynorm and multiply by R, so that the unrated entries become 0.",
+        "Subtract Ynorm, square, and multiply by R, so that the unrated entries become 0.",
         "Add up squares with tf.reduce_sum. The tape cannot follow np.sum, or any np function.",
     ],
     mistakes=[
         Mistake(
             "NumPy cuts the gradient",
             GRADIENT_CUT,
-            [{"tf.reduce_sum(errors": "np.sum(errors"}, {"tf.reduce_sum(W": "np.sum(W"}],
+            [{"tf.reduce_sum(R": "np.sum(R"}, {"tf.reduce_sum(tf.square(W": "np.sum(np.square(W"}],
             recognise=has_right_value,
         ),
         Mistake(
             "mean for sum",
             "You averaged where this cost adds up; use tf.reduce_sum, and divide by no count.",
             [
-                {"sum(errors": "mean(errors"},
-                {"sum(errors": "mean(errors", "sum(W": "mean(W", "sum(X": "mean(X"},
-                {"(errors**2)": "(errors**2) / R.sum()"},
+                {"sum(R": "mean(R"},
+                {"sum(R": "mean(R"} | {f"sum(tf.square({v}": f"mean(tf.square({v}" for v in "WX"},
+                {"(errors))": "(errors)) / R.sum()"},
             ],
         ),
         Mistake(
             "Y > 0 as mask",
             "You read what is rated from Ynorm, where a rating can be 0 or less; use R.",
-            [{" * R": " * (Ynorm > 0)"}, {" * R": " * (Ynorm != 0)"}],
+            [{"R * ": "1.0 * (Ynorm > 0) * "}, {"R * ": "1.0 * (Ynorm != 0) * "}],
         ),
         Mistake(
             "no mask",
             "You counted films that a user has not rated; multiply the errors by R.",
-            {" * R": ""},
+            {"R * ": ""},
         ),
-        HALF_MISSING,
+        half_missing("(errors))"),
         Mistake(
             "b penalised",
             "You penalised b as well; the penalty covers only W and X.",
-            {"(X**2)": "(X**2) + tf.reduce_sum(b**2)"},
+            {"square(X))": "square(X)) + tf.reduce_sum(b**2)"},
         ),
     ],
 )

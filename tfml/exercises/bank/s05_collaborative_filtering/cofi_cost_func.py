@@ -1,26 +1,16 @@
 """The collaborative filter's cost, in NumPy."""
 
-import numpy as np
 
 from tfml import recommend
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.ratings import (
-    B_DROPPED,
-    HALF_MISSING,
+    b_dropped,
     draw_lambda,
     draw_parameters,
     draw_ratings,
+    half_missing,
 )
 from tfml.exercises.declaration import Exercise
-
-
-def cofi_cost_func(
-    X: np.ndarray, W: np.ndarray, b: np.ndarray, Y: np.ndarray, R: np.ndarray, lambda_: float
-) -> float:
-    errors = (X @ W.T + b - Y) * R  # (films, users), and 0 where there is no rating
-    fit = np.sum(errors**2) / 2
-    penalty = lambda_ / 2 * (np.sum(W**2) + np.sum(X**2))
-    return fit + penalty
 
 
 def inputs(draw: Draw) -> tuple:
@@ -29,8 +19,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    cofi_cost_func,
-    reference=recommend.cofi_cost_func,
+    recommend.cofi_cost_func,
     inputs=inputs,
     hints=[
         "User j's prediction for film i is np.dot(W[j], X[i]) + b[0, j].",
@@ -41,12 +30,12 @@ exercise = Exercise(
         Mistake(
             "no mask",
             "You counted films that a user has not rated; use only the entries where R is 1.",
-            {" * R ": " "},
+            {"argwhere(R)": "ndindex(R.shape)"},
         ),
         Mistake(
             "Y > 0 as mask",
             "You took a 0 in Y to mean unrated, but a rating can be 0; only R says what is rated.",
-            {" * R ": " * (Y > 0) "},
+            {"argwhere(R)": "argwhere(Y > 0)"},
         ),
         Mistake(
             "penalty inside loop",
@@ -56,19 +45,16 @@ exercise = Exercise(
                 for turns in ("len(W)", "len(X)", "R.size", "R.sum()")
             ],
         ),
-        HALF_MISSING,
+        half_missing("** 2"),
         Mistake(
             "halved twice",
             "You halved a part twice: the squared errors and the penalty each get one 1/2.",
-            [{"lambda_ / 2": "lambda_ / 4"}, {"**2) / 2": "**2) / 4"}],
+            [{"lambda_ / 2": "lambda_ / 4"}, {"** 2 / 2": "** 2 / 4"}],
         ),
         Mistake(
             "halved inside loop",
             "You halved the running total on every turn of a loop; halve it once, after the loops.",
-            [
-                {"(errors**2) / 2": "(errors**2 / 2.0 ** np.arange(len(W), 0, -1))"},
-                {"(errors**2) / 2": "(errors.T**2 / 2.0 ** np.arange(len(X), 0, -1))"},
-            ],
+            [{"** 2 / 2": f"** 2 / 2.0 ** ({turns})"} for turns in ("len(W) - j", "len(X) - i")],
         ),
         Mistake(
             "b penalised",
@@ -80,6 +66,6 @@ exercise = Exercise(
             "The penalty, or one of its two sums, is missing; it covers both W and X.",
             [{" + penalty": ""}, {" + np.sum(X**2)": ""}, {"np.sum(W**2) + ": ""}],
         ),
-        B_DROPPED,
+        b_dropped("b[0, j]"),
     ],
 )

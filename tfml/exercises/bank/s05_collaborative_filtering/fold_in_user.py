@@ -1,22 +1,9 @@
 """A new user's parameters, with the films' features held fixed."""
 
-import numpy as np
 
 from tfml import recommend
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def fold_in_user(
-    X: np.ndarray, y: np.ndarray, r: np.ndarray, Ymean: np.ndarray, lambda_: float
-) -> tuple:
-    A = np.column_stack([X, np.ones(len(X))])  # The last column carries b.
-    target = y - Ymean[:, 0]
-    A, target = A[r == 1], target[r == 1]
-    penalty = np.diag([lambda_] * X.shape[1] + [0])
-    theta = np.linalg.solve(A.T @ A + penalty, A.T @ target)
-    w, b = theta[:-1], theta[-1]
-    return w, b
 
 
 def inputs(draw: Draw) -> tuple | None:
@@ -27,8 +14,7 @@ def inputs(draw: Draw) -> tuple | None:
 
 
 exercise = Exercise(
-    fold_in_user,
-    reference=recommend.fold_in_user,
+    recommend.fold_in_user,
     inputs=inputs,
     hints=[
         "Keep only the rated films. Their targets are y - Ymean[:, 0].",
@@ -39,20 +25,17 @@ exercise = Exercise(
         Mistake(
             "unrated used",
             "You fitted the unrated films too; keep only the rows where r is 1.",
-            [
-                {"A[r == 1], target[r == 1]": "A, target"},
-                {"A[r == 1], target[r == 1]": "A, target * r"},
-            ],
+            [{"A.T * r": "A.T"}, {"A.T * r": "A.T", "@ target": "@ (target * r)"}],
         ),
         Mistake(
             "uncentred",
             "You fitted the raw ratings; X was learned on ratings minus Ymean, so subtract it.",
-            {"y - Ymean[:, 0]": "y"},
+            {"y - np.ravel(Ymean)": "y"},
         ),
         Mistake(
             "bias penalised",
             "You penalised b as well; its entry on the diagonal is 0.",
-            {"+ [0]": "+ [lambda_]"},
+            {"+ [lambda_b]": "+ [lambda_]"},
         ),
     ],
 )

@@ -8,13 +8,6 @@ from tfml.exercises.bank.ratings import draw_ratings
 from tfml.exercises.declaration import Exercise
 
 
-def normalize_ratings(Y: np.ndarray, R: np.ndarray) -> tuple:
-    counts = np.sum(R, axis=1, keepdims=True)  # (films, 1)
-    Ymean = np.sum(Y, axis=1, keepdims=True) / np.maximum(counts, 1)
-    Ynorm = (Y - Ymean) * R
-    return Ynorm, Ymean
-
-
 def inputs(draw: Draw) -> tuple | None:
     Y, R = draw_ratings(draw)
     return (Y, R) if R.any(axis=0).all() and R.any(axis=1).all() else None
@@ -29,8 +22,7 @@ def right_where_rated(got: tuple, Y: np.ndarray, R: np.ndarray) -> bool:
 
 
 exercise = Exercise(
-    normalize_ratings,
-    reference=recommend.normalize_ratings,
+    recommend.normalize_ratings,
     inputs=inputs,
     edge_cases=[(np.array([[4.0, 2.0], [0.0, 0.0]]), np.array([[1.0, 1.0], [0.0, 0.0]]))],
     hints=[
@@ -53,7 +45,7 @@ exercise = Exercise(
         Mistake(
             "unrated shifted",
             "You took the mean off the unrated entries too; they stay 0.",
-            {"(Y - Ymean) * R": "Y - Ymean"},
+            {"np.where(R, Y - Ymean, 0)": "Y - Ymean"},
         ),
         Mistake(
             "Y > 0 as mask",

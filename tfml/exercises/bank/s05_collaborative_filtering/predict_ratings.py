@@ -1,15 +1,10 @@
 """Every user's predicted rating of every film."""
 
-import numpy as np
 
 from tfml import recommend
 from tfml.exercises import Draw, Mistake
-from tfml.exercises.bank.ratings import B_DROPPED, draw_parameters
+from tfml.exercises.bank.ratings import b_dropped, draw_parameters
 from tfml.exercises.declaration import Exercise
-
-
-def predict_ratings(X: np.ndarray, W: np.ndarray, b: np.ndarray, Ymean: np.ndarray) -> np.ndarray:
-    return X @ W.T + b + Ymean
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +13,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    predict_ratings,
-    reference=recommend.predict_ratings,
+    recommend.predict_ratings,
     inputs=inputs,
     hints=[
         "Entry (i, j) is np.dot(W[j], X[i]) + b[0, j] + Ymean[i, 0].",
@@ -31,7 +25,7 @@ exercise = Exercise(
             "You did not add Ymean back, so these are normalised ratings, not stars.",
             {" + Ymean": ""},
         ),
-        B_DROPPED,
+        b_dropped("b"),
         Mistake(
             "transposed",
             "Your rows are users; in the course, rows are films and columns are users.",

@@ -5,21 +5,10 @@ from typing import Any
 import numpy as np
 
 from tfml import recommend
-from tfml.backend import tf
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.gradients import GRADIENT_CUT, cofi_value_and_gradients
 from tfml.exercises.bank.ratings import draw_lambda, draw_parameters, draw_ratings
 from tfml.exercises.declaration import Exercise
-
-
-def binary_cofi_cost(
-    X: tf.Variable, W: tf.Variable, b: tf.Variable, Y: np.ndarray, R: np.ndarray, lambda_: float
-) -> tf.Tensor:
-    z = tf.matmul(X, tf.transpose(W)) + b
-    # 1 - g(z) is g(-z), and log_sigmoid never rounds g to 0 on the way.
-    loss = -Y * tf.math.log_sigmoid(z) - (1 - Y) * tf.math.log_sigmoid(-z)
-    penalty = tf.reduce_sum(W**2) + tf.reduce_sum(X**2)
-    return tf.reduce_sum(loss * R) + lambda_ / 2 * penalty
 
 
 def inputs(draw: Draw) -> tuple | None:
@@ -41,8 +30,7 @@ def right_unless_sure(got: dict, X: np.ndarray, W: np.ndarray, b: np.ndarray, *r
 
 
 exercise = Exercise(
-    binary_cofi_cost,
-    reference=recommend.binary_cofi_cost,
+    recommend.binary_cofi_cost,
     inputs=inputs,
     # Sure and wrong, each way round.
     edge_cases=[
@@ -59,7 +47,7 @@ exercise = Exercise(
         Mistake(
             "unseen as dislike",
             "You counted items that a user never saw as dislikes; multiply the losses by R.",
-            {"loss * R": "loss"},
+            {"R * loss": "loss"},
         ),
         Mistake(
             "no sigmoid",
@@ -69,7 +57,7 @@ exercise = Exercise(
         Mistake(
             "sign",
             "A minus sign is lost: each term of the loss is minus a log, and so never negative.",
-            [{"loss * R": "-loss * R"}, {"= -Y": "= Y"}, {"- (1 - Y)": "+ (1 - Y)"}],
+            [{"R * loss": "R * -loss"}, {"= -Y": "= Y"}, {"- (1 - Y)": "+ (1 - Y)"}],
         ),
         Mistake(
             "log 0",
@@ -81,18 +69,18 @@ exercise = Exercise(
         Mistake(
             "NumPy cuts the gradient",
             GRADIENT_CUT,
-            {"tf.reduce_sum(loss": "np.sum(loss"},
+            {"tf.reduce_sum(R": "np.sum(R"},
             recognise=has_right_value,
         ),
         Mistake(
             "mean for sum",
             "You averaged the losses; this cost adds them up.",
-            [{"sum(loss": "mean(loss"}, {"(loss * R)": "(loss * R) / R.sum()"}],
+            [{"sum(R": "mean(R"}, {"(R * loss)": "(R * loss) / R.sum()"}],
         ),
         Mistake(
             "penalty missing",
             "You left out the penalty, and without it the weights grow for ever.",
-            {" + lambda_ / 2 * penalty": ""},
+            {" + lambda_ / 2 * squares": ""},
         ),
     ],
 )

@@ -8,13 +8,10 @@ from sklearn.model_selection import KFold, cross_val_score
 from tfml.recommend import (
     CollaborativeFilter,
     evaluate_lists,
-    normalize_ratings,
     predict_ratings,
-    rating_matrix,
     rmse,
     synthetic_ratings,
 )
-from tfml.recommend.collaborative.descent import _idle
 
 PAIR = ["user", "item"]
 
@@ -69,13 +66,6 @@ def test_folding_in_finds_what_training_found(camps, kind):
     assert (folded["item"][:4] % 2 == 1).all()
 
 
-def test_the_lectured_recipe_uses_plain_means(camps):
-    model = CollaborativeFilter.as_lectured(2, max_iter=5).fit(camps[PAIR], camps["rating"])
-    Y, R, _, _ = rating_matrix(camps[PAIR], camps["rating"])
-    np.testing.assert_allclose(model.item_means_, normalize_ratings(Y, R)[1].ravel())
-    assert len(model.cost_history_) == 5
-
-
 def test_lambda_follows_the_noise():
     chosen = []
     for noise in 0.1, 1.0:
@@ -116,6 +106,8 @@ def test_cross_validation(camps):
     [
         ({"lambda_": -1}, "lambda_"),
         ({"shrinkage": "some"}, "shrinkage"),
+        ({"recipe": "notes"}, "recipe must be one of"),
+        ({"recipe": "lecture"}, "adds nothing to the notes"),
         ({"n_components": 10**9}, "past the limit"),
         ({"learning_rate": 1e30}, "Lower the learning rate"),
         ({"learning_rate": 1e30, "lambda_": 1, "max_iter": 1}, "Lower the learning rate"),
@@ -135,7 +127,7 @@ def test_likes_are_scored_by_their_lists(camps):
     assert model.score(held_out) == model.score(held_out, np.ones(len(held_out))) > 0.3
 
 
-def test_fits_share_one_trace_and_nothing_else(camps):
+def test_fits_on_two_threads_share_nothing(camps):
     def fit(rows):
         return CollaborativeFilter(7, random_state=0).fit(
             camps[PAIR][:rows], camps["rating"][:rows]
@@ -143,8 +135,6 @@ def test_fits_share_one_trace_and_nothing_else(camps):
 
     sizes = 700, 100, 400
     alone = [fit(rows).X_ for rows in sizes]
-    [descent] = _idle["ratings", 1, 7]
-    assert descent.X.numpy().size == 0
     with ThreadPoolExecutor(2) as pool:
         for model, expected in zip(pool.map(fit, sizes[::-1]), alone[::-1], strict=True):
             np.testing.assert_array_equal(model.X_, expected)

@@ -8,9 +8,8 @@ from sklearn.metrics import log_loss
 
 from tfml import recommend
 from tfml.backend import keras, tf
-from tfml.recommend.collaborative import observed
-from tfml.recommend.collaborative.costs import cross_entropy, squared_error
-from tfml.recommend.collaborative.descent import Descent
+from tfml.recommend.collaborative import _fast, likes
+from tfml.recommend.collaborative.settings import Settings
 from tfml.recommend.collaborative.training import Trainer
 from tfml.recommend.data.ratings import read_ratings
 
@@ -50,44 +49,62 @@ def test_the_vectorised_cost_is_the_loop(size):
     assert float(vectorised) == pytest.approx(recommend.cofi_cost_func(X, W, b, Y, R, 1.1))
 
 
-@given(sizes, st.booleans())
-def test_the_observed_cost_has_the_dense_value_and_gradient(size, binary):
+@given(sizes)
+def test_the_shortcut_has_the_value_and_gradient_of_the_matrix_formula(size):
     X, W, b, Y, R = problem(*size, dtype=np.float32)
-    pairs, loss = tf.constant(np.argwhere(R)), cross_entropy if binary else squared_error
 
     def dense():
-        if binary:
-            return recommend.binary_cofi_cost(X, W, b, Y, R, 1.5)
         return recommend.cofiCostFuncV(X, W, b, Y, R, size[1], size[0], 1.5)
 
     def listed():
-        return observed.observed_cost(X, W, b[0], pairs, Y[R], 1.5, loss=loss)
+        z = _fast.pair_predictions(X, W, b[0], tf.constant(np.argwhere(R)))
+        return tf.reduce_sum(recommend.squared_error(z, Y[R])) + recommend.l2_penalty(1.5, X, W)
 
     results = (value_and_gradients(cost, [X, W, b]) for cost in (listed, dense))
     for ours, theirs in zip(*results, strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-4)
 
 
-@pytest.mark.parametrize("shrinkage", [0, 4])
-def test_the_estimator_trains_the_notes_cost(shrinkage):
+@pytest.mark.parametrize(("kind", "shrinkage"), [("ratings", 0), ("ratings", 4), ("binary", 4)])
+def test_the_estimator_trains_the_notes_cost(kind, shrinkage):
     table = recommend.synthetic_ratings(300, 200, 30_000, random_state=0)
-    assert len(table) > observed.BLOCK
-    pairs, y = table[["user", "item"]], table["rating"] / table["rating"].std(ddof=0)
-    descent = Descent("ratings", int(shrinkage > 0), 5)
-    trainer = Trainer(descent, read_ratings(pairs, y)[0], shrinkage, 0.1, np.random.default_rng(0))
+    assert len(table) > _fast.BLOCK
+    pairs, y = table[["user", "item"]], table["rating"]
+    y = y / y.std(ddof=0) if kind == "ratings" else y > 3
+    settings = Settings(5, 3.0, shrinkage, shrinkage > 0, 0.1, None)
+    trainer = Trainer(read_ratings(pairs, y)[0], kind, settings, np.random.default_rng(0))
     list(trainer.steps(lambda_=3.0, count=3))
-    X, W, b = (tf.Variable(each.numpy()) for each in descent.variables)
+    X, W, b = (tf.Variable(each.numpy()) for each in trainer.variables)
     Y, R, _, _ = recommend.rating_matrix(pairs, y)
-    Ynorm = Y - trainer.means.item[:, None] if shrinkage else recommend.normalize_ratings(Y, R)[0]
+    means = trainer.means.item[:, None].astype(np.float32)
+    Ynorm = Y - means if shrinkage else recommend.normalize_ratings(Y, R)[0]
 
     def notes():
-        return recommend.cofiCostFuncV(
-            tf.concat([trainer.inputs.known, X], 1), W, b, Ynorm, R, 300, 200, 3.0
-        ) + shrinkage * tf.nn.l2_loss(b)
+        features = tf.concat([trainer.inputs.known, X], 1)
+        if kind == "ratings":
+            J = recommend.cofiCostFuncV(features, W, b, Ynorm, R, 300, 200, 3.0)
+            return J + shrinkage * tf.nn.l2_loss(b)
+        # A mean logit is one more feature, with no penalty, whose weight is 1 for every user.
+        wide = tf.concat([features, means], 1), tf.concat([W, tf.ones((300, 1))], 1)
+        J = recommend.binary_cofi_cost(*wide, b, Y, R, 0) + recommend.l2_penalty(3.0, features, W)
+        return J + trainer.means.user_shrinkage * tf.nn.l2_loss(b)
 
-    trained = value_and_gradients(lambda: descent.cost(trainer.inputs), descent.variables)
+    trained = value_and_gradients(lambda: trainer.cost(trainer.inputs), trainer.variables)
     for ours, theirs in zip(trained, value_and_gradients(notes, [X, W, b]), strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-3)
+
+
+@given(sizes)
+def test_listed_pairs_are_entries_of_the_whole_prediction(size):
+    X, W, b, Y, R = problem(*size)
+    whole = recommend.predict_ratings(X, W, b, Y[:, :1])
+    np.testing.assert_allclose(recommend.predict_pairs(X, W, b, Y[:, 0], *np.nonzero(R)), whole[R])
+
+
+def test_the_loop_needs_variables():
+    X, W, b, Y, R = problem(3, 2, 1, 0)
+    with pytest.raises(TypeError, match=r"must be a tf\.Variable"):
+        recommend.cofi_adam_loop(X.numpy(), W, b, Y, R, 1)
 
 
 def test_the_notes_adam_loop_runs_as_printed():
@@ -128,8 +145,8 @@ def test_the_sampled_background_is_unbiased():
     exact = recommend.binary_cofi_cost(X, W, b, 0 * Y, np.ones_like(Y), 0)
     rng, samples = np.random.default_rng(0), []
     for _ in range(40):
-        groups = observed.deal_groups(41, 31, 4, rng)
-        samples.append(observed.background_cost(X, W, b[0], tf.zeros(41), *groups))
+        groups = likes.deal_groups(41, 31, 4, rng)
+        samples.append(likes.background_cost(X, W, b[0], tf.zeros(41), *groups))
     assert np.std(samples) > 0
     assert np.mean(samples) == pytest.approx(float(exact), rel=0.01)
 
@@ -152,3 +169,10 @@ def test_folding_in_is_ridge_regression():
     np.testing.assert_allclose([*w, b], [*ridge.coef_, ridge.intercept_])
     w, b = recommend.fold_in_user(X, y, 0 * r, means, 2.0)
     assert [*w, b] == [0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("lambda_", "expected"), [(0, [2, 1]), (1e30, [0, 2])])
+def test_folding_in_ignores_unrated_nans_at_any_penalty(lambda_, expected):
+    X, y = [[0], [1], [np.nan]], [1, 3, np.nan]
+    w, b = recommend.fold_in_user(X, y, [1, 1, 0], [0, 0, np.nan], lambda_)
+    assert [*w, b] == pytest.approx(expected)

@@ -1,0 +1,57 @@
+"""Predictions for a long list of ratings, under a tape.
+
+This restates w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ and its gradient for rows (i, j) in place of a matrix. Its job is the
+default fit on a million ratings or more, which is several times slower with plain ``tf.gather``.
+"""
+
+from typing import Any
+
+from tfml.backend import tf
+
+BLOCK = 8192  # Pairs whose vectors fit in the cache together.
+SPARSE_WIDTH = 31  # TensorFlow's sparse product is five times slower from 32 columns on.
+
+
+def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
+    """w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ for each row (i, j) of ``pairs``, in int64. X, W and b are float32.
+
+    Left to itself, the tape would keep a copy of both vectors for every rating. We tell it the
+    short way back: with the incoming gradients in a sparse matrix E, ∂X = E W and ∂W = Eᵀ X.
+    """
+
+    @tf.custom_gradient
+    def predictions(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor) -> tuple[tf.Tensor, Any]:
+        def backward(errors: tf.Tensor) -> tuple[tf.Tensor, ...]:
+            E = tf.SparseTensor(pairs, errors, (X.shape[0], W.shape[0]))
+            db = tf.math.unsorted_segment_sum(errors, pairs[:, 1], W.shape[0])
+            return _sparse_product(E, W, transpose=False), _sparse_product(E, X, transpose=True), db
+
+        z = _forward(tf.stop_gradient(X), tf.stop_gradient(W), tf.stop_gradient(b), pairs)
+        return tf.ensure_shape(z, pairs.shape[:1]), backward
+
+    return predictions(*map(tf.convert_to_tensor, (X, W, b)))
+
+
+@tf.function(
+    autograph=False,
+    input_signature=[
+        tf.TensorSpec([None, None]),
+        tf.TensorSpec([None, None]),
+        tf.TensorSpec([None]),
+        tf.TensorSpec([None, 2], tf.int64),
+    ],
+)
+def _forward(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.Tensor:
+    def one_block(k: tf.Tensor, done: tf.TensorArray) -> tuple[tf.Tensor, tf.TensorArray]:
+        i, j = tf.unstack(pairs[k * BLOCK : (k + 1) * BLOCK], axis=1)
+        z = tf.reduce_sum(tf.gather(X, i) * tf.gather(W, j), axis=1) + tf.gather(b, j)
+        return k + 1, done.write(k, z)
+
+    blocks = (tf.shape(pairs)[0] - 1) // BLOCK + 1
+    empty = tf.TensorArray(tf.float32, blocks, element_shape=[None], infer_shape=False)
+    return tf.while_loop(lambda k, _: k < blocks, one_block, (0, empty))[1].concat()
+
+
+def _sparse_product(E: tf.SparseTensor, dense: tf.Tensor, transpose: bool) -> tf.Tensor:
+    strips = [dense[:, k : k + SPARSE_WIDTH] for k in range(0, dense.shape[1], SPARSE_WIDTH)]
+    return tf.concat([tf.sparse.sparse_dense_matmul(E, s, adjoint_a=transpose) for s in strips], 1)
