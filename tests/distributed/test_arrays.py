@@ -118,7 +118,7 @@ def test_kmeans_makes_fewer_passes_than_iterations(on_disk, monkeypatch):
 
 
 def test_kmeans_with_room_for_few_of_the_border_examples(on_disk, monkeypatch):
-    monkeypatch.setattr(chunked, "_HELD", 300)
+    monkeypatch.setattr(chunked, "HELD", 300)
     for values in X, X.round():  # Rounded, many examples lie exactly on a border.
         start, path = values[::700], f"{values[0, 0]}.npy"
         model, expected = (KMeans(9, init=start).fit(x) for x in (on_disk(values, path), values))
@@ -126,7 +126,7 @@ def test_kmeans_with_room_for_few_of_the_border_examples(on_disk, monkeypatch):
 
 
 def test_kmeans_finds_a_small_far_cluster_that_its_sample_missed(on_disk, monkeypatch):
-    monkeypatch.setattr(chunked, "_HELD", 400)
+    monkeypatch.setattr(chunked, "HELD", 400)
     values = X.copy()
     values[[5, 4000]] = 1000
     for seed in range(3):
@@ -136,7 +136,7 @@ def test_kmeans_finds_a_small_far_cluster_that_its_sample_missed(on_disk, monkey
 
 @pytest.mark.parametrize("kind", [KMeans, MiniBatchKMeans])
 def test_nearly_all_rows_are_repeats(on_disk, monkeypatch, kind):
-    monkeypatch.setattr(chunked, "_HELD", 100)
+    monkeypatch.setattr(chunked, "HELD", 100)
     values = np.zeros((50_000, 1), dtype=np.uint8)
     values[[7, 40_000], 0] = 5, 9
     values = on_disk(values)

@@ -16,14 +16,6 @@ def blocks(m: int, width: int, at_least: int = 1) -> Iterator[slice]:
 def shifted_blocks(
     X: np.ndarray, origin: np.ndarray, at_least: int = 1
 ) -> Iterator[tuple[slice, np.ndarray]]:
-    """Each piece's rows, and ``X[rows] - origin`` in a buffer that the next piece overwrites."""
-    pieces = list(blocks(len(X), X.shape[1], at_least))
-    buffer = np.empty_like(X[pieces[0]], dtype=np.float64)
-    # NumPy is slow to broadcast along short rows, so there the origin is written out in full.
-    if X.shape[1] < 64 and len(pieces) > 4 and X.flags.c_contiguous:
-        origins = np.tile(origin, (len(buffer), 1))
-    else:
-        origins = origin[None]
-    for rows in pieces:
-        size = rows.stop - rows.start
-        yield rows, np.subtract(X[rows], origins[:size], out=buffer[:size], dtype=np.float64)
+    """Each piece's rows, and ``X[rows] - origin`` in double precision."""
+    for rows in blocks(len(X), X.shape[1], at_least):
+        yield rows, np.subtract(X[rows], origin, dtype=np.float64)

@@ -11,7 +11,6 @@ from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from tfml._base.threads import one_blas_thread
 from tfml._base.validation import as_matrix
 
 Summary = TypeVar("Summary")
@@ -67,11 +66,9 @@ class Chunks:
         if self.checked and self.X.size <= PIECE:
             return work(self.X).astype(dtype, copy=False)
         answers, done = np.empty((len(self.X), width) if width else len(self.X), dtype), 0
-        # A piece that was just converted is in this core's cache, and dear for another to fetch.
-        with one_blas_thread(when=self.X.dtype != np.float64):
-            for piece in self.pieces():
-                answers[done : done + len(piece)] = work(piece)
-                done += len(piece)
+        for piece in self.pieces():
+            answers[done : done + len(piece)] = work(piece)
+            done += len(piece)
         return answers
 
     def sample(self, size: int, rng: np.random.Generator) -> np.ndarray:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tfml._base.blocks import blocks, shifted_blocks
+from tfml._base.blocks import shifted_blocks
 
 
 class Moments(NamedTuple):
@@ -25,12 +25,8 @@ class Moments(NamedTuple):
 
 def middle(X: np.ndarray) -> np.ndarray:
     """A point amid the data: the median of a few rows, which no outlier can drag away."""
-    few = _few_sorted(X)
+    few = np.sort(X[:: len(X) // 32 + 1], axis=0)
     return few[len(few) // 2].copy()
-
-
-def _few_sorted(X: np.ndarray) -> np.ndarray:
-    return np.sort(X[:: len(X) // 32 + 1], axis=0)
 
 
 @np.errstate(over="ignore", invalid="ignore")  # Callers look at the result, and name the cause.
@@ -39,15 +35,9 @@ def moments(X: np.ndarray, *, full: bool = False) -> Moments:
 
     So x is measured from a point amid the data. A constant feature then gets exactly zero.
     """
-    m, n = X.shape
-    few, at_least = _few_sorted(X), 16 * n if full else 1
-    origin, spread = few[len(few) // 2].astype(float), few[-1] - few[0]
-    if full and X.dtype == np.float64 and (np.abs(origin) <= 10 * spread).all():  # Near zero.
-        origin, pieces = np.zeros(n), (X[rows] for rows in blocks(m, n, 2 * at_least))
-    else:
-        pieces = (x for _, x in shifted_blocks(X, origin, at_least))
+    (m, n), origin = X.shape, middle(X).astype(float)
     sums, squares = np.zeros(n), np.zeros((n, n) if full else n)
-    for x in pieces:
+    for _, x in shifted_blocks(X, origin, at_least=32 * n if full else 1):
         sums += np.ones(len(x)) @ x
         squares += x.T @ x if full else np.einsum("ij,ij->j", x, x)
     squares -= np.outer(sums, sums / m) if full else sums * (sums / m)

@@ -1,1 +1,1 @@
-"""K-means. Read steps.py first: the other files choose its starts and spare it work."""
+"""K-means. Read lecture.py first, and then estimator.py, which runs it."""

@@ -1,7 +1,8 @@
-"""K-means for people with data."""
+"""``KMeans``: it chooses the starts, runs the lecture's loop from each, and keeps the best."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import partial, reduce
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from tfml._base.chunked_estimator import ChunkedEstimator
 from tfml._base.chunks import Chunks
 from tfml._base.labels import aligned
 from tfml._base.lazy import is_lazy
-from tfml._base.moments import middle
+from tfml._base.moments import merged, middle, moments
 from tfml._base.validation import (
     Seed,
     as_matrix,
@@ -21,45 +22,74 @@ from tfml._base.validation import (
     check_option,
     generator,
 )
-from tfml.cluster.kmeans.chunked import (
-    ChunkedRun,
-    labels,
-    mean_error,
-    sample_size,
-    sample_to_start_from,
-)
+from tfml.cluster.kmeans._fast.borders import run_in_chunks
+from tfml.cluster.kmeans._fast.margins import batch_sizes, best_by_margins
+from tfml.cluster.kmeans._fast.rough_distances import RoughDistances
+from tfml.cluster.kmeans._fast.seeding import spread_starts
+from tfml.cluster.kmeans.checks import check_cluster_count
+from tfml.cluster.kmeans.chunked import labels, mean_error, sample_size, sample_to_start_from
+from tfml.cluster.kmeans.lecture import init_centroids, kmeans_steps
 from tfml.cluster.kmeans.refinement import refine
-from tfml.cluster.kmeans.restarts import best_end, restarts
-from tfml.cluster.kmeans.runs import Clustering
-from tfml.cluster.kmeans.screen import Screen
-from tfml.cluster.kmeans.seeding import check_cluster_count, random_starts, spread_starts
-from tfml.cluster.kmeans.steps import distances_to
+from tfml.cluster.kmeans.runs import Clustering, Limits, better
+from tfml.similarity import pairwise_distances
 
-_Limits = tuple[int, float]  # max_iter and tol.
+_SMALL = 2**18  # Up to this much work in an iteration, the lecture's loop needs no help.
+
+
+def run_lecture(X: np.ndarray, start: np.ndarray, limits: Limits) -> Clustering:
+    """Follow ``kmeans_steps`` from one start until it has converged."""
+    assignments = (s for s in kmeans_steps.unchecked(X, start, limits.max_iter) if s.step != "move")
+    last, n_iter = next(assignments), 0
+    for step in assignments:
+        changed = (step.idx != last.idx).any()
+        movement = np.sum((step.centroids - last.centroids) ** 2)
+        last, n_iter, counts = step, n_iter + 1, np.bincount(step.idx, minlength=len(start))
+        if converged := bool(limits.converged(changed, movement, counts)):
+            break
+    return Clustering(last.centroids, counts, last.distortion, X, last.idx, n_iter, converged)
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, ChunkedEstimator):
-    """Group examples around ``n_clusters`` centroids, so that the distortion J is low.
+    """Group examples around K centroids, so that J = (1/m) Σᵢ ‖x⁽ⁱ⁾ − μ_c⁽ⁱ⁾‖² is low.
 
     Parameters
     ----------
-    n_clusters : K.
-    init : ``"k-means++"``; ``"random"``, the notes' K random examples; or the centroids (K, n).
-    n_init : the number of starts, of which the lowest J is kept. ``"auto"`` is the notes' 100 for
-        ``"random"``, and for k-means++ from 10 on small data down to 1 on large.
-    refine : whether to leave local optima by merging and splitting clusters. ``"auto"`` does so
-        after k-means++ only, so that the other starts give the plain algorithm.
-    max_iter : the most iterations of one run.
-    tol : stop early, once the centroids' squared movements sum to this share of the features'
-        mean variance. At 0, a run goes on until no example changes cluster.
-    random_state : a seed, for the same result each time.
+    n_clusters : int
+        K, the number of clusters.
+    init : {"k-means++", "random"} or array of shape (K, n)
+        How to start. ``"random"`` is the notes' K random examples. An array gives the centroids.
+    n_init : int or "auto"
+        The number of starts, of which the lowest J is kept. ``"auto"`` is the notes' 100 for
+        ``"random"``. For k-means++ it is 50,000 / (m·K), kept between 1 and 10.
+    refine : bool or "auto"
+        Whether to leave local optima by merging and splitting clusters. ``"auto"`` does so after
+        k-means++ only, so that the other starts give the plain algorithm.
+    max_iter : int
+        The most iterations of one run.
+    tol : float
+        A run stops early once the centroids' squared movements sum to this share of the features'
+        mean variance. At 0, it goes on until no example changes cluster.
+    random_state : int, Generator or None
+        The same number gives the same result.
 
     Attributes
     ----------
-    cluster_centers_ : the centroids, (K, n).
-    labels_ : the cluster of each training example, (m,). Lazy, and not saved, for a large Dask X.
-    distortion_ : J, the mean squared distance from an example to its centroid.
-    n_iter_, converged_ : the kept run's iterations, and whether it ended within ``max_iter``.
+    cluster_centers_ : array of shape (K, n)
+        The centroids.
+    labels_ : array of shape (m,)
+        The cluster of each training example. For a large Dask X it is lazy, and is not saved.
+    distortion_, inertia_ : float
+        J, and the sum m·J.
+    n_iter_ : int
+        The iterations of the run that was kept.
+    converged_ : bool
+        Whether that run ended within ``max_iter``.
+
+    Examples
+    --------
+    >>> model = KMeans(2, init=[[0], [10]]).fit([[1], [3], [8]])
+    >>> model.cluster_centers_.ravel(), model.predict([[4], [6]])
+    (array([2., 8.]), array([0, 1]))
     """
 
     _n_examples = 0  # Files without it have ``labels_`` to count.
@@ -84,16 +114,28 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the rows of X (m, n). ``y`` is ignored."""
+        """Cluster the rows of X.
+
+        Parameters
+        ----------
+        X : array of shape (m, n)
+            One example in each row. It may be memory-mapped, or a Dask array or frame.
+        y : None
+            It is ignored.
+
+        Returns
+        -------
+        self : KMeans
+            The fitted model.
+        """
         data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
         check_option("refine", self.refine, ("auto", True, False))
-        limits = check_integer("max_iter", self.max_iter), check_number("tol", self.tol)
         given, rng = self._given_centroids(X, K, data.shape[1]), generator(self.random_state)
         if data.too_large:
-            best = self._best_in_chunks(data, K, given, rng, limits)
+            best = self._best_in_chunks(data, K, given, rng)
             self.labels_ = labels(data, best.centroids, np.int32)
         else:
-            best = self._best_in_memory(data.whole(), K, given, rng, limits)
+            best = self._best_in_memory(data.whole(), K, given, rng)
             self.labels_ = best.idx.astype(np.intp)
         self.cluster_centers_, self.distortion_ = best.centroids, best.distortion
         self.n_iter_, self.converged_, self._n_examples = best.n_iter, best.converged, data.shape[0]
@@ -101,16 +143,51 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         return self
 
     def predict(self, X: Any) -> np.ndarray:
-        """The number of each example's closest centroid, (m,). Lazy for a Dask array."""
+        """c = the k that minimises ‖x − μₖ‖², as ``find_closest_centroids`` gives it.
+
+        Parameters
+        ----------
+        X : array of shape (m, n)
+            One example in each row. It may be memory-mapped, or a Dask array or frame.
+
+        Returns
+        -------
+        idx : array of shape (m,)
+            The cluster of each example. It is lazy if X is.
+        """
         return labels(self._new_chunks(X), self.cluster_centers_)
 
     def transform(self, X: Any) -> np.ndarray:
-        """The distance from each example to each centroid, (m, K). Lazy for a Dask array."""
+        """‖x − μₖ‖, from each example to each centroid.
+
+        Parameters
+        ----------
+        X : array of shape (m, n)
+            One example in each row. It may be memory-mapped, or a Dask array or frame.
+
+        Returns
+        -------
+        distances : array of shape (m, K)
+            They are lazy if X is.
+        """
         data = self._new_chunks(X)
-        return data.map(partial(distances_to, self.cluster_centers_), self._n_features_out)
+        return data.map(partial(pairwise_distances, Y=self.cluster_centers_), self._n_features_out)
 
     def score(self, X: Any, y: Any = None) -> float:
-        """Minus the distortion of X, so that higher is better."""
+        """−J, so that higher is better.
+
+        Parameters
+        ----------
+        X : array of shape (m, n)
+            One example in each row. It may be memory-mapped, or a Dask array or frame.
+        y : None
+            It is ignored.
+
+        Returns
+        -------
+        score : float
+            Minus the mean squared distance from an example to its closest centroid.
+        """
         return -mean_error(self._new_chunks(X), self.cluster_centers_)
 
     @property
@@ -126,39 +203,43 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         return {name: value for name, value in super()._state().items() if not is_lazy(value)}
 
     def _best_in_memory(
-        self, X: np.ndarray, K: int, given: np.ndarray | None, rng: Generator, limits: _Limits
+        self, X: np.ndarray, K: int, given: np.ndarray | None, rng: Generator
     ) -> Clustering:
         check_cluster_count(X, K, "n_clusters")
-        screen = Screen(X, given)
+        (m, n), n_starts = X.shape, self._n_starts(len(X), K)
+        rough, limits = RoughDistances(X, given), self._limits(Chunks(X))
 
         def starts(count: int) -> np.ndarray:
             if given is not None:
                 return given[None]
             if self.init == "random":
-                return random_starts(X, K, count, rng)
-            return spread_starts(screen, K, count, rng)
+                return np.array([init_centroids.unchecked(X, K, rng) for _ in range(count)])
+            return spread_starts(rough, K, count, rng)
 
-        best = restarts(screen, starts, self._n_starts(len(X), K), *limits)
-        return self._refined(
-            best, lambda start: restarts(screen, lambda _: start[None], 1, *limits)
-        )
+        def best_of(batches: Iterable[np.ndarray]) -> Clustering:
+            if n_starts * K * (m * (n + 4) + 5000) > _SMALL:  # NumPy's calls cost the 5,000.
+                return best_by_margins(rough, batches, limits)
+            return reduce(better, (run_lecture(X, start, limits) for start in chain(*batches)))
+
+        best = best_of(map(starts, batch_sizes(X, n_starts)))
+        return self._refined(best, lambda start: best_of([start[None]]))
 
     def _best_in_chunks(
-        self, data: Chunks, K: int, given: np.ndarray | None, rng: Generator, limits: _Limits
+        self, data: Chunks, K: int, given: np.ndarray | None, rng: Generator
     ) -> Clustering:
         """The starts compete on a sample, and the best goes on over all the examples."""
-
-        def run(start: np.ndarray) -> Clustering:
-            return best_end([ChunkedRun(data, origin, start)], *limits)
-
+        limits = self._limits(data)
         sample = sample_to_start_from(data, K, sample_size(K, data.shape[1]), rng)
-        if given is None:
-            given = self._best_in_memory(sample, K, None, rng, limits).centroids
-        else:
-            check_cluster_count(sample, K, "n_clusters")
-        origin = middle(sample)
+        check_cluster_count(sample, K, "n_clusters")
+        start = self._best_in_memory(sample, K, None, rng).centroids if given is None else given
+        run = partial(run_in_chunks, data, middle(sample), limits)
         del sample
-        return self._refined(run(given), run)
+        return self._refined(run(start), run)
+
+    def _limits(self, data: Chunks) -> Limits:
+        max_iter, tol = check_integer("max_iter", self.max_iter), check_number("tol", self.tol)
+        variance = data.reduce(moments, merged).squares.mean() / data.shape[0] if tol else 0
+        return Limits(max_iter, tol * variance)
 
     def _refined(self, best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
         spread = isinstance(self.init, str) and self.init == "k-means++"
@@ -180,5 +261,5 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         asked = None if self.n_init == "auto" else check_integer("n_init", self.n_init)
         if not isinstance(self.init, str):
             return 1
-        # Starts run side by side, so on small data several cost little more than one.
+        # On small data, several starts cost next to nothing.
         return asked or (100 if self.init == "random" else min(max(50_000 // (m * K), 1), 10))

@@ -10,7 +10,6 @@ import numpy as np
 
 from tfml._base.blocks import blocks
 from tfml.cluster.kmeans.runs import Clustering
-from tfml.cluster.kmeans.steps import squared_distance
 
 
 def refine(best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
@@ -28,16 +27,14 @@ def _relocated(end: Clustering) -> np.ndarray | None:
     centroids, counts, K = end.centroids, end.counts, len(end.centroids)
     if K < 3 or not counts.all():
         return None
-    merges = _cheapest_merges(centroids, counts)
     members = np.split(end.idx.argsort(kind="stable"), np.bincount(end.idx, minlength=K).cumsum())
     splits = [
-        _best_split(end.X.take(members[k], axis=0), centroids[k], int(counts[k]), merges[0][0])
-        for k in range(K)
+        _best_split(end.X.take(members[k], axis=0), centroids[k], int(counts[k])) for k in range(K)
     ]
     by_gain = sorted(range(K), key=lambda k: -splits[k][0])
 
     moved, used = centroids.copy(), set[int]()
-    for cost, a, b in merges:
+    for cost, a, b in _cheapest_merges(centroids, counts):
         if a in used or b in used:
             continue
         c = next((k for k in by_gain if k not in used and k not in (a, b)), None)
@@ -54,7 +51,7 @@ def _cheapest_merges(centroids: np.ndarray, counts: np.ndarray) -> list[tuple[fl
     merges: list[tuple[float, int, int]] = []
     for a in blocks(len(counts), centroids.size):
         weights = counts[a, None] * counts / (counts[a, None] + counts)
-        costs = weights * squared_distance(centroids[a, None], centroids)
+        costs = weights * ((centroids[a, None] - centroids) ** 2).sum(axis=2)
         np.fill_diagonal(costs[:, a], np.inf)
         cheapest = costs.min(axis=1).tolist(), range(a.start, a.stop), costs.argmin(axis=1).tolist()
         merges += zip(*cheapest, strict=True)
@@ -62,7 +59,7 @@ def _cheapest_merges(centroids: np.ndarray, counts: np.ndarray) -> list[tuple[fl
 
 
 def _best_split(
-    points: np.ndarray, centroid: np.ndarray, m: int, to_beat: float
+    points: np.ndarray, centroid: np.ndarray, m: int
 ) -> tuple[float, np.ndarray, np.ndarray]:
     """The best cut across a cluster's long axis: what it takes off m·J, and the two new means.
 
@@ -70,7 +67,7 @@ def _best_split(
     """
     x = points - centroid
     lengths = np.einsum("ij,ij->i", x, x)
-    if m < 2 or lengths.sum() <= max(to_beat, 1e-280):  # No cut gains more than all there is.
+    if m < 2 or lengths.sum() <= 1e-280:  # There is nothing to cut.
         return 0.0, centroid, centroid
     along = x @ x[lengths.argmax()]
     for _ in range(2):  # Power iteration, from the farthest point towards the principal axis.

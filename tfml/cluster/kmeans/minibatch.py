@@ -3,52 +3,57 @@
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from tfml._base.chunks import Chunks
 from tfml._base.progress import progress_bar
-from tfml._base.validation import Seed, as_matrix, as_vector, check_integer, check_number, generator
+from tfml._base.validation import Seed, as_matrix, check_integer, check_number, generator
+from tfml.cluster.kmeans._fast.close_calls import closest
 from tfml.cluster.kmeans.chunked import labels, mean_error, sample_size, sample_to_start_from
 from tfml.cluster.kmeans.estimator import KMeans
-from tfml.cluster.kmeans.steps import (
-    closest,
-    cluster_means,
-    cluster_sums,
-    examples_and_centroids,
-    squared_distance,
-    squared_errors,
-)
-
-
-def minibatch_step(
-    batch: ArrayLike, centroids: ArrayLike, counts: ArrayLike
-) -> tuple[np.ndarray, np.ndarray]:
-    """Assign a batch (b, n), and make each centroid the mean of all that it has ever been given.
-
-    ``counts`` (K,) is how many examples that was before. Returns the new centroids and counts.
-    """
-    batch, centroids = examples_and_centroids(batch, centroids)
-    return _step(batch, centroids, as_vector(counts, "counts", length=len(centroids)))
+from tfml.cluster.kmeans.lecture import distortion, minibatch_step
 
 
 def _step(
     batch: np.ndarray, centroids: np.ndarray, counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    idx, K = closest(batch, centroids), len(centroids)
-    counts = counts + np.bincount(idx, minlength=K)
-    pulls = cluster_sums(batch - centroids.take(idx, axis=0), idx, K)
-    return centroids + cluster_means(pulls, counts), counts
+    return minibatch_step.unchecked(batch, centroids, counts, idx=closest(batch, centroids))
 
 
 class MiniBatchKMeans(KMeans):
-    """K-means for data that is very large, or that arrives in pieces (``partial_fit``).
+    """K-means by ``minibatch_step``, for data that is very large or that arrives in pieces.
 
-    It starts from ``KMeans`` on a sample, with ``init`` and ``n_init``. Then it takes batches of
-    ``batch_size`` until a step's mean squared movement is below ``tol`` times the distortion, or
-    for at most ``max_iter`` passes over X.
+    It starts from ``KMeans`` on a sample, so a cluster that is too small to be sampled is missed.
 
-    Beside the attributes of ``KMeans`` it has ``counts_``, the examples that each centroid has
-    seen. ``n_iter_`` counts batches.
+    Parameters
+    ----------
+    n_clusters : int
+        K, the number of clusters.
+    init : {"k-means++", "random"} or array of shape (K, n)
+        As in ``KMeans``, for the start.
+    n_init : int or "auto"
+        As in ``KMeans``, for the start.
+    batch_size : int
+        The number of random examples in a step.
+    max_iter : int
+        The most passes over X.
+    tol : float
+        It stops when a step's mean squared movement is below ``tol`` times the distortion.
+    random_state : int, Generator or None
+        The same number gives the same result.
+
+    Attributes
+    ----------
+    cluster_centers_, labels_, distortion_, inertia_, converged_ : as in ``KMeans``
+    counts_ : array of shape (K,)
+        How many examples each centroid has been given.
+    n_iter_ : int
+        The number of batches.
+
+    Examples
+    --------
+    >>> model = MiniBatchKMeans(2, init=[[0], [10]]).partial_fit([[1], [9]])
+    >>> model.partial_fit([[3]]).cluster_centers_.ravel()
+    array([2., 9.])
     """
 
     def __init__(
@@ -71,7 +76,20 @@ class MiniBatchKMeans(KMeans):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Cluster the rows of X (m, n). ``y`` is ignored."""
+        """Cluster the rows of X.
+
+        Parameters
+        ----------
+        X : array of shape (m, n)
+            One example in each row. It may be memory-mapped, or a Dask array or frame.
+        y : None
+            It is ignored.
+
+        Returns
+        -------
+        self : MiniBatchKMeans
+            The fitted model.
+        """
         data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
         size, tol = check_integer("batch_size", self.batch_size), check_number("tol", self.tol)
         max_iter, rng = check_integer("max_iter", self.max_iter), generator(self.random_state)
@@ -84,7 +102,7 @@ class MiniBatchKMeans(KMeans):
         for _ in progress_bar(range(max_iter * len(pool) // size), description="Mini-batches"):
             batch = pool.take(rng.choice(len(pool), size, replace=False, shuffle=False), axis=0)
             before, (centroids, counts) = centroids, _step(batch, centroids, counts)
-            movement = squared_distance(centroids, before) @ counts / counts.sum()
+            movement = ((centroids - before) ** 2).sum(axis=1) @ counts / counts.sum()
             n_steps += 1
             if converged := bool(movement <= tol * cost):
                 break
@@ -96,6 +114,18 @@ class MiniBatchKMeans(KMeans):
         """Learn from one more piece. ``labels_`` and ``distortion_`` then describe that piece.
 
         The first piece places the centroids, so it should be a fair sample of the whole.
+
+        Parameters
+        ----------
+        X : array of shape (m, n)
+            One example in each row.
+        y : None
+            It is ignored.
+
+        Returns
+        -------
+        self : MiniBatchKMeans
+            The model, after one more step.
         """
         if self.__sklearn_is_fitted__():
             values = self._new_matrix(X)
@@ -116,9 +146,10 @@ class MiniBatchKMeans(KMeans):
         given, size = self._given_centroids(X, K, values.shape[1]), max(3000, 30 * K)
         if len(values) > 2 * size:
             values = sample_to_start_from(Chunks(values), K, size, rng)
-        start = KMeans(K, init=self.init if given is None else given, n_init=self.n_init)
-        best = start._best_in_memory(values, K, given, rng, (start.max_iter, 1e-4))
-        return best.centroids, best.counts, best.distortion
+        init = self.init if given is None else given
+        start = KMeans(K, init=init, n_init=self.n_init, tol=1e-4, random_state=rng).fit(values)
+        counts = np.bincount(start.labels_, minlength=K).astype(float)
+        return start.cluster_centers_, counts, start.distortion_
 
     def _keep(
         self,
@@ -131,8 +162,8 @@ class MiniBatchKMeans(KMeans):
         if isinstance(X, Chunks):
             cost, idx = mean_error(X, centroids), labels(X, centroids, np.int32)
         else:
-            idx = closest(X, centroids).astype(np.intp)
-            cost = float(squared_errors(X, idx, centroids).mean())
+            idx = closest(X, centroids)
+            cost = distortion.unchecked(X, idx, centroids)
         self.cluster_centers_, self.labels_, self.distortion_ = centroids, idx, cost
         self.counts_, self.n_iter_, self.converged_ = counts, n_steps, converged
         self._n_examples = X.shape[0]

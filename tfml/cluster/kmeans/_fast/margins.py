@@ -1,0 +1,151 @@
+"""``kmeans_steps`` with less work. The jobs are a photograph's pixels, and a hundred restarts.
+
+There are three savings, and the iterations stay those of the lecture.
+
+- An example is looked at again only when the centroids have travelled far enough to use up its
+  margin (the triangle inequality).
+- Step 2 is restated as running sums, which are corrected for the examples that changed cluster.
+- Restarts go side by side, so that one NumPy call serves them all.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+
+import numpy as np
+
+from tfml._base.blocks import blocks, shifted_blocks
+from tfml._base.progress import progress_bar
+from tfml.cluster.kmeans._fast.rough_distances import RoughDistances
+from tfml.cluster.kmeans.lecture import cluster_sums, compute_centroids, distortion
+from tfml.cluster.kmeans.runs import Clustering, Limits, better
+
+_PAIRS = 2**20  # Examples times runs that are in progress at once.
+
+
+def batch_sizes(X: np.ndarray, n_starts: int) -> list[int]:
+    """How many runs go side by side, batch after batch."""
+    together = max(1, min(_PAIRS // len(X), 8 * _PAIRS // X.size))
+    return [min(together, n_starts - done) for done in range(0, n_starts, together)]
+
+
+def best_by_margins(
+    rough: RoughDistances, batches: Iterable[np.ndarray], limits: Limits
+) -> Clustering:
+    """The best end of all the runs. Each batch of starts is (runs, K, n)."""
+    with progress_bar(description="k-means") as bar:
+
+        def best_of(starts: np.ndarray) -> Clustering:
+            runs = MarginRuns(rough, starts)
+            for _ in runs.iterations(limits):
+                bar.update()
+            return runs.best()
+
+        return reduce(better, map(best_of, batches))
+
+
+class MarginRuns:
+    """Several runs on one X. Sums are measured from a point amid the data, to keep their digits."""
+
+    def __init__(self, rough: RoughDistances, starts: np.ndarray) -> None:
+        n_runs, self.K, _ = starts.shape
+        self.rough, self.X, self.origin, self.centroids = rough, rough.X, rough.origin, starts
+        self.idx = np.zeros((n_runs, len(self.X)), np.min_scalar_type(self.K))
+        self.sums, self.counts = np.zeros(starts.shape), np.zeros((n_runs, self.K))
+        self.active, self.changed = np.ones(n_runs, bool), np.ones(n_runs, bool)
+        self.n_iter = np.zeros(n_runs, int)
+        # An example is safe until its run's `travelled` reaches its `safe_until`.
+        self.travelled = np.zeros(n_runs, np.float32)
+        self.safe_until = np.zeros(self.idx.shape, np.float32)
+
+    def iterations(self, limits: Limits) -> Iterator[None]:
+        self._assign(self.active)
+        self._recount(self.active)
+        for _ in range(limits.max_iter):
+            movement = self._move_to(self._means())
+            self._transfer(*self._assign(self.active))
+            self.n_iter += self.active
+            self.active &= ~limits.converged(self.changed, movement, self.counts)
+            yield
+            if not self.active.any():
+                return
+
+    def best(self) -> Clustering:
+        ends = [self._end(run) for run in range(len(self.idx))]
+        best = reduce(better, ends)
+        run = [end is best for end in ends].index(True)
+        if self.changed[run]:
+            return best
+        # The sums have gathered rounding on the way, so the formula has the last word.
+        moved = self.centroids.copy()
+        moved[run] = compute_centroids.unchecked(self.X, best.idx, self.K)
+        self._move_to(moved)
+        self._transfer(*self._assign(np.arange(len(ends)) == run))
+        return best._replace(centroids=moved[run].copy())
+
+    def _end(self, run: int) -> Clustering:
+        centroids, idx, n_iter = self.centroids[run].copy(), self.idx[run], int(self.n_iter[run])
+        J, converged = distortion.unchecked(self.X, idx, centroids), not self.active[run]
+        return Clustering(centroids, self.counts[run], J, self.X, idx, n_iter, converged)
+
+    def _assign(self, which: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Step 1 in these runs. Returns the run, row, old cluster and new one of each change."""
+        m = len(self.X)
+        unsafe = self.safe_until <= np.where(which, self.travelled, -np.inf)[:, None]
+        # Picking rows out takes time as well: if most of a run's are due, take them all.
+        unsafe[unsafe[:, :: m // 256 + 1].mean(axis=1) > 0.75] = True
+        due = np.flatnonzero(unsafe)
+        runs = due // m
+        rows = due - runs * m
+        new, margin = self.rough.closest(self.centroids, rows, runs)
+        self.safe_until.ravel()[due] = margin + self.travelled.take(runs)
+        old = self.idx.take(due)
+        moved = np.flatnonzero(new != old)
+        self.idx.ravel()[due[moved]] = new[moved]
+        self.changed[which] = np.bincount(runs[moved], minlength=len(which))[which] > 0
+        return runs[moved], rows[moved], old[moved], new[moved]
+
+    def _means(self) -> np.ndarray:
+        """Step 2 in the runs that are still going."""
+        means = self.origin + self.sums / np.maximum(self.counts, 1)[..., None]
+        for run in np.flatnonzero(self.active & ~self.counts.all(axis=1)):  # A cluster is empty.
+            means[run] = compute_centroids.unchecked(self.X, self.idx[run], self.K)
+        return np.where(self.active[:, None, None], means, self.centroids)
+
+    def _move_to(self, centroids: np.ndarray) -> np.ndarray:
+        """Returns the sum of the centroids' squared movements in each run."""
+        movements = ((centroids - self.centroids) ** 2).sum(axis=2)
+        travelled = self.travelled + worst_approach(movements) * self.rough.scale
+        self.travelled = (travelled * (1 + 1e-6)).astype(np.float32)  # Rounded up.
+        self.centroids = centroids
+        return movements.sum(axis=1)
+
+    def _transfer(self, *changes: np.ndarray) -> None:
+        """Take examples out of their old sums and into their new."""
+        runs, rows, old, new = changes
+        sums, counts = self.sums.reshape(-1, self.X.shape[1]), self.counts.ravel()
+        old, new = runs * self.K + old, runs * self.K + new
+        counts += np.bincount(new, minlength=len(counts)) - np.bincount(old, minlength=len(counts))
+        before = np.abs(self.sums).max(axis=2)
+        for block in blocks(len(rows), self.X.shape[1] // 4 + 1):
+            x = self.X.take(rows[block], axis=0) - self.origin
+            sums += cluster_sums.unchecked(x, new[block], len(sums))
+            sums -= cluster_sums.unchecked(x, old[block], len(sums))
+        # When a huge outlier leaves a sum, it takes the other members' digits with it.
+        cancelled = (before > 1e4 * np.abs(self.sums).max(axis=2)).any(axis=1)
+        if cancelled.any():
+            self._recount(cancelled)
+
+    def _recount(self, which: np.ndarray) -> None:
+        self.sums[which] = 0
+        self.counts[which] = [np.bincount(idx, minlength=self.K) for idx in self.idx[which]]
+        for rows, x in shifted_blocks(self.X, self.origin, at_least=self.K):
+            for run in np.flatnonzero(which):
+                self.sums[run] += cluster_sums.unchecked(x, self.idx[run, rows], self.K)
+
+
+def worst_approach(movements: np.ndarray) -> np.ndarray:
+    """The most that an example's margin can shrink, from the centroids' squared movements (…, K).
+
+    At worst its own centroid backs away while another comes straight at it.
+    """
+    return np.sqrt(np.sort(movements)[..., -2:]).sum(axis=-1)
