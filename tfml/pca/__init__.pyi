@@ -1,4 +1,7 @@
 from .estimator import PCA as PCA
-from .projection import pca_fit as pca_fit
-from .projection import pca_project as pca_project
-from .projection import pca_reconstruct as pca_reconstruct
+from .lecture import orient_axes as orient_axes
+from .lecture import pca_fit as pca_fit
+from .lecture import pca_project as pca_project
+from .lecture import pca_reconstruct as pca_reconstruct
+from .lecture import principal_axes as principal_axes
+from .lecture import wide_principal_axes as wide_principal_axes

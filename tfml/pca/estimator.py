@@ -9,8 +9,11 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from tfml._base.chunked_estimator import ChunkedEstimator, as_chunks
 from tfml._base.chunks import Chunks
 from tfml._base.lazy import is_lazy
-from tfml.pca.axes import check_axis_count, principal_axes, training_examples
-from tfml.pca.projection import pca_reconstruct, project
+from tfml._base.moments import merged, moments
+from tfml._base.validation import as_matrix
+from tfml.pca._fast import few_are_wanted, leading_axes
+from tfml.pca.checks import check_axis_count, check_squares
+from tfml.pca.lecture import pca_project, pca_reconstruct, principal_axes, wide_principal_axes
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
@@ -18,42 +21,89 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
 
     Parameters
     ----------
-    n_components : a number of axes; a share of the variance to keep, such as 0.95; or None for all.
+    n_components : int, float or None
+        A number of axes, a share of the variance to keep (such as 0.95), or None for all.
 
     Attributes
     ----------
-    components_ : the axes as rows, (k, n): the notes' Uᵀ. The largest entry of each is positive.
-    explained_variance_ : the variance along each axis, (k,). As in the notes, it divides by m.
-    explained_variance_ratio_ : the same, as shares of the total.
-    mean_ : the mean example, (n,).
-    n_components_ : k.
+    components_ : array of shape (k, n)
+        The axes as rows: the notes' Uᵀ. The largest entry of each is positive.
+    explained_variance_, explained_variance_ratio_ : arrays of shape (k,)
+        The variance along each axis, and its share of the total. As in the notes, it divides by m.
+    mean_ : array of shape (n,)
+        The mean example.
+    n_components_ : int
+        k, the number of axes that were kept.
+
+    Examples
+    --------
+    These points lie on a line, 5 apart, so one number describes each.
+
+    >>> PCA(1).fit_transform([[7, 6], [10, 10], [13, 14]])
+    array([[-5.],
+           [ 0.],
+           [ 5.]])
     """
 
     def __init__(self, n_components: int | float | None = None) -> None:
         self.n_components = n_components
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Find the axes of X (m, n). ``y`` is ignored."""
+        """Find the axes: the eigenvectors of the covariance.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row. It may be memory-mapped, or a Dask array or frame.
+        y : None
+            It is ignored, and is there for scikit-learn's pipelines.
+
+        Returns
+        -------
+        self : the fitted model
+        """
         values = self._examples(X)
         k, share = self._request(values)
-        axes = principal_axes(values, k)
-        ratios = axes.variances / (axes.total_variance or 1.0)
+        mean, U, variances, total_variance = _find_axes(values, k)
+        ratios = variances / (total_variance or 1.0)
         if share is not None:
             k = int(ratios.cumsum().searchsorted(share * ratios.sum() * (1 - 1e-12))) + 1
-        self.mean_, self.components_ = axes.mean, axes.U[:, :k].T.copy()
-        self.explained_variance_, self.explained_variance_ratio_ = axes.variances[:k], ratios[:k]
+        self.mean_, self.components_ = mean, U[:, :k].T.copy()
+        self.explained_variance_, self.explained_variance_ratio_ = variances[:k], ratios[:k]
         self.n_components_ = k
         self._note_columns(X, values.shape[1])
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        """Project: z = Uᵀ(x − mean) for each row. Returns (m, k), lazily for a Dask array."""
+        """Project: z = Uᵀ(x - mean), for each row x.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            Examples with the features of training.
+
+        Returns
+        -------
+        Z : array of shape (m, k)
+            Each example's place along each axis. For a Dask array it is not computed yet.
+        """
         data = self._new_chunks(X)
-        work = partial(project, U=self.components_.T, mean=self.mean_)
+        work = partial(pca_project.unchecked, U=self.components_.T, mean=self.mean_)
         return data.map(work, self.n_components_)
 
     def inverse_transform(self, Z: Any) -> np.ndarray:
-        """Reconstruct: x ≈ U z + mean for each row of Z (m, k). Returns (m, n)."""
+        """Reconstruct: x ≈ Uz + mean, for each row z.
+
+        Parameters
+        ----------
+        Z : array or frame of shape (m, k)
+            Places along the axes, as ``transform`` gives them.
+
+        Returns
+        -------
+        X : array of shape (m, n)
+            The approximate examples.
+        """
         self._check_fitted()
         if hasattr(Z, "columns") and set(Z.columns) == set(names := self.get_feature_names_out()):
             Z = Z[list(names)]
@@ -72,7 +122,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
             if data.too_large and m >= 4 * n:
                 return data
             X = data.whole() if is_lazy(X) else X
-        return training_examples(X)
+        return as_matrix(X, keep_float32=True, min_rows=2)
 
     def _request(self, X: np.ndarray | Chunks) -> tuple[int, float | None]:
         """How many axes to compute, and the share of the variance to keep, if one was given."""
@@ -87,6 +137,26 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
                 f"and at most 1; got {asked!r}."
             )
         return min(X.shape), float(asked)
+
+
+@np.errstate(over="ignore", invalid="ignore")  # check_squares names the cause.
+def _find_axes(X: np.ndarray | Chunks, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
+    """The mean, k or more axes, the variance along each, and the variance of all of X."""
+    m, n = X.shape
+    if not isinstance(X, Chunks) and (m < n or few_are_wanted(m, n, k)):
+        # Measuring from the first row makes a constant column exactly 0.
+        centred = np.subtract(X, X[0], dtype=float)
+        offset = centred.mean(axis=0)
+        centred -= offset
+        check_squares(total := np.einsum("ij,ij->", centred, centred), X)
+        found = leading_axes(centred, k) if few_are_wanted(m, n, k) else None
+        if found or m < n:
+            return X[0] + offset, *(found or wide_principal_axes.unchecked(centred, k)), total / m
+    # The covariance is summed over pieces of X, so no centred copy is needed.
+    summarise = partial(moments, full=True)
+    summary = X.reduce(summarise, merged) if isinstance(X, Chunks) else summarise(X)
+    check_squares(total := np.trace(summary.squares), X)
+    return summary.mean, *principal_axes.unchecked(summary.squares / m), total / m
 
 
 def _is_stored(X: Any) -> bool:

@@ -1,26 +1,43 @@
-"""The LASSO's solver.
+"""The LASSO by a search over the weights' signs: another algorithm than ``lasso_steps``.
+
+Its job is any LASSO with many columns, or with columns that are alike, where coordinate descent
+needs hundreds of sweeps or never arrives.
 
 Once the signs of the weights are known, the penalty is linear and the minimum solves a linear
-system. So the search is for signs: soft thresholding says which weights should leave zero, the
-system is solved for the active ones, and any that reach zero on the way drop out.
+system. So ``soft_threshold`` says which weights should leave zero, the system is solved for the
+active ones, and any that reach zero on the way drop out.
 """
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.linalg import lapack, solve_triangular
 
-from tfml.regression.squared_error import SquaredError
+from tfml._base.threads import one_blas_thread
+from tfml.regression.linear.lecture import least_squares, soft_threshold
+from tfml.regression.linear.squared_error import SquaredError
 
 # Weights this many times y's length nearly cancel: their columns are too alike for G's digits.
 CANCELLING = 1e4
 
 
-def soft_threshold(z: ArrayLike, t: ArrayLike) -> np.ndarray:
-    """sign(z) max(|z| - t, 0): z moves towards 0 by t, and stops there."""
-    z, t = np.asarray(z, dtype=float), np.asarray(t, dtype=float)
-    if t.min() < 0:
-        raise ValueError(f"The threshold t cannot be negative; got {t.min():g}.")
-    return z - np.minimum(np.maximum(z, -t), t)
+def lasso_weights(error: SquaredError, lambdas: np.ndarray) -> np.ndarray:
+    """The weights for each λ, as rows. Each search starts from the answer for the next larger λ."""
+    levels, order = np.unique(lambdas, return_inverse=True)
+    search = SignSearch(error, by_columns=error.wide or _few_will_enter(error, levels[0]))
+    path = [np.zeros(error.D)]
+    # The search alternates between NumPy and SciPy, whose idle threads would fight.
+    with one_blas_thread(when=error.D > 50):
+        for lambda_ in levels[::-1]:
+            w = search.minimize(lambda_, path[-1]) if lambda_ else error.minimize(least_squares)
+            path.append(w)
+    return np.array(path[::-1])[order]
+
+
+def _few_will_enter(error: SquaredError, lambda_: float) -> bool:
+    """Under a strong penalty, most of a large XᵀX would never be read."""
+    if error.D < 150:
+        return False
+    all_zero_from = 2 * np.abs((error.y - error.y_mean) @ error.X).max() / error.N
+    return bool(lambda_ > all_zero_from / 10)
 
 
 class SignSearch:
@@ -46,14 +63,12 @@ class SignSearch:
 
     def minimize(self, lambda_: float, w: np.ndarray) -> np.ndarray:
         u, t = w * self.lengths, self.N * lambda_ / 2 / self.lengths
-        if not (self.by_columns or u.any()):
-            u = self._first_guess(t)
         may_grow = True
         for _ in range(1000 + 50 * len(u)):
             signs = np.sign(u)
             pull = self.b - self._times_G(u)
             # The downhill slope. At zero, a weight moves only if the pull exceeds the threshold.
-            slope = np.where(signs, pull - t * signs, soft_threshold(pull, t))
+            slope = np.where(signs, pull - t * signs, soft_threshold.unchecked(pull, t))
             rounding = 1e-13 * self.y_length + 1e-15 * (signs @ u)
             unsettled = np.abs(slope) > rounding
             if not unsettled.any():
@@ -73,19 +88,6 @@ class SignSearch:
             f"The LASSO did not settle at lambda_={lambda_:g}: the columns are collinear to within "
             "rounding. Raise lambda_, or drop some columns."
         )
-
-    def _first_guess(self, t: np.ndarray) -> np.ndarray:
-        """Change all the wrong signs at once, a few times. It may not settle, but it gets near."""
-        u, signs = np.zeros(len(t)), np.zeros(len(t))
-        for _ in range(8):
-            z = u + self.b - self.G @ u
-            wanted = np.sign(z) * ((np.abs(z) > t) & (z * signs >= 0))
-            if not wanted.any() or (wanted == signs).all():
-                break
-            signs, active, u = wanted, wanted.nonzero()[0], np.zeros(len(t))
-            u[active] = _solve_damped(self._block_of_G(active), (self.b - t * signs)[active])
-        sound = np.abs(u).sum() < CANCELLING * self.y_length
-        return u if sound and u @ (self.G @ u / 2 - self.b) + t @ np.abs(u) < 0 else 0 * t
 
     def _step(
         self, u: np.ndarray, active: np.ndarray, signs: np.ndarray, slope: np.ndarray
@@ -137,7 +139,7 @@ class SignSearch:
                 u[first] = signs[first] = 0
                 continue
             u[active] += step
-            slope = soft_threshold((z - Q[: len(z)] @ fitted) @ columns, t) * (signs == 0)
+            slope = soft_threshold.unchecked((z - Q[: len(z)] @ fitted) @ columns, t) * (signs == 0)
             entering = np.abs(slope).argmax()
             if abs(slope[entering]) <= 1e-15 * self.y_length:
                 return

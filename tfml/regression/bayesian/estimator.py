@@ -6,20 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg
 
-from tfml._base.blocks import shifted_blocks
-from tfml._base.threads import one_blas_thread
+from tfml._base.blocks import blocks
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
-from tfml.probability.gaussian import (
-    SMALL,
-    Observation,
-    aligned_gaussian,
-    as_covariance,
-    covariance_root,
-)
-from tfml.regression.estimators import LinearModel
-from tfml.regression.limits import check_noise_can_be_fitted, check_size
-from tfml.regression.squared_error import SquaredError
-from tfml.regression.variances import Variances, fit_variances
+from tfml.probability.gaussians.checks import aligned_gaussian, as_covariance
+from tfml.probability.gaussians.lecture import covariance_root, mvn_logpdf
+from tfml.regression.bayesian.lecture import bayes_predict
+from tfml.regression.bayesian.variances import Variances, fit_variances
+from tfml.regression.checks import check_noise_can_be_fitted, check_size
+from tfml.regression.linear.estimator import LinearModel
+from tfml.regression.linear.squared_error import SquaredError
 
 
 class BayesianLinearRegression(LinearModel):
@@ -27,18 +22,33 @@ class BayesianLinearRegression(LinearModel):
 
     Parameters
     ----------
-    m0 : the prior mean, a number or (D,).
-    S0 : the prior covariance: one variance, (D,) variances or a (D, D) matrix. None gives the
+    m0 : float or array of shape (D,)
+        The prior mean.
+    S0 : float, or array of shape (D,) or (D, D), optional
+        The prior covariance: one variance, one for each column, or a matrix. None gives the
         weights of the standardised columns one variance, chosen by marginal likelihood.
-    noise_var : σ². None chooses it by marginal likelihood.
-    fit_intercept : False leaves b out, as the slides do.
+    noise_var : float, optional
+        σ². None chooses it by marginal likelihood.
+    fit_intercept : bool
+        False leaves b out, as the slides do.
 
     Attributes
     ----------
-    coef_, intercept_ : the posterior means of w and b, under the likeliest variances.
-    coef_covariance_, noise_var_ : the covariance of w about ``coef_``, and σ². Variances that were
-        not given are uncertain too, so these two are averaged over their possible values.
-    log_marginal_likelihood_ : log p(y) at its highest. With an intercept, that of y less its mean.
+    coef_, intercept_ : array of shape (D,), and float
+        The posterior means of w and b, under the likeliest variances.
+    coef_covariance_, noise_var_ : array of shape (D, D), and float
+        The covariance of w about ``coef_``, and σ². Variances that were not given are uncertain
+        too, so these two are averaged over their possible values.
+    log_marginal_likelihood_ : float
+        log p(y) at its highest. With an intercept, it is that of y less its mean.
+
+    Examples
+    --------
+    The prior says w = 1 and the one point says w = 3. They are equally sure, so w = 2.
+
+    >>> model = BayesianLinearRegression(m0=1, S0=1, noise_var=1, fit_intercept=False)
+    >>> model.fit([[1]], [3]).coef_, model.coef_covariance_
+    (array([2.]), array([[0.5]]))
     """
 
     def __init__(
@@ -57,20 +67,47 @@ class BayesianLinearRegression(LinearModel):
     def predict(self, X: Any, return_std: bool = False, *, noise: bool = True) -> Any:
         """The predictive mean and, if asked, its standard deviation.
 
-        That is the spread of a new observation; with ``noise=False``, of the line itself.
+        Parameters
+        ----------
+        X : array or frame of shape (P, D)
+            New examples.
+        return_std : bool
+            Whether to return the standard deviation too.
+        noise : bool
+            True gives the spread of a new observation, and False that of the line itself.
+
+        Returns
+        -------
+        mean, std : arrays of shape (P,)
+            Without ``return_std``, only the mean is returned.
         """
         X = self._new_matrix(X, keep_float32=True)
         mean = self._line(X)
         if not return_std:
             return mean
         variance = np.full(len(mean), self._offset_var + noise * self.noise_var_)
-        for rows, centered in shifted_blocks(X, self._x_mean, at_least=256):
-            spread = centered @ self._root
+        for rows in blocks(*X.shape, at_least=256):
+            spread = (X[rows] - self._x_mean) @ self._root
             variance[rows] += np.einsum("pd,pd->p", spread, spread)
         return mean, np.sqrt(variance)
 
     def sample(self, X: Any, n: int = 1, random_state: Seed = None) -> np.ndarray:
-        """n functions drawn from the posterior, as an (n, len(X)) array, without noise."""
+        """Draw lines from the posterior, without noise.
+
+        Parameters
+        ----------
+        X : array or frame of shape (P, D)
+            Where to evaluate them.
+        n : int
+            How many to draw.
+        random_state : int, Generator or None
+            The same number gives the same lines.
+
+        Returns
+        -------
+        f : array of shape (n, P)
+            The values of one line in each row.
+        """
         X, rng = self._new_matrix(X), generator(random_state)
         z = rng.standard_normal((check_integer("n", n), self._root.shape[1]))
         offsets = rng.normal(scale=np.sqrt(self._offset_var), size=(n, 1))
@@ -90,21 +127,24 @@ class BayesianLinearRegression(LinearModel):
         m0 = as_vector(np.full(error.D, m0) if np.ndim(m0) == 0 else m0, "m0", length=error.D)
         L = _standardizing_root(error) if S0 is None else _prior_root(S0, error.D)
         # With w = m0 + Lu, the prior of u is spherical, and the SVD makes its parts independent.
-        with one_blas_thread(when=50 < error.D < SMALL):
-            U, s, Vt = linalg.svd(R * L if L.ndim == 1 else R @ L, check_finite=False)
-            surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
+        U, s, Vt = linalg.svd(R * L if L.ndim == 1 else R @ L, check_finite=False)
+        surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
         others = max(error.N - error.center - len(s), 0)
         given = None if self.noise_var is None else check_number("noise_var", self.noise_var)
         (strength, noise_var), candidates, chances = fit_variances(
             s, surprise, remainder, len(s) + others, self.S0 is not None, given
         )
 
-        seen = Observation(0.0, np.diag(strength * s**2 + noise_var), surprise)
-        u = seen.mean(0.0, strength * np.eye(error.D, len(s)) * s)
+        # Now surprise = s · u + noise. Each part of u is the prediction at a unit vector.
+        units, zeros = np.eye(len(s)), np.zeros(len(s))
+        u, _ = bayes_predict.unchecked(
+            np.diag(s), surprise, units, zeros, strength * units, noise_var
+        )
+        u = np.pad(u, (0, error.D - len(s)))  # The data says nothing of any further parts.
+        explained = mvn_logpdf.unchecked(surprise[None], zeros, strength * s**2 + noise_var)[0]
         unexplained = remainder / noise_var + others * np.log(2 * np.pi * noise_var)
-        self.log_marginal_likelihood_ = float(seen.log_density() - unexplained / 2)
-        with one_blas_thread(when=50 < error.D < SMALL):
-            self._root = L @ _error_root(u, s, surprise, candidates, chances)
+        self.log_marginal_likelihood_ = float(explained - unexplained / 2)
+        self._root = L @ _error_root(u, s, surprise, candidates, chances)
         self.noise_var_ = given or float(chances @ candidates.noise)
         self._x_mean, self._offset_var = error.x_mean, error.center * self.noise_var_ / error.N
         return m0 + L @ u

@@ -7,15 +7,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from tfml._base.validation import check_option
-from tfml.regression.covariances import (
-    by_name,
-    linear_kernel,
-    on_circle,
-    per_column,
-    periodic_kernel,
-    se_kernel,
-)
-from tfml.regression.kernel_algebra import Gradient, Kernel
+from tfml.regression.gaussian_process.checks import by_name, per_column
+from tfml.regression.gaussian_process.kernel_algebra import Gradient, Kernel
+from tfml.regression.gaussian_process.lecture import linear_kernel, periodic_kernel, se_kernel
 
 
 class _Basic(Kernel):
@@ -33,12 +27,12 @@ class _Basic(Kernel):
         for name in self.names:
             given = getattr(self, name)
             size = 1 if name == "sigma_f" else np.size(given)
-            values = per_column(name, given, size, positive=name != "c").tolist()
+            values = per_column(name, given, size).tolist()
             vars(self)[name] = values[0] if size == 1 else tuple(values)
             if hasattr(given, "axes") and size > 1:
                 vars(self).setdefault("_named", {})[name] = given.copy()
 
-    def _matched_to(self: Any, *inputs: Any) -> Any:
+    def matched_to(self: Any, *inputs: Any) -> Any:
         named = vars(self).get("_named", {})
         ordered = {name: by_name(name, values, *inputs) for name, values in named.items()}
         return replace(self, **ordered) if ordered else self
@@ -65,7 +59,7 @@ class _Basic(Kernel):
             values[name] = part if name == "c" else np.exp(part)
         return self._changed(**values)
 
-    def _steps(self, X: np.ndarray) -> np.ndarray:
+    def step_sizes(self, X: np.ndarray) -> np.ndarray:
         def step(name: str) -> Any:
             value, width = getattr(self, name), _shared_like(getattr(self, name), _spread(X))
             if name == "period":  # Over many cycles, a tiny change shifts the last by a whole one.
@@ -94,7 +88,22 @@ class _Basic(Kernel):
 
 @dataclass(frozen=True, repr=False)
 class SquaredExponential(_Basic):
-    """Local variation: see ``se_kernel``. Give one ``ell`` for each column to fit them apart."""
+    """Local variation: ``se_kernel``, σ_f² exp(-‖x - x'‖² / (2ℓ²)).
+
+    Parameters
+    ----------
+    ell : float or array of shape (D,)
+        The length ℓ. Give one for each column to fit them apart.
+    sigma_f : float
+        The typical height of the functions.
+    fixed : str or list of str
+        The hyper-parameters that fitting leaves alone.
+
+    Examples
+    --------
+    >>> SquaredExponential(ell=2)([0], [0, 2]).round(2)
+    array([[1.  , 0.61]])
+    """
 
     names = ("ell", "sigma_f")
     ell: Any = 1.0
@@ -112,14 +121,29 @@ class SquaredExponential(_Basic):
 
         return K, gradient
 
-    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
+    def sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
         ell = reach * np.sqrt(X.shape[1]) * _shared_like(self.ell, _spread(X))
         return self._changed(ell=ell, sigma_f=height)
 
 
 @dataclass(frozen=True, repr=False)
 class Periodic(_Basic):
-    """Repeating structure: see ``periodic_kernel``. Fitting refines a period; it finds none."""
+    """Repeating structure: ``periodic_kernel``, σ_f² exp(-2 Σ_d sin²(π (x_d - x'_d) / p) / ℓ²).
+
+    Parameters
+    ----------
+    ell, period : floats or arrays of shape (D,)
+        The length ℓ and the period p. Fitting refines a period, but does not discover one.
+    sigma_f : float
+        The typical height of the functions.
+    fixed : str or list of str
+        The hyper-parameters that fitting leaves alone.
+
+    Examples
+    --------
+    >>> Periodic(ell=2, period=4)([0], [2, 4]).round(2)
+    array([[0.61, 1.  ]])
+    """
 
     names = ("ell", "period", "sigma_f")
     ell: Any = 1.0
@@ -134,7 +158,7 @@ class Periodic(_Basic):
         def gradient(W: np.ndarray) -> np.ndarray:
             M, squared_ell = W * K, np.square(self.ell)
             a, b = (A - A[0]) / self.period, (B - A[0]) / self.period
-            round_a, round_b = on_circle(a, 1), on_circle(b, 1)
+            round_a, round_b = _on_circle(a), _on_circle(b)
             chords = _weighted_gaps(M, round_a, round_b).reshape(2, -1).sum(axis=0)
             # ∂K/∂log p = K 2π u sin(2π u) / ℓ², where u = a - b. The sine splits into products.
             (cos_a, sin_a), (cos_b, sin_b) = np.hsplit(round_a, 2), np.hsplit(round_b, 2)
@@ -145,13 +169,28 @@ class Periodic(_Basic):
 
         return K, gradient
 
-    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
+    def sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
         return self._changed(sigma_f=height)
 
 
 @dataclass(frozen=True, repr=False)
 class Linear(_Basic):
-    """Straight lines: see ``linear_kernel``."""
+    """Straight lines: ``linear_kernel``, σ_f² (x - c) · (x' - c).
+
+    Parameters
+    ----------
+    c : float or array of shape (D,)
+        The point through which every line passes.
+    sigma_f : float
+        The typical slope of the lines.
+    fixed : str or list of str
+        The hyper-parameters that fitting leaves alone.
+
+    Examples
+    --------
+    >>> Linear(c=1)([3], [1, 5])
+    array([[0., 8.]])
+    """
 
     names = ("c", "sigma_f")
     c: Any = 0.0
@@ -160,7 +199,7 @@ class Linear(_Basic):
     fixed: Any = ()
 
     def diagonal(self, X: np.ndarray) -> np.ndarray:
-        c = per_column("c", self.c, X.shape[1], positive=False)
+        c = per_column("c", self.c, X.shape[1])
         return self.sigma_f**2 * ((X - c) ** 2).sum(axis=1)
 
     def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
@@ -174,10 +213,15 @@ class Linear(_Basic):
 
         return K, gradient
 
-    def _sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
+    def sized_to(self, X: np.ndarray, height: float, reach: float) -> Self:
         centered = self._changed(c=_shared_like(self.c, X.mean(axis=0)))
         size = np.sqrt(centered.diagonal(X).mean()) or 1.0
-        return centered._changed(sigma_f=self.sigma_f * height / size)
+        return self._changed(c=centered.c, sigma_f=self.sigma_f * height / size)
+
+
+def _on_circle(turns: np.ndarray) -> np.ndarray:
+    """The cosines of all the columns, then their sines. Two such points are 2 sin(π gap) apart."""
+    return np.hstack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)])
 
 
 def _weighted_gaps(M: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:

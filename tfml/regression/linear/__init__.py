@@ -1,0 +1,1 @@
+"""Least squares, ridge and the LASSO."""

@@ -1,0 +1,37 @@
+"""Checks of the linear models' arguments, and the care that the normal equations need."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tfml._base.labels import paired_rows
+from tfml._base.validation import as_matrix, as_vector
+from tfml.regression.linear.squared_error import SquaredError
+
+
+def examples(X: Any, y: Any) -> dict[str, Any]:
+    y, X = paired_rows(y, X), as_matrix(X, keep_float32=True)
+    return {"X": X, "y": as_vector(y, length=len(X))}
+
+
+def numbers(z: Any, name: str) -> np.ndarray:
+    return np.asarray(z, dtype=float)
+
+
+def threshold(t: Any, name: str) -> np.ndarray:
+    t = numbers(t, name)
+    if t.min() < 0:
+        raise ValueError(f"The threshold {name} cannot be negative; got {t.min():g}.")
+    return t
+
+
+def well_conditioned(formula: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
+    """Run the formula through ``SquaredError.minimize``, which keeps it accurate for any X."""
+
+    @functools.wraps(formula)
+    def on_safe_problem(X: np.ndarray, y: np.ndarray, lambda_: float | None = None) -> np.ndarray:
+        return SquaredError(X, y, center=False).minimize(formula, lambda_)
+
+    return on_safe_problem
