@@ -15,6 +15,7 @@ import numpy as np
 from tfml.autodiff import descend, gradient_step, minibatches, optimizer_step
 from tfml.backend import keras, tf  # The ordinary modules, without their start-up messages.
 from tfml.datasets import load_bodies, load_ratings
+from tfml.exercises import show_source
 from tfml.plots import GREY, LIGHT_GREY, slider, use_style
 
 use_style()
@@ -54,8 +55,13 @@ print(f"w after {iterations} steps: {float(w):.4f}")
 print(f"by hand: {1 + (3 - 1) * (1 - 2 * alpha) ** iterations:.4f}")
 
 # %% [markdown]
-# The body of that loop is `gradient_step` in the library. Move the slider to see what the learning
-# rate $\alpha$ does.
+# The body of that loop is `gradient_step` in the library. Here is its source.
+
+# %%
+show_source(gradient_step)
+
+# %% [markdown]
+# Move the slider to see what the learning rate $\alpha$ does.
 
 
 # %%
@@ -116,8 +122,15 @@ print(f"Adam:  w = {float(w):.2f} kg per cm, b = {float(b):.2f} kg")
 print("exact: w = {:.2f} kg per cm, b = {:.2f} kg".format(*np.polyfit(height, weight, 1)))
 
 # %% [markdown]
-# In the library that loop is `descend(cost, variables, optimizer, iterations)`, which yields the
-# cost at each step. Given `SGD`, it is plain gradient descent. We give that nearly the largest
+# In the library the body of that loop is `optimizer_step`. `descend` repeats it, and yields the
+# cost at each step. It uses `tf.function`, which records the step once as a graph and then runs
+# that graph, with less time spent in Python.
+
+# %%
+show_source(optimizer_step, descend)
+
+# %% [markdown]
+# Given `SGD` in place of Adam, `descend` is plain gradient descent. We give that nearly the largest
 # $\alpha$ at which it does not blow up.
 
 # %%
@@ -151,8 +164,13 @@ plt.show()
 # $$w \leftarrow w - \alpha \frac{\partial}{\partial w} \left( \frac{1}{2m'} \sum_{i=1}^{m'}
 # \left(f_{w,b}(x^{(i)}) - y^{(i)}\right)^2 \right)$$
 #
-# Here we predict a film rating from how generous its author usually is. `minibatches` shuffles the
-# rows and cuts them up. One pass over all of them is an *epoch*.
+# `minibatches` shuffles the rows and cuts them up. One pass over all of them is an *epoch*.
+
+# %%
+show_source(minibatches)
+
+# %% [markdown]
+# Here we predict a film rating from how generous its author usually is.
 
 # %%
 ratings = load_ratings()

@@ -12,13 +12,15 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 
-import tfml
 from tfml.autodiff import descend
 from tfml.backend import keras, tf
 from tfml.datasets import by_title, load_films, load_ratings
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, use_style
 from tfml.recommend import (
     CollaborativeFilter,
+    cofi_adam_loop,
+    cofiCostFuncV,
     fold_in_user,
     normalize_ratings,
     predict_ratings,
@@ -71,6 +73,9 @@ plt.show()
 # $$J(w^{(j)}, b^{(j)}) = \frac{1}{2} \sum_{i:r(i,j)=1}
 # \left(w^{(j)} \cdot x^{(i)} + b^{(j)} - y^{(i,j)}\right)^2
 # + \frac{\lambda}{2} \sum_{k=1}^n \left(w_k^{(j)}\right)^2$$
+
+# %%
+show_source(user_cost)
 
 # %%
 genres = ["Romance", "Action", "Children", "Crime"]
@@ -129,14 +134,11 @@ guesses.nlargest(6, "learned").round(2)
 #
 # $XW^\top + b$ holds every prediction, and multiplying by $R$ keeps the errors that count.
 
+# %%
+show_source(cofiCostFuncV)
+
 
 # %%
-def cofiCostFuncV(X, W, b, Ynorm, R, num_users, num_movies, lambda_):
-    errors = R * (tf.matmul(X, W, transpose_b=True) + b - Ynorm)
-    squares = tf.reduce_sum(W**2) + tf.reduce_sum(X**2)
-    return tf.reduce_sum(errors**2) / 2 + lambda_ / 2 * squares
-
-
 def random_start(n=10):
     rng = np.random.default_rng(0)
     shapes = (num_movies, n), (num_users, n), (1, num_users)
@@ -166,14 +168,14 @@ for _ in range(iterations):
 
 # %% [markdown]
 # Plain gradient descent, with $w \leftarrow w - \alpha\,\partial J/\partial w$ and the same for $b$
-# and $x$, needs only another optimiser. Here it runs on the library's own `cofiCostFuncV`.
+# and $x$, needs only another optimiser.
 
 # %%
 start = random_start()
 
 
 def cost():
-    return tfml.recommend.cofiCostFuncV(*start, Ynorm, R, num_users, num_movies, lambda_)
+    return cofiCostFuncV(*start, Ynorm, R, num_users, num_movies, lambda_)
 
 
 plain_costs = list(descend(cost, start, keras.optimizers.SGD(learning_rate=0.003), iterations))
@@ -201,6 +203,9 @@ plt.show()
 # > **In the notes** this section has a heading and no text.
 
 # %%
+show_source(normalize_ratings, predict_ratings)
+
+# %%
 w_new, b_new = fold_in_user(X, np.zeros(num_movies), np.zeros(num_movies), Ymean, lambda_)
 stranger = {
     "without the means": predict_ratings(X, [w_new], [b_new], no_means)[:, 0],
@@ -211,10 +216,18 @@ pd.DataFrame(stranger, index=titles).head(4).round(2)
 # %% [markdown]
 # ## All the films, and a test
 #
-# The full $Y$ would be 99% empty. `CollaborativeFilter` trains the same cost, with the same tape
-# and Adam, on the list of observed ratings. `as_lectured()` gives it the course's settings: 100
-# features, $\lambda = 1$ and plain means. We judge it on ratings that it has not seen, by the root
-# mean squared error (RMSE).
+# The library has the same loop as a function, which yields the cost at each step.
+
+# %%
+show_source(cofi_adam_loop)
+
+# %% [markdown]
+# `CollaborativeFilter.as_lectured()` runs `normalize_ratings` and then exactly that loop, with the
+# course's settings: 100 features and $\lambda = 1$. It takes some seconds, because the full $Y$ is
+# 99% empty and every step works through all of it. The default `CollaborativeFilter()` adds up the
+# same errors over the list of observed ratings, which is far less work.
+#
+# We judge both on ratings that they have not seen, by the root mean squared error (RMSE).
 
 # %%
 lectured = CollaborativeFilter.as_lectured(random_state=0).fit(train[pair], train["rating"])

@@ -15,6 +15,7 @@ import pandas as pd
 from tfml.autodiff import descend
 from tfml.backend import keras, tf
 from tfml.datasets import by_title, load_films, load_ratings
+from tfml.exercises import show_source
 from tfml.plots import GREY, use_style
 from tfml.recommend import CollaborativeFilter, binary_cofi_cost, rating_matrix
 
@@ -70,7 +71,11 @@ pd.DataFrame({"z": z, "as written": as_written, "from logits": from_logits})
 #
 # > **In the notes** this cost has no penalty. Without one, any label that is already right can be
 # > made cheaper by scaling the weights up, and so they never stop growing.
-#
+
+# %%
+show_source(binary_cofi_cost)
+
+# %% [markdown]
 # The Adam loop is unchanged. We run it on the 200 most rated films.
 
 # %%
@@ -88,11 +93,9 @@ for lambda_, line in (0.0, "--"), (5.0, "-"):
     X, W, b = random_start()
     optimizer, sizes = keras.optimizers.Adam(learning_rate=1e-1), []
     for _ in range(120):
+        logits = tf.matmul(X, W, transpose_b=True) + b  # Only for the picture.
         with tf.GradientTape() as tape:
-            logits = tf.matmul(X, W, transpose_b=True) + b
-            losses = R * (tf.math.softplus(logits) - Y * logits)
-            squares = tf.reduce_sum(W**2) + tf.reduce_sum(X**2)
-            cost_value = tf.reduce_sum(losses) + lambda_ / 2 * squares
+            cost_value = binary_cofi_cost(X, W, b, Y, R, lambda_)
         grads = tape.gradient(cost_value, [X, W, b])
         optimizer.apply_gradients(zip(grads, [X, W, b], strict=True))
         sizes.append(np.abs(logits.numpy()[R == 1]).mean())
@@ -106,9 +109,9 @@ plt.show()
 # %% [markdown]
 # ## Are the probabilities honest?
 #
-# In the library that cost is `binary_cofi_cost`, and `CollaborativeFilter` switches to it when
-# every label is 0 or 1. To check its probabilities, we sort the held-out pairs by the prediction,
-# and see how many in each group really were liked.
+# `CollaborativeFilter` switches to that cost when every label is 0 or 1. To check its
+# probabilities, we sort the held-out pairs by the prediction, and see how many in each group really
+# were liked.
 
 # %%
 model = CollaborativeFilter(random_state=0).fit(train[pair], train["liked"])

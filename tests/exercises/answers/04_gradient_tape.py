@@ -43,6 +43,14 @@ WRONG = {
     ],
 }
 APPLY = "optimizer.apply_gradients(zip(grads, variables{}))"
+DENSE = [
+    "g",
+    "tf.convert_to_tensor(g)",
+    "tf.convert_to_tensor(g) if g else g",
+    "g if isinstance(g, tf.IndexedSlices) else g",
+]
 SURVIVORS = {
+    "gradient_step": {"return alpha": "the sheet asks for no result"},
     "optimizer_step": {APPLY.format(end): "the lengths are equal" for end in ("", ", strict=False")}
+    | {f"grads = [{each} for g in grads]": "the sheet's gradients are dense" for each in DENSE},
 }

@@ -9,7 +9,6 @@ from typing import Any
 from tfml.backend import tf
 
 BLOCK = 8192  # Pairs whose vectors fit in the cache together.
-SPARSE_WIDTH = 31  # TensorFlow's sparse product is five times slower from 32 columns on.
 
 
 def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
@@ -24,7 +23,10 @@ def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
         def backward(errors: tf.Tensor) -> tuple[tf.Tensor, ...]:
             E = tf.SparseTensor(pairs, errors, (X.shape[0], W.shape[0]))
             db = tf.math.unsorted_segment_sum(errors, pairs[:, 1], W.shape[0])
-            return _sparse_product(E, W, transpose=False), _sparse_product(E, X, transpose=True), db
+            # From 32 columns on, this product is much slower. The default X and W have 31.
+            dX = tf.sparse.sparse_dense_matmul(E, W)
+            dW = tf.sparse.sparse_dense_matmul(E, X, adjoint_a=True)
+            return dX, dW, db
 
         z = _forward(tf.stop_gradient(X), tf.stop_gradient(W), tf.stop_gradient(b), pairs)
         return tf.ensure_shape(z, pairs.shape[:1]), backward
@@ -42,6 +44,8 @@ def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
     ],
 )
 def _forward(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.Tensor:
+    """The predictions, a block at a time, so that the gathered vectors stay in the cache."""
+
     def one_block(k: tf.Tensor, done: tf.TensorArray) -> tuple[tf.Tensor, tf.TensorArray]:
         i, j = tf.unstack(pairs[k * BLOCK : (k + 1) * BLOCK], axis=1)
         z = tf.reduce_sum(tf.gather(X, i) * tf.gather(W, j), axis=1) + tf.gather(b, j)
@@ -50,8 +54,3 @@ def _forward(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.T
     blocks = (tf.shape(pairs)[0] - 1) // BLOCK + 1
     empty = tf.TensorArray(tf.float32, blocks, element_shape=[None], infer_shape=False)
     return tf.while_loop(lambda k, _: k < blocks, one_block, (0, empty))[1].concat()
-
-
-def _sparse_product(E: tf.SparseTensor, dense: tf.Tensor, transpose: bool) -> tf.Tensor:
-    strips = [dense[:, k : k + SPARSE_WIDTH] for k in range(0, dense.shape[1], SPARSE_WIDTH)]
-    return tf.concat([tf.sparse.sparse_dense_matmul(E, s, adjoint_a=transpose) for s in strips], 1)

@@ -28,7 +28,7 @@ def train_as_lectured(
     lambda_, learning_rate = settings.lambda_ or 0.0, settings.learning_rate
     iterations = settings.max_iter or ITERATIONS
     Y, R = ratings.matrices(MOST_CELLS)
-    X, W, b = random_start(*R.shape, settings.n_components, rng)
+    X, W, b = random_start(len(ratings.items), len(ratings.users), settings.n_components, rng)
 
     if kind == "ratings":
         Ynorm, Ymean = lecture.normalize_ratings(Y, R)

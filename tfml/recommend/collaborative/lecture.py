@@ -282,8 +282,8 @@ def binary_cofi_cost(X: Any, W: Any, b: Any, Y: Any, R: Any, lambda_: float) -> 
     0.693
     """
     z = tf.matmul(X, W, transpose_b=True) + b  # (movies, users)
-    # 1 - g(z) is g(-z), and log_sigmoid never rounds g to 0 on the way.
-    loss = -Y * tf.math.log_sigmoid(z) - (1 - Y) * tf.math.log_sigmoid(-z)
+    # -Y log g(z) - (1 - Y) log(1 - g(z)) simplifies to log(1 + e^z) - Y z, where no log sees 0.
+    loss = tf.math.softplus(z) - Y * z
     squares = tf.reduce_sum(tf.square(W)) + tf.reduce_sum(tf.square(X))
     return tf.reduce_sum(R * loss) + lambda_ / 2 * squares
 
@@ -376,7 +376,9 @@ def predict_pairs(X: Array, W: Array, b: Array, Ymean: Array, i: Indices, j: Ind
     >>> predict_pairs(X=[[1], [-1]], W=[[0.5]], b=[1], Ymean=[3, 2], i=[1], j=[0])
     array([2.5])
     """
-    return np.vecdot(W.take(j, axis=0), X.take(i, axis=0)) + b[j] + Ymean[i]
+    w, x = W.take(j, axis=0), X.take(i, axis=0)  # (pairs, n) each
+    dots = np.einsum("pk,pk->p", w, x)  # For each pair p, the sum over k of w[p, k] * x[p, k].
+    return dots + b[j] + Ymean[i]
 
 
 def squared_error(z: tf.Tensor, y: tf.Tensor) -> tf.Tensor:

@@ -1,6 +1,5 @@
 """The collaborative filter's cost, in NumPy."""
 
-
 from tfml import recommend
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.ratings import (

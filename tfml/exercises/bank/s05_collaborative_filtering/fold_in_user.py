@@ -1,6 +1,5 @@
 """A new user's parameters, with the films' features held fixed."""
 
-
 from tfml import recommend
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise

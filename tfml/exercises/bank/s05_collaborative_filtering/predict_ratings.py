@@ -1,6 +1,5 @@
 """Every user's predicted rating of every film."""
 
-
 from tfml import recommend
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.ratings import b_dropped, draw_parameters

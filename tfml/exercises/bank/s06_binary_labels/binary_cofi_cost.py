@@ -11,6 +11,12 @@ from tfml.exercises.bank.ratings import draw_lambda, draw_parameters, draw_ratin
 from tfml.exercises.declaration import Exercise
 
 
+def loss_from_logs(log_f: str, log_rest: str, signs: str = "--") -> dict[str, str]:
+    """An edit to the notes' form of the loss, with these in place of log f and log(1 - f)."""
+    loss = f"{signs[0]}Y * tf.math.{log_f} {signs[1]} (1 - Y) * tf.math.{log_rest}"
+    return {"tf.math.softplus(z) - Y * z": loss}
+
+
 def inputs(draw: Draw) -> tuple | None:
     Y, R = draw_ratings(draw, highest=1)
     X, W, b = draw_parameters(draw, len(Y), Y.shape[1], reach=1)
@@ -52,18 +58,18 @@ exercise = Exercise(
         Mistake(
             "no sigmoid",
             "You took the log of z itself; the sigmoid must first turn z into a probability.",
-            {"log_sigmoid(z)": "log(z)", "log_sigmoid(-z)": "log(1 - z)"},
+            loss_from_logs("log(z)", "log(1 - z)"),
         ),
         Mistake(
             "sign",
             "A minus sign is lost: each term of the loss is minus a log, and so never negative.",
-            [{"R * loss": "R * -loss"}, {"= -Y": "= Y"}, {"- (1 - Y)": "+ (1 - Y)"}],
+            [loss_from_logs("log_sigmoid(z)", "log_sigmoid(-z)", s) for s in ("++", "+-", "-+")],
         ),
         Mistake(
             "log 0",
             "When the model is very sure, your sigmoid rounds to 0 or 1 before its log is taken; "
             "work from z, with tf.math.log_sigmoid.",
-            {"log_sigmoid(z)": "log(tf.sigmoid(z))", "log_sigmoid(-z)": "log(1 - tf.sigmoid(z))"},
+            loss_from_logs("log(tf.sigmoid(z))", "log(1 - tf.sigmoid(z))"),
             recognise=right_unless_sure,
         ),
         Mistake(
