@@ -18,17 +18,23 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from tfml.datasets import load_groceries
+from tfml.exercises import show_source
 from tfml.itemsets import (
+    FPTree,
     TooManyResultsError,
     apriori,
     apriori_candidates,
     apriori_passes,
+    apriori_steps,
     association_rules,
     build_fp_tree,
+    confidence,
     fp_growth,
     group_items,
+    header_table,
     interest,
     lift,
+    mine_fp_tree,
     project_baskets,
     support,
 )
@@ -46,6 +52,9 @@ pd.set_option("display.precision", 3, "display.max_colwidth", 70, "display.width
 # baskets that hold all of it, and its **support** is the share $s(X) = \sigma(X) / N$.
 
 # %%
+show_source(support)
+
+# %%
 baskets = [
     {"m", "c", "b"},
     {"m", "p", "j"},
@@ -56,8 +65,7 @@ baskets = [
     {"c", "b", "j"},
     {"b", "c"},
 ]
-print("by hand:", sum({"m", "b"} <= basket for basket in baskets))
-print("library:", support(baskets, {"m", "b"}))
+print("baskets with milk and beer:", support(baskets, {"m", "b"}))
 
 # %% [markdown]
 # An itemset is **frequent** if its support reaches a threshold that you choose. With
@@ -81,12 +89,14 @@ itemsets
 # $$\text{lift} = \frac{c(A \to B)}{s(B)} \qquad \text{interest} = c(A \to B) - s(B)$$
 
 # %%
-confidence = support(baskets, {"m", "b"}) / support(baskets, {"m"})
+show_source(confidence, lift, interest)
+
+# %%
+rule = baskets, {"m"}, {"b"}
 beer_share = support(baskets, {"b"}) / len(baskets)
 
-print(f"milk → beer: confidence {confidence}, but {beer_share} of all baskets hold beer")
-print(f"lift     {confidence / beer_share:.3f}   library: {lift(baskets, {'m'}, {'b'}):.3f}")
-print(f"interest {confidence - beer_share:.3f}   library: {interest(baskets, {'m'}, {'b'}):.3f}")
+print(f"milk → beer: confidence {confidence(*rule)}, but {beer_share} of all baskets hold beer")
+print(f"lift {lift(*rule):.3f}, interest {interest(*rule):.3f}")
 
 # %% [markdown]
 # A lift of 1 means that $A$ tells you nothing about $B$. This rule is barely above 1, so it is not
@@ -117,17 +127,18 @@ association_rules(itemsets, min_confidence=0.6)
 #    is not in $L_k$. What is left is $C_{k+1}$.
 
 # %%
-candidates, k = [(item,) for item in "bcjmp"], 1
-while candidates:
-    frequent = [each for each in candidates if support(baskets, each) >= 3]
-    print(f"C{k}:", *map("".join, candidates), f"\nL{k}:", *map("".join, frequent), "\n")
-    candidates, k = apriori_candidates(frequent), k + 1
+show_source(apriori_steps, apriori_candidates)
+
+# %%
+for k, (C_k, L_k) in enumerate(apriori_steps(baskets, min_count=3), start=1):
+    print(f"C{k}:", *map("".join, C_k), f"\nL{k}:", *map("".join, L_k), "\n")
 
 # %% [markdown]
 # Pepsi fails in the first pass, so no pair with pepsi is ever counted. The pairs cj and cm differ
 # in one item, yet cjm is not in $C_3$: its subset jm was not frequent.
 #
-# `apriori_passes` gives each pass as a table. Here is the second.
+# `apriori` takes these same steps on arrays, which is far quicker on many baskets.
+# `apriori_passes` gives each of its passes as a table. Here is the second.
 
 # %%
 list(apriori_passes(baskets, min_count=3))[1]
@@ -169,6 +180,9 @@ sizes
 #    begin alike share nodes, and each node counts the baskets that pass through it.
 
 # %%
+show_source(header_table, build_fp_tree)
+
+# %%
 tree = build_fp_tree(baskets, min_count=3)
 print("header table:", tree.header)
 for number, basket in enumerate(baskets, 1):
@@ -188,6 +202,9 @@ plt.show()
 # Every item that is frequent in that **conditional tree** is frequent together with milk.
 
 # %%
+show_source(FPTree.pattern_base, FPTree.conditional)
+
+# %%
 print("pattern base of m:", tree.pattern_base("m"))
 
 fig, axes = plt.subplots(1, 3, figsize=(8, 2.2))
@@ -200,17 +217,13 @@ plt.show()
 # %% [markdown]
 # Read off the left tree: bm has count 4, and cm has 3. Repeating the step inside it gives the
 # middle tree, and so bcm with count 3. Given juice, only coke is frequent. That recursion is the
-# whole algorithm, and it never makes a candidate.
-
+# whole algorithm, and it never makes a candidate. `fp_growth` takes the same steps on arrays.
 
 # %%
-def grow(tree, suffix=""):
-    for item, count in tree.header.items():
-        yield item + suffix, count
-        yield from grow(tree.conditional(item), item + suffix)
+show_source(mine_fp_tree)
 
-
-print(dict(grow(tree)))
+# %%
+print({"".join(itemset): count for itemset, count in mine_fp_tree(tree)})
 print("the same as Apriori:", fp_growth(baskets, min_count=3).equals(itemsets))
 
 # %% [markdown]
@@ -248,6 +261,9 @@ for min_count in 3000, 1500, 100:
 # 3. **Project.** Send each group the baskets that hold one of its items, cut off after the last
 #    such item. These are the group's **shard**.
 # 4. **Mine** each shard with FP-Growth, for the itemsets that end in one of the group's items.
+
+# %%
+show_source(project_baskets)
 
 # %%
 groups = group_items(baskets, min_count=3, n_groups=2)

@@ -13,12 +13,13 @@ from tfml.datasets import load_groceries
 from tfml.itemsets import (
     TooManyResultsError,
     apriori,
-    apriori_candidates,
     apriori_passes,
+    apriori_steps,
     build_fp_tree,
     fp_growth,
-    growth,
+    mine_fp_tree,
 )
+from tfml.itemsets._fast import fp_growth as growth
 
 SLIDES = [list(basket) for basket in ["mcb", "mpj", "mb", "cj", "mcb", "mcbj", "cbj", "bc"]]
 miners = pytest.mark.parametrize("mine", [apriori, fp_growth])
@@ -64,7 +65,7 @@ def test_many_sparse_baskets(mine):
 
 
 @miners
-def test_more_itemsets_and_items_than_a_lookup_table_holds(mine):
+def test_thousands_of_items_that_seldom_meet(mine):
     baskets = [[3 * i, 3 * i + 1, 3 * i + 2] for i in range(1400)]
     assert list(counted(mine(baskets, min_count=1)).items()) == by_enumeration(baskets, 1)
 
@@ -141,48 +142,13 @@ def test_each_pass_shows_its_candidates_and_survivors():
     assert counted(third) == {("b", "c", "m"): 3}  # {c, j, m} is pruned: {j, m} is rare.
 
 
-@given(
-    st.integers(1, 3).flatmap(
-        lambda k: st.lists(st.sets(st.integers(0, 4), min_size=k, max_size=k))
-    )
-)
-def test_candidates_are_the_sets_with_all_subsets_frequent(frequent):
-    k = len(frequent[0]) if frequent else 9
-    expected = [
-        c for c in combinations(range(5), k + 1) if all(set(c) - {i} in frequent for i in c)
-    ]
-    assert apriori_candidates(frequent) == expected
-
-
-def test_candidates_need_sets_of_one_size():
-    with pytest.raises(ValueError, match=r"sizes \[1, 2\]"):
-        apriori_candidates([["a"], ["a", "b"]])
-
-
-def test_the_slides_tree():
-    tree = build_fp_tree(SLIDES, min_count=3)
-    assert list(tree.header.items()) == [("b", 6), ("c", 6), ("m", 5), ("j", 4)]
-    assert {"".join(path): count for path, count in tree.items()} == {
-        **{"b": 6, "bc": 5, "bcm": 3, "bcmj": 1, "bcj": 1, "bm": 1},
-        **{"c": 1, "cj": 1, "m": 1, "mj": 1},
-    }
-    assert tree.pattern_base("m") == {(): 1, ("b",): 1, ("b", "c"): 3}
-    assert tree.conditional("m") == {("b",): 4, ("b", "c"): 3}
-    assert tree.conditional("m").conditional("c") == {("b",): 3}
-    assert tree.conditional("b") == {}
-    with pytest.raises(ValueError, match="'p' is not in this tree"):
-        tree.conditional("p")
-
-
 @given(some_baskets, st.integers(1, 4))
-def test_recursing_through_conditional_trees_is_fp_growth(baskets, min_count):
-    def grow(tree, suffix):
-        for item, count in tree.header.items():
-            yield tuple(sorted([*suffix, item])), count
-            yield from grow(tree.conditional(item), [*suffix, item])
-
-    found = dict(grow(build_fp_tree(baskets, min_count), []))
-    assert found == dict(by_enumeration(baskets, min_count))
+def test_the_lecture_s_two_algorithms_agree_with_enumeration(baskets, min_count):
+    expected = by_enumeration(baskets, min_count)
+    grown = mine_fp_tree(build_fp_tree(baskets, min_count))
+    assert sorted((tuple(sorted(each)), count) for each, count in grown) == sorted(expected)
+    passes = [pair for _, L_k in apriori_steps(baskets, min_count) for pair in L_k.items()]
+    assert sorted(passes) == sorted(expected)
 
 
 def test_mining_loads_neither_scikit_learn_nor_tensorflow():

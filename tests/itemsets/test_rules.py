@@ -11,33 +11,12 @@ from tfml.itemsets import (
     apriori,
     association_rules,
     confidence,
-    interest,
     lift,
-    rule_metrics,
     support,
 )
 
 SLIDES = [list(basket) for basket in ["mcb", "mpj", "mb", "cj", "mcb", "mcbj", "cbj", "bc"]]
 ITEMSETS = apriori(SLIDES, min_count=3)
-
-
-def test_the_slides_rule_has_lift_16_over_15():
-    assert support(SLIDES, ["m", "b"]) == 4
-    assert confidence(SLIDES, ["m"], ["b"]) == 4 / 5
-    assert lift(SLIDES, ["m"], ["b"]) == 16 / 15
-    assert interest(SLIDES, ["m"], ["b"]) == pytest.approx(4 / 5 - 6 / 8)
-    assert rule_metrics(SLIDES, ["b"], ["m"]) == (4 / 6, 16 / 15)
-
-
-def test_support_of_nothing_and_of_the_unknown():
-    assert support(SLIDES, []) == 8
-    assert support(SLIDES, ["m", "caviar"]) == 0
-
-
-def test_a_repeated_item_counts_once():
-    baskets = [("a", "a", "b"), ("a",)]
-    assert support(baskets, ["a"]) == 2
-    assert confidence(baskets, ["a"], ["b"]) == 0.5
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tfml.itemsets.ragged import kept_lengths
-
 
 @dataclass(frozen=True)
 class Baskets:
@@ -44,8 +42,12 @@ class Baskets:
         renumbered[items] = np.arange(len(items))
         codes = renumbered[self.codes]
         keep = codes >= 0
-        owners = np.repeat(np.arange(len(self)), kept_lengths(keep, self.lengths))
-        return assemble(self.names[items], owners, codes[keep], len(self))
+        return assemble(self.names[items], self.owners()[keep], codes[keep], len(self))
+
+    def as_sets(self) -> list[set]:
+        items = iter(self.names[self.codes].tolist())
+        empty: set = set()  # Shared, since most baskets are empty once other items are dropped.
+        return [set(islice(items, n)) if n else empty for n in self.lengths.tolist()]
 
 
 def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baskets, set[int]]:
@@ -142,10 +144,8 @@ def _by_name(distinct: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def assemble(names: np.ndarray, owners: np.ndarray, codes: np.ndarray, n_baskets: int) -> Baskets:
+    """Baskets from the basket and the item of each entry, in any order and with any repeats."""
     shift = len(names).bit_length()
-    pairs = owners.astype(np.int64, copy=False) << shift | codes
-    if not (pairs[1:] > pairs[:-1]).all():
-        pairs.sort()
-        pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
-        owners, codes = pairs >> shift, pairs & ((1 << shift) - 1)
-    return Baskets(names, codes, np.bincount(owners, minlength=n_baskets))
+    pairs = np.sort(owners.astype(np.int64, copy=False) << shift | codes)
+    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
+    return Baskets(names, pairs & ((1 << shift) - 1), np.bincount(pairs >> shift, None, n_baskets))

@@ -13,7 +13,17 @@ MAX_RESULTS = 5_000_000  # About a gigabyte as a frame.
 
 
 class TooManyResultsError(ValueError):
-    """The thresholds let through more itemsets or rules than the limit."""
+    """The thresholds let through more itemsets or rules than the limit. It is a ``ValueError``.
+
+    Examples
+    --------
+    >>> from tfml.itemsets import apriori
+    >>> try:
+    ...     apriori([["a", "b"]], min_count=1, max_itemsets=2)  # a, b and ab make three.
+    ... except TooManyResultsError:
+    ...     print("too many")
+    too many
+    """
 
 
 def as_fraction(name: str, value: Any, *, above_zero: bool) -> Fraction:

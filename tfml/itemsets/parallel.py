@@ -11,14 +11,14 @@ import numpy as np
 import pandas as pd
 
 from tfml._base.validation import check_integer
+from tfml.itemsets._fast.array_trees import Headers, Paths
+from tfml.itemsets._fast.fp_growth import frequent_items, mine
+from tfml.itemsets._fast.shards import Ranked, item_loads, project, ranked
+from tfml.itemsets.basket_formats import refuse_no_baskets, refuse_rows_of_flags
 from tfml.itemsets.baskets import number_items, read_lists
-from tfml.itemsets.forest import Headers, Paths
-from tfml.itemsets.forms import refuse_no_baskets, refuse_rows_of_flags
-from tfml.itemsets.fp_tree import header_table
-from tfml.itemsets.growth import Patterns, mine, spell_out
+from tfml.itemsets.lecture import even_groups
 from tfml.itemsets.limits import MAX_RESULTS, Search, plan_search
-from tfml.itemsets.results import itemset_frame
-from tfml.itemsets.shards import Ranked, even_groups, item_loads, project, ranked
+from tfml.itemsets.results import Counted, by_size, itemset_frame
 
 _MIN_GROUPS = 4
 _LOAD_OF_A_GROUP = 2**23  # Items in a shard, at most. Mining takes about 40 bytes each.
@@ -35,9 +35,35 @@ def pfp(
 ) -> pd.DataFrame:
     """The result of ``fp_growth`` for a Dask bag of baskets, which stay on the workers.
 
-    It counts the items, cuts them into ``n_groups`` groups, sends each group its projected baskets,
-    and mines each such shard by FP-Growth. By default there are four groups, or as many more as
-    keep a shard within 350 MB. It runs on the current ``Client``, or else on local threads.
+    It counts the items, cuts them into groups, sends each group its projected baskets, and mines
+    each such shard by FP-Growth. It runs on the current ``Client``, or else on local threads.
+
+    Parameters
+    ----------
+    bag : dask.bag.Bag
+        Each element is a basket: a list, tuple or set of items.
+    min_support : float, optional
+        The share of the baskets that a frequent set must be in. Give this or ``min_count``.
+    min_count : int, optional
+        The same threshold, as a number of baskets.
+    max_len : int, optional
+        Longer sets are left out.
+    max_itemsets : int
+        More results than this raise ``TooManyResultsError``.
+    n_groups : int, optional
+        By default there are four groups, or as many more as keep a shard within 350 MB.
+
+    Returns
+    -------
+    itemsets : DataFrame
+        ``itemset`` (a sorted tuple), ``count`` and ``support`` (the share), by size and then name.
+
+    Examples
+    --------
+    >>> import dask.bag
+    >>> pfp(dask.bag.from_sequence([["jam", "tea"], ["tea"]]), min_count=2)
+      itemset  count  support
+    0  (tea,)      2      1.0
     """
     if not hasattr(bag, "foldby"):
         raise TypeError(
@@ -57,13 +83,14 @@ def pfp(
     census = _merged(_add_up, [delayed(_census)(part, i) for i, part in enumerate(parts)])
     names, counts = census.item_counts()
     search = plan_search(census.n_baskets, census.longest, *terms)
-    headers = header_table(counts, search.min_count)
+    headers = frequent_items(counts, search.min_count)
 
     # 2. Group the items.
     rank = delayed({name: i for i, name in enumerate(names[headers.item])}, traverse=False)
     parts = persist(*(delayed(_ranked)(part, rank) for part in parts))
     loads = _merged(sum, [delayed(item_loads)(part, len(headers)) for part in parts])
     n_groups = n_groups or max(_MIN_GROUPS, math.ceil(loads.sum() / _LOAD_OF_A_GROUP))
+    groups = even_groups.unchecked(dict(enumerate(loads.tolist())), n_groups)
 
     # 3. Send each group its shard, and 4. mine it.
     table = delayed(headers, traverse=False)
@@ -71,10 +98,10 @@ def pfp(
         delayed(_mine_shard)(
             [delayed(project)(part, group) for part in parts], table, group, search
         )
-        for group in even_groups(loads, n_groups)
+        for group in (slice(ranks[0], ranks[-1] + 1) for ranks in groups)
     ]
     found = _merged(partial(_within_limit, search), mined)
-    return itemset_frame(spell_out(found, search.max_len), names, census.n_baskets)
+    return itemset_frame(by_size(found), names, census.n_baskets)
 
 
 def _merged(merge: Callable[[list], Any], tasks: list) -> Any:
@@ -137,15 +164,15 @@ def _ranked(part: list, rank: dict[Any, int]) -> Ranked:
 
 def _mine_shard(
     pieces: list[Ranked], headers: Headers, group: slice, search: Search
-) -> list[Patterns]:
+) -> list[Counted]:
     ranks, lengths = map(np.concatenate, zip(*pieces, strict=True))
     shard = Paths(ranks, np.arange(len(lengths)).repeat(lengths), np.ones(len(lengths)))
     # Threads share their arguments, so each shard counts its results in a search of its own.
     return list(mine(headers.select(slice(group.stop)), shard, replace(search), group.start))
 
 
-def _within_limit(search: Search, groups: list[list[Patterns]]) -> list[Patterns]:
+def _within_limit(search: Search, groups: list[list[Counted]]) -> list[Counted]:
     """The groups' results together, unless they are too many between them."""
-    found = [patterns for group in groups for patterns in group]
-    replace(search).add(sum(patterns.total(search.max_len) for patterns in found))
+    found = [batch for group in groups for batch in group]
+    replace(search).add(sum(len(counts) for _, counts in found))
     return found

@@ -1,5 +1,6 @@
 """Numbered itemsets back into a frame of names, in one order whichever miner found them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
 
@@ -11,12 +12,7 @@ Counted = tuple[np.ndarray, np.ndarray]  # Itemsets of one size (n, k), and thei
 
 def dictionary_order(rows: np.ndarray) -> np.ndarray:
     """The permutation that sorts rows of item numbers as a dictionary sorts words."""
-    base = int(rows.max(initial=1)) + 1
-    width = 63 // base.bit_length()
-    # As digits of one integer, many columns are sorted for the price of one.
-    parts = [rows[:, j : j + width] for j in range(0, rows.shape[1], width)]
-    words = [part @ base ** np.arange(part.shape[1], dtype=np.int64)[::-1] for part in parts]
-    return np.lexsort(words[::-1]) if len(words) > 1 else words[0].argsort()
+    return np.lexsort(rows.T[::-1])
 
 
 def in_order(rows: np.ndarray, counts: np.ndarray) -> Counted:
@@ -24,6 +20,15 @@ def in_order(rows: np.ndarray, counts: np.ndarray) -> Counted:
     rows.sort(axis=1)
     order = dictionary_order(rows)
     return rows.take(order, axis=0), counts[order]
+
+
+def by_size(batches: Iterable[Counted]) -> list[Counted]:
+    """The batches of each size of itemset together and in order, the smallest size first."""
+    alike = defaultdict(list)
+    for rows, counts in batches:
+        alike[rows.shape[1]].append((rows, counts))
+    levels = (zip(*alike.pop(size), strict=True) for size in sorted(alike))
+    return [in_order(*map(np.concatenate, level)) for level in levels]
 
 
 def named(rows: np.ndarray, names: np.ndarray) -> Iterable[tuple]:

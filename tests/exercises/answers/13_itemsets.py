@@ -64,5 +64,12 @@ WRONG = {
     ],
 }
 SURVIVORS = {
-    "apriori_candidates": {"if joined not in candidates:": "pruning removes the other sizes too"}
+    "apriori_candidates": {
+        "L_k = {tuple(sorted(itemset)) for itemset in frequent_k}": "letters sort the same way",
+        "for a, b in combinations(sorted(items), 2):": "letters sort the same way",
+    },
+    "build_fp_tree": {
+        "return nodes": "the exercise asks only for the dict",
+        "return FPTree(nodes, header, baskets)": "only conditional trees use min_count",
+    },
 }

@@ -1,23 +1,12 @@
 """Apriori's construct step: join, then prune."""
 
 from collections.abc import Callable
+from itertools import combinations
 
 from tfml import itemsets
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.s13_itemsets.baskets import some_items, subset
 from tfml.exercises.declaration import Exercise
-
-
-def apriori_candidates(frequent_k: list) -> list:
-    candidates = []
-    for first in frequent_k:
-        for second in frequent_k:
-            joined = first | second
-            if len(joined) == len(first) + 1 and joined not in candidates:
-                subsets = [joined - {item} for item in joined]
-                if all(each in frequent_k for each in subsets):
-                    candidates.append(joined)
-    return candidates
 
 
 def inputs(draw: Draw) -> tuple:
@@ -55,11 +44,8 @@ def joins_of_any_size(got: dict, frequent_k: list) -> bool:
     return set(got["candidates"].replace("none", "").split()) - given == unions
 
 
-PRUNING = "all(each in frequent_k for each in subsets)"
-
 exercise = Exercise(
-    apriori_candidates,
-    reference=itemsets.apriori_candidates,
+    itemsets.apriori_candidates,
     inputs=inputs,
     observe=in_order,
     hints=[
@@ -71,19 +57,19 @@ exercise = Exercise(
         Mistake(
             "duplicates",
             "A candidate is in your list more than once, because several pairs join to it.",
-            {" and joined not in candidates": ""},
+            {".append(joined)": ".extend([joined] * len(joined))"},
             recognise=right_but_for_repeats,
         ),
         Mistake(
             "no subset pruning",
             "You kept a candidate with a subset that is not frequent; all of them must be.",
-            {PRUNING: "True"},
+            {"L_k.issuperset(subsets)": "True"},
             recognise=unpruned,
         ),
         Mistake(
             "wrong size",
             "Some of your candidates do not have k + 1 items; join sets that differ in one item.",
-            {"len(joined) == len(first) + 1 and ": "", PRUNING: "True"},
+            lambda frequent_k: [a | b for a, b in combinations(frequent_k, 2)],
             recognise=joins_of_any_size,
         ),
     ],

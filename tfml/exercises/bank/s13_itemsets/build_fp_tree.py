@@ -10,19 +10,6 @@ from tfml.exercises.bank.s13_itemsets.baskets import some_baskets, some_items
 from tfml.exercises.declaration import Exercise
 
 
-def build_fp_tree(baskets: list, min_count: int) -> dict:
-    counts = Counter(item for basket in baskets for item in basket)
-    ranked = sorted(counts, key=lambda item: (-counts[item], item))
-    tree: dict = {}
-    for basket in baskets:
-        path: tuple = ()
-        for item in ranked:
-            if item in basket and counts[item] >= min_count:
-                path += (item,)
-                tree[path] = tree.get(path, 0) + 1
-    return tree
-
-
 def inputs(draw: Draw) -> tuple:
     """Baskets as lists, in any order: the order of a set would hide careless ties at random."""
     baskets = some_baskets(draw, some_items(draw, least=2))
@@ -41,7 +28,7 @@ def same_tree(got: dict, expected: dict, baskets: list, min_count: int) -> bool:
     """Equal, or the right tree under another fixed order of the tied items."""
     if got == expected:
         return True
-    if expected != build_fp_tree(baskets, min_count):
+    if expected != itemsets.build_fp_tree(baskets, min_count):
         return False
     counts = Counter(item for basket in baskets for item in basket)
     before = {pair for path in got for pair in combinations(path, 2)}
@@ -77,8 +64,7 @@ def sorted_by_count(sign: int, least: Callable[[int], int]) -> Callable:
 
 
 exercise = Exercise(
-    build_fp_tree,
-    reference=itemsets.build_fp_tree,
+    itemsets.build_fp_tree,
     inputs=inputs,
     observe=without_root,
     agree=same_tree,
@@ -91,31 +77,31 @@ exercise = Exercise(
         Mistake(
             "rare items kept",
             "Your tree holds items with a count below min_count; drop them after the first pass.",
-            {" and counts[item] >= min_count": ""},
+            {"(counts, min_count)": "(counts, 1)"},
             recognise=sorted_by_count(1, lambda _: 1),
         ),
         Mistake(
             "ascending",
             "You put the rarest items first; the most frequent go nearest to the root.",
-            {"-counts[item]": "counts[item]"},
+            {"rank[item]": "-rank[item]"},
             recognise=sorted_by_count(-1, lambda min_count: min_count),
         ),
         Mistake(
             "inconsistent ties",
             "Items with equal counts come in different orders in different baskets; use one order.",
-            {"in ranked:": "in sorted(basket, key=lambda item: -counts[item]):"},
+            {"rank[item]": "-counts[item]"},
             recognise=sorted_by_count(1, lambda min_count: min_count),
         ),
         Mistake(
             "> for >=",
             "You dropped items whose count is exactly min_count; they are frequent.",
-            {">= min_count": "> min_count"},
+            {"(counts, min_count)": "(counts, min_count + 1)"},
             recognise=sorted_by_count(1, lambda min_count: min_count + 1),
         ),
         Mistake(
             "whole paths only",
             "You counted each basket only at its last node; every node on its path counts it.",
-            {"                tree[path] =": "        if path:\n            tree[path] ="},
+            {"            nodes[path] =": "        if path:\n            nodes[path] ="},
         ),
     ],
 )

@@ -6,15 +6,6 @@ from tfml.exercises.bank.s13_itemsets.baskets import some_baskets, some_items, s
 from tfml.exercises.declaration import Exercise
 
 
-def rule_metrics(baskets: list, A: set, B: set) -> tuple:
-    with_a = sum(basket >= A for basket in baskets)
-    with_b = sum(basket >= B for basket in baskets)
-    with_both = sum(basket >= A | B for basket in baskets)
-    confidence = with_both / with_a
-    lift = confidence / (with_b / len(baskets))
-    return confidence, lift
-
-
 def inputs(draw: Draw) -> tuple | None:
     items = some_items(draw, least=3)
     baskets, A = some_baskets(draw, items), subset(draw, items, draw.choice([1, 1, 2]))
@@ -25,8 +16,7 @@ def inputs(draw: Draw) -> tuple | None:
 
 
 exercise = Exercise(
-    rule_metrics,
-    reference=itemsets.rule_metrics,
+    itemsets.rule_metrics,
     inputs=inputs,
     hints=[
         "You need three counts: the baskets with A, those with B, and those with both.",
@@ -50,7 +40,7 @@ exercise = Exercise(
         Mistake(
             "difference for ratio",
             "You subtracted B's share, which gives the interest; lift divides by it.",
-            {"confidence / (": "confidence - ("},
+            {"c / (": "c - ("},
         ),
         Mistake(
             "intersection for union",
@@ -60,7 +50,7 @@ exercise = Exercise(
         Mistake(
             "pair swapped",
             "You returned (lift, confidence); the order is (confidence, lift).",
-            {"confidence, lift": "lift, confidence"},
+            {"c, c / (with_b / len(baskets))": "c / (with_b / len(baskets)), c"},
         ),
     ],
 )

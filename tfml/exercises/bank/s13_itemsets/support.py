@@ -6,22 +6,13 @@ from tfml.exercises.bank.s13_itemsets.baskets import some_baskets, some_items, s
 from tfml.exercises.declaration import Exercise
 
 
-def support(baskets: list, itemset: set) -> int:
-    count = 0
-    for basket in baskets:
-        if itemset <= basket:  # For sets, <= means "is a subset of".
-            count += 1
-    return count
-
-
 def inputs(draw: Draw) -> tuple:
     items = some_items(draw, least=3)
     return some_baskets(draw, items), subset(draw, items, draw.choice([1, 2, 2, 3]))
 
 
 exercise = Exercise(
-    support,
-    reference=itemsets.support,
+    itemsets.support,
     inputs=inputs,
     hints=[
         "Go through the baskets, and count those that hold every item of the itemset.",

@@ -1,11 +1,11 @@
-"""FP-trees as arrays. Many trees share one ``Forest``, so one NumPy call works on all of them."""
+"""``FPTree`` in another layout: many trees in the same arrays, so one call works on them all."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from tfml.itemsets.ragged import starts_of
+from tfml.itemsets._fast.flat_lists import starts_of
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Paths:
 
 
 @dataclass(frozen=True)
-class Forest:
+class Trees:
     """The nodes. Each is a position in ``entries``, within one of the paths that pass through it.
 
     So the ``depth`` entries just before a node are its ancestors, and no parent need be chased.
@@ -69,6 +69,12 @@ class Forest:
         """Each node's header entry: the links of the lecture's header table."""
         return self.entries[self.position]
 
+    @cached_property
+    def _nodes_by_entry(self) -> tuple[np.ndarray, np.ndarray]:
+        """The nodes in the order of their entries, and where each entry's begin."""
+        narrow = self.entry.astype(np.min_scalar_type(len(self.headers)))  # Quicker to sort.
+        return narrow.argsort(kind="stable"), np.append(0, np.bincount(self.entry).cumsum())
+
     def paths_above(self, nodes: np.ndarray) -> Paths:
         """The path from the root to just above each node, with that node's count."""
         lengths = self.depth[nodes]
@@ -77,12 +83,13 @@ class Forest:
         positions += np.arange(len(owners))
         return Paths(self.entries.take(positions), owners, self.count[nodes])
 
-    def pattern_bases(self, nodes: np.ndarray, chosen: slice) -> tuple[Headers, Paths]:
-        """The conditional pattern base of each ``chosen`` header entry, given all their ``nodes``.
+    def pattern_bases(self, chosen: slice) -> tuple[Headers, Paths]:
+        """The conditional pattern base of each ``chosen`` header entry.
 
         Base t belongs to the t-th chosen entry. Its items are among those before that entry.
         """
-        ranks = self.headers.ranks[chosen]
+        order, starts = self._nodes_by_entry
+        nodes, ranks = order[starts[chosen.start] : starts[chosen.stop]], self.headers.ranks[chosen]
         ends = np.cumsum(ranks)
         # Each base gets a slot for each earlier item: the item's old entry, plus the base's shift.
         shift = ends - np.arange(chosen.start, chosen.stop)
@@ -99,7 +106,7 @@ class Forest:
         return headers, Paths(entries, above.owners, above.weights)
 
 
-def plant(headers: Headers, paths: Paths) -> Forest:
+def build_trees(headers: Headers, paths: Paths) -> Trees:
     """Insert all the paths, a depth at a time. Paths share a node for as long as they agree.
 
     Each entry starts as a node of its own. Where paths agree, one takes the counts of them all.
@@ -128,4 +135,4 @@ def plant(headers: Headers, paths: Paths) -> Forest:
     start_of = np.empty(len(paths.weights), np.intp)
     start_of[paths.owners.take(starts)] = starts
     depth = position - start_of.take(paths.owners.take(position))
-    return Forest(headers, entries, position, depth, count.take(position))
+    return Trees(headers, entries, position, depth, count.take(position))

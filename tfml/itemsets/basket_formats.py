@@ -27,11 +27,7 @@ _ROLE_WORDS = {
 
 def read_baskets(data: Any, basket: Hashable = None, item: Hashable = None) -> Baskets:
     """Read lists of items, a long table or a one-hot table. The items are numbered by name."""
-    if hasattr(data, "__dask_graph__"):
-        raise TypeError(
-            f"This would load a whole Dask {type(data).__name__} into one process. Mine a bag of "
-            "baskets where it is with pfp(bag, ...), or if the data fits, pass data.compute()."
-        )
+    refuse_dask(data)
     if isinstance(data, pd.DataFrame):
         found = _from_frame(data, basket, item)
     elif hasattr(data, "columns"):  # Looping over another library's table gives its columns.
@@ -54,6 +50,14 @@ def read_baskets(data: Any, basket: Hashable = None, item: Hashable = None) -> B
 
 def _holds_flags(values: np.ndarray) -> bool:
     return values.dtype.kind in "biuf" and bool(((values == 0) | (values == 1)).all())
+
+
+def refuse_dask(data: Any) -> None:
+    if hasattr(data, "__dask_graph__"):
+        raise TypeError(
+            f"This would load a whole Dask {type(data).__name__} into one process. Mine a bag of "
+            "baskets where it is with pfp(bag, ...), or if the data fits, pass data.compute()."
+        )
 
 
 def refuse_no_baskets(n_baskets: int) -> None:

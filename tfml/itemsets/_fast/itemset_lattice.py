@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tfml.itemsets.ragged import batches, ranges
+from tfml.itemsets._fast.flat_lists import batches, ranges
 
 
 @dataclass
@@ -36,26 +36,16 @@ class Level:
     def _keys(self) -> np.ndarray:
         return self.subsets[-1] * self.n_items + self.last
 
-    @cached_property
-    def _table(self) -> np.ndarray | None:
-        """The position of every possible key, where there are few enough to list."""
-        size = (int(self.subsets[-1].max(initial=0)) + 1) * self.n_items
-        if size > 2**24:
-            return None
-        table = np.full(size + 1, -1, np.int32)
-        table[self._keys] = np.arange(len(self))
-        return table
-
     def find(self, prefix: np.ndarray, item: np.ndarray) -> np.ndarray:
         """The position of each set "``prefix``, then ``item``", or -1 where it is not here."""
         keys = prefix.astype(np.intp, copy=False) * self.n_items + item
-        if self._table is not None:
-            return self._table.take(keys, mode="clip")
+        if not len(self):
+            return np.full(len(keys), -1)
         at = np.searchsorted(self._keys, keys)
         return np.where(self._keys.take(at, mode="clip") == keys, at, -1)
 
     def candidates(self, batch_size: int = 2**17) -> Iterator[np.ndarray]:
-        """The candidates one item larger, in dictionary order, as batches of their ``subsets``.
+        """``apriori_candidates`` in another layout: batches of their ``subsets``, in order.
 
         Join: two sets that differ only in their last item make one candidate.
         Prune: it stays only if all its other subsets are here too.
