@@ -31,7 +31,7 @@ from tfml.cluster.mixture.em import (
 )
 from tfml.cluster.mixture.floors import variance_floor
 from tfml.cluster.mixture.starts import closest_labels, from_labels, kmeans_labels
-from tfml.probability.gaussian import mvn_sample
+from tfml.probability.gaussians.lecture import mvn_sample
 
 
 class GaussianMixture(DensityMixin, Estimator):
