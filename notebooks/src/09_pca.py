@@ -16,9 +16,11 @@ import pandas as pd
 from sklearn.datasets import load_digits
 
 from tfml.datasets import load_penguins
-from tfml.pca import PCA, pca_fit, pca_project, pca_reconstruct
+from tfml.exercises import show_source
+from tfml.pca import PCA, pca_fit, pca_project, pca_reconstruct, principal_axes
 from tfml.plots import COLORS, GREY, slider, use_style
 from tfml.plots.pca import draw_groups, draw_projection
+from tfml.probability import covariance
 from tfml.similarity import ZScoreScaler, pairwise_distances
 
 use_style()
@@ -50,7 +52,7 @@ def direction(degrees):
 
 
 def show(degrees):
-    z = (X - mean) @ direction(degrees)
+    z = pca_project(X, direction(degrees), mean)
     fig, ax = plt.subplots()
     draw_projection(ax, X, direction(degrees), mean)
     ax.set(**bill, title=f"At {degrees}°, z has variance {z.var():.1f} mm²")
@@ -89,6 +91,9 @@ plt.show()
 #
 # > **In the notes** reconstruction finds the original. It finds the projection, the square on the
 # > axis. Only if every component is kept is that the original.
+
+# %%
+show_source(pca_project, pca_reconstruct)
 
 # %%
 print("original      ", X[1])
@@ -143,12 +148,16 @@ print(f"Most captured at {captured.argmax()}°, least error at {error.argmin()}�
 #
 # So $u$ is an eigenvector of $\Sigma$, and its variance $u^\top \Sigma u$ is the eigenvalue
 # $\lambda$. The first component has the largest eigenvalue, the second has the next, and so on.
+# This is the code that finds them.
 
 # %%
-Sigma = centred.T @ centred / len(X)
-eigenvalues, eigenvectors = np.linalg.eigh(Sigma)  # Smallest first.
-print("eigenvalues        ", eigenvalues[::-1].round(2))
-print("top eigenvector    ", eigenvectors[:, -1].round(3))
+show_source(pca_fit, principal_axes)
+
+# %%
+Sigma = covariance(X)
+eigenvectors, eigenvalues = principal_axes(Sigma)
+print("eigenvalues        ", eigenvalues.round(2))
+print("top eigenvector    ", eigenvectors[:, 0].round(3))
 
 model = PCA().fit(X)
 print("explained_variance_", model.explained_variance_.round(2))
@@ -168,7 +177,7 @@ print("components_[0]     ", model.components_[0].round(3))
 # squared distance keeps the same share as the variance does.
 
 # %%
-u, largest = eigenvectors[:, -1:], eigenvalues[-1]
+u, largest = eigenvectors[:, :1], eigenvalues[0]
 print("Σ:          ", Sigma.round(2).tolist())
 print("with k = 1: ", (largest * u @ u.T).round(2).tolist())
 

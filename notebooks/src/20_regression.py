@@ -16,6 +16,7 @@ from sklearn.pipeline import make_pipeline
 
 from tfml import regression as rg
 from tfml.datasets import load_concrete
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, LIGHT_GREY, MARKERS, slider, use_style
 from tfml.regression import least_squares, polynomial_features, ridge_fit
 from tfml.similarity import ZScoreScaler
@@ -38,6 +39,12 @@ def rmse(predicted, actual):
 # The log-likelihood is $-\|Xw - y\|^2 / 2\sigma^2$ plus a constant, so maximum likelihood is
 # **least squares**. Setting the gradient to zero gives the **normal equations**,
 # $X^\top X w = X^\top y$. A column of ones provides the intercept.
+
+# %%
+show_source(least_squares)
+
+# %% [markdown]
+# The line `@well_conditioned` protects the formula from rounding errors, which we come to below.
 #
 # Our data is crushing tests on concrete. Many mixtures were tested at several ages, so we hold out
 # whole mixtures. Otherwise the test set would be full of near copies of training rows.
@@ -51,8 +58,7 @@ train, test = next(
 )
 
 X = np.column_stack([np.ones(len(features)), features])
-w = np.linalg.solve(X[train].T @ X[train], X[train].T @ strength[train])
-print("The library agrees:", np.allclose(w, least_squares(X[train], strength[train])))
+w = least_squares(X[train], strength[train])
 print(f"test error {rmse(X[test] @ w, strength[test]):.1f} MPa")
 print(f"guessing the mean {rmse(strength[train].mean(), strength[test]):.1f} MPa")
 
@@ -83,6 +89,9 @@ plt.show()
 #
 # With $\phi(x) = (1, x, \dots, x^M)$ the model is a polynomial of degree $M$. As in the notes, we
 # fit ten noisy points from a sine wave.
+
+# %%
+show_source(polynomial_features)
 
 # %%
 rng = np.random.default_rng(0)
@@ -127,7 +136,8 @@ plt.show()
 # ### A warning about the normal equations
 #
 # High powers are nearly collinear, and forming $\Phi^\top \Phi$ doubles the digits that are lost.
-# `least_squares` notices this, and factorises $\Phi$ itself. Here every true weight is 1.
+# `@well_conditioned` notices this. It factorises $\Phi$ itself, and gives the formula
+# perpendicular columns that describe the same curves. Here every true weight is 1.
 
 # %%
 Phi = polynomial_features(np.linspace(1, 3, 50), 10)
@@ -148,6 +158,9 @@ for name, w in {
 #
 # The $N$ in the solution comes from the $1/N$ in the loss. scikit-learn leaves that out, so its
 # `alpha` is our $N\lambda$.
+
+# %%
+show_source(ridge_fit)
 
 # %%
 Phi, lambdas = polynomial_features(x, 9), np.logspace(-14, 1, 61)
@@ -212,14 +225,14 @@ plt.show()
 # the columns. Centring $y$ keeps the intercept out of the penalty.
 
 # %%
+show_source(rg.soft_threshold, rg.lasso_steps)
+
+# %%
 Z = ZScoreScaler().fit_transform(curved.iloc[train])
 y = strength[train].to_numpy() - strength[train].mean()
 
-w, lambda_ = np.zeros(8), 2.0
-for _ in range(200):
-    for d in range(8):
-        z = w[d] + Z[:, d] @ (y - Z @ w) / len(y)
-        w[d] = rg.soft_threshold(z, lambda_ / 2)
+lambda_ = 2.0
+*_, w = rg.lasso_steps(Z, y, lambda_, sweeps=200)
 print("one at a time:", w)
 print("lasso_fit:    ", rg.lasso_fit(Z, y, lambda_))
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from tfml import regression as rg
 from tfml.datasets import load_co2, load_concrete
+from tfml.exercises import show_source
 from tfml.plots import COLORS, LIGHT_GREY, LINES, slider, use_style
 from tfml.plots.regression import draw_band
-from tfml.probability import condition_gaussian
 from tfml.regression import GaussianProcess, Linear, Periodic, SquaredExponential
 
 use_style()
@@ -77,16 +77,15 @@ plt.show()
 # There is no noise in $C$, because the noise on a new point is independent of that on the old ones.
 
 # %%
+show_source(rg.bayes_predict)
+
+# %%
 x_new = np.array([-3.0, 0.0, 5.0])
 X, X_new = phi(x), phi(x_new)
 m0, S0 = np.zeros(17), 0.5 * np.eye(17)
 
-A = X_new @ S0 @ X_new.T + noise_var * np.eye(len(X_new))
-B = X @ S0 @ X.T + noise_var * np.eye(len(X))
-C = X_new @ S0 @ X.T
-mean, covariance = condition_gaussian(X_new @ m0, X @ m0, A, B, C, y)
-print("by hand:      ", mean, np.diag(covariance))
-print("bayes_predict:", *rg.bayes_predict(X, y, X_new, m0, S0, noise_var))
+mean, variance = rg.bayes_predict(X, y, X_new, m0, S0, noise_var)
+print("mean:", mean, " variance:", variance)
 
 # %% [markdown]
 # ## From features to kernels
@@ -104,6 +103,9 @@ print("bayes_predict:", *rg.bayes_predict(X, y, X_new, m0, S0, noise_var))
 # A **Gaussian process** skips the features and starts from the **kernel** $k$. With the matching
 # kernel, it gives the same answer. And a kernel can stand for infinitely many features: bumps at
 # every position give the squared exponential below, which our 17 already come close to.
+
+# %%
+show_source(rg.gp_predict)
 
 
 # %%
@@ -123,7 +125,11 @@ print("squared exponential:", *rg.gp_predict(endless_bumps, x, y, x_new, noise_v
 # \text{Periodic (Per)} & \sigma_f^2 \exp\big(-2 \sin^2(\pi (x - x') / p) / \ell^2\big) \\
 # \text{Linear (Lin)} & \sigma_f^2 (x - c)(x' - c)
 # \end{array}$$
-#
+
+# %%
+show_source(rg.se_kernel, rg.periodic_kernel, rg.linear_kernel)
+
+# %% [markdown]
 # To see what a kernel believes, draw functions from its prior. On a grid, that is one sample from
 # $\mathcal{N}(0, k(X, X))$.
 
@@ -202,6 +208,9 @@ slider(with_length, ell=([0.1, 0.2, 0.4, 0.8, 1.4, 2, 3, 5, 10], 0.4))
 # $$\frac{\partial \log p(y)}{\partial \theta} = \tfrac12 \mathrm{tr}\Big[\big(\alpha\alpha^\top -
 # B^{-1}\big)
 # \frac{\partial B}{\partial \theta}\Big] \qquad \alpha = B^{-1} y$$
+
+# %%
+show_source(rg.log_evidence, rg.log_marginal_likelihood)
 
 # %%
 model = GaussianProcess(SquaredExponential(), mean=0).fit(x[:, None], y)

@@ -12,7 +12,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from tfml.pca import PCA, pca_fit, pca_project, pca_reconstruct
+from tfml.pca import PCA, pca_fit, pca_project, pca_reconstruct, principal_axes
+from tfml.pca._fast import leading_axes
 
 
 def structured(m, n, rank=30, noise=1):
@@ -167,3 +168,26 @@ def test_saving(frame, check_saving):
         return [*model.transform(frame.iloc[:3, ::-1]).ravel(), *model.explained_variance_]
 
     check_saving(PCA(2).fit(frame), answers)
+
+
+@pytest.mark.parametrize("shape", [(50, 6), (6, 50), (6, 6)])
+def test_the_lecture_function_and_the_estimator_give_the_svds_axes(shape):
+    X = structured(*shape)
+    exact = decomposition.PCA(4, svd_solver="full").fit(X).components_
+    assert_allclose(pca_fit(X + 1e6, 4)[0].T, exact, atol=1e-7)
+    assert_allclose(PCA(4).fit(X).components_, exact, atol=1e-9)
+
+
+@pytest.mark.parametrize("rank", [0, 30])
+def test_the_iteration_gives_the_lecture_functions_axes(rank):
+    X = structured(120, 100, rank)
+    centred = X - X.mean(axis=0)
+    U, variances = principal_axes(centred.T @ centred / len(X))
+    found, found_variances = leading_axes(centred, 3)
+    assert_allclose(found, U[:, :3], atol=1e-7)
+    assert_allclose(found_variances, variances[:3])
+
+
+@pytest.mark.parametrize("rank", [0, 2])
+def test_the_iteration_declines_axes_with_no_variance(rank):
+    assert leading_axes(structured(60, 50, rank, noise=0), 3) is None

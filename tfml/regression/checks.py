@@ -8,6 +8,7 @@ from tfml._base.labels import aligned_points, paired_rows
 from tfml._base.validation import as_matrix, as_vector
 
 MAX_POINTS = 10_000
+NEW_POINTS = 8192  # In one block. Each block factorises B again, and these many pay for that.
 FEWER_ROWS = "Use a sample of them, or BayesianLinearRegression on basis functions."
 
 
@@ -27,11 +28,6 @@ def new_points(X: Any, X_new: Any) -> dict[str, Any]:
     if X_new.shape[1] != D:
         raise ValueError(f"X_new has {X_new.shape[1]} columns, but X has {D}.")
     return {"X_new": X_new}
-
-
-def prediction_width(X: np.ndarray) -> int:
-    """Each block of new points factorises B again, so it takes enough of them to pay for that."""
-    return 16 if len(X) < 500 else 8
 
 
 def check_size(n_points: int, name: str, advice: str, what: str = "rows") -> None:

@@ -30,7 +30,9 @@ WRONG = {
 }
 SURVIVORS = {
     "pca_fit": {
-        "covariance = centred.T @ centred * len(X)": "scaling keeps the eigenvectors",
-        "covariance = centred.T @ centred": "scaling keeps the eigenvectors",
+        "Sigma = centred.T @ centred * m": "scaling keeps the eigenvectors",
+        "Sigma = centred.T @ centred": "scaling keeps the eigenvectors",
+        "if m > n:": "both ways give the same axes",
+        "if m <= n:": "both ways give the same axes",
     }
 }

@@ -51,12 +51,20 @@ WRONG = {
     ],
 }
 SURVIVORS = {
-    name: {
-        f"A = {prior} + noise_var": "only the diagonal of A is used",
-        f"A = {prior} + noise_var / np.eye(len(X_new))": "only the diagonal of A is used",
-    }
-    for name, prior in [
-        ("bayes_predict", "X_new @ S0 @ X_new.T"),
-        ("gp_predict", "kernel(X_new, X_new)"),
-    ]
+    name: {f"def {name}(A, B, {defaults}):": "every argument is given" for defaults in changed}
+    for name, changed in {
+        "se_kernel": [
+            *(f"ell={value}, sigma_f=1.0" for value in (0.0, 2.0)),
+            *(f"ell=1.0, sigma_f={value}" for value in (0.0, 2.0)),
+        ],
+        "periodic_kernel": [
+            *(f"ell={value}, period=1.0, sigma_f=1.0" for value in (0.0, 2.0)),
+            *(f"ell=1.0, period={value}, sigma_f=1.0" for value in (0.0, 2.0)),
+            *(f"ell=1.0, period=1.0, sigma_f={value}" for value in (0.0, 2.0)),
+        ],
+        "linear_kernel": [
+            *(f"c={value}, sigma_f=1.0" for value in (-1.0, 1.0)),
+            *(f"c=0.0, sigma_f={value}" for value in (0.0, 2.0)),
+        ],
+    }.items()
 }

@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
 
 from tfml._base.blocks import blocks
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
 from tfml.probability.gaussians.checks import aligned_gaussian, as_covariance
-from tfml.probability.gaussians.lecture import covariance_root, mvn_logpdf
-from tfml.regression.bayesian.lecture import bayes_predict
+from tfml.probability.gaussians.lecture import condition_gaussian, covariance_root, mvn_logpdf
 from tfml.regression.bayesian.variances import Variances, fit_variances
 from tfml.regression.checks import check_noise_can_be_fitted, check_size
 from tfml.regression.linear.estimator import LinearModel
@@ -86,7 +85,7 @@ class BayesianLinearRegression(LinearModel):
         if not return_std:
             return mean
         variance = np.full(len(mean), self._offset_var + noise * self.noise_var_)
-        for rows in blocks(*X.shape, at_least=256):
+        for rows in blocks(len(X), X.shape[1], at_least=256):
             spread = (X[rows] - self._x_mean) @ self._root
             variance[rows] += np.einsum("pd,pd->p", spread, spread)
         return mean, np.sqrt(variance)
@@ -127,7 +126,7 @@ class BayesianLinearRegression(LinearModel):
         m0 = as_vector(np.full(error.D, m0) if np.ndim(m0) == 0 else m0, "m0", length=error.D)
         L = _standardizing_root(error) if S0 is None else _prior_root(S0, error.D)
         # With w = m0 + Lu, the prior of u is spherical, and the SVD makes its parts independent.
-        U, s, Vt = linalg.svd(R * L if L.ndim == 1 else R @ L, check_finite=False)
+        U, s, Vt = np.linalg.svd(R * L if L.ndim == 1 else R @ L)
         surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
         others = max(error.N - error.center - len(s), 0)
         given = None if self.noise_var is None else check_number("noise_var", self.noise_var)
@@ -135,13 +134,13 @@ class BayesianLinearRegression(LinearModel):
             s, surprise, remainder, len(s) + others, self.S0 is not None, given
         )
 
-        # Now surprise = s · u + noise. Each part of u is the prediction at a unit vector.
-        units, zeros = np.eye(len(s)), np.zeros(len(s))
-        u, _ = bayes_predict.unchecked(
-            np.diag(s), surprise, units, zeros, strength * units, noise_var
-        )
+        # Now surprise = s · u + noise, so u and the surprise are jointly Gaussian.
+        zeros, B = np.zeros(len(s)), strength * s**2 + noise_var
+        A, C = np.full(len(s), strength), np.diag(strength * s)
+        with one_blas_thread():  # In a run of fits, SciPy's idle threads would fight NumPy's.
+            u, _ = condition_gaussian.unchecked(zeros, zeros, A, np.diag(B), C, surprise)
         u = np.pad(u, (0, error.D - len(s)))  # The data says nothing of any further parts.
-        explained = mvn_logpdf.unchecked(surprise[None], zeros, strength * s**2 + noise_var)[0]
+        explained = mvn_logpdf.unchecked(surprise[None], zeros, B)[0]
         unexplained = remainder / noise_var + others * np.log(2 * np.pi * noise_var)
         self.log_marginal_likelihood_ = float(explained - unexplained / 2)
         self._root = L @ _error_root(u, s, surprise, candidates, chances)

@@ -5,7 +5,7 @@ import numpy as np
 from tfml._base.checked import Array, Rows, checked, number
 from tfml.probability.gaussians.lecture import condition_gaussian
 from tfml.regression.bayesian.checks import fitting_prior, matching_prior
-from tfml.regression.checks import new_points, observed_points, prediction_width
+from tfml.regression.checks import NEW_POINTS, new_points, observed_points
 
 
 @checked(
@@ -14,7 +14,7 @@ from tfml.regression.checks import new_points, observed_points, prediction_width
     observed_points,
     noise_var=number(),
     then=fitting_prior,
-    in_blocks=Rows("X_new", width=prediction_width),
+    in_blocks=Rows("X_new", at_least=NEW_POINTS),
 )
 def bayes_predict(
     X: Array, y: Array, X_new: Array, m0: Array, S0: Array, noise_var: float

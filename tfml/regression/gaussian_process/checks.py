@@ -23,6 +23,10 @@ def from_first_point(A: np.ndarray, B: np.ndarray) -> dict[str, Any]:
     return {"A": A - B[0], "B": B - B[0]}
 
 
+def kernel_width(B: np.ndarray) -> int:
+    return len(B)
+
+
 def lengths(A: Any, B: Any, ell: Any) -> dict[str, Any]:
     return _for_columns("ell", ell, A, B)
 
@@ -66,4 +70,7 @@ def kernel_for_new_points(kernel: Any, X: Any, X_new: Any) -> dict[str, Any]:
 
 
 def factorisable(B: Any, name: str) -> np.ndarray:
-    return with_jitter(as_matrix(B, name))[0]
+    B = as_matrix(B, name)
+    if B.shape[0] != B.shape[1]:
+        raise ValueError(f"{name} must be square, as a covariance is; got shape {B.shape}.")
+    return with_jitter(B.T)[0]  # B is symmetric, and LAPACK reads its transpose faster.

@@ -5,6 +5,7 @@ from scipy import optimize
 
 from tfml._base.progress import progress_bar
 from tfml.probability.gaussians.jitter import with_jitter
+from tfml.regression.gaussian_process._fast import InStrips
 from tfml.regression.gaussian_process.kernel_algebra import Kernel
 from tfml.regression.gaussian_process.lecture import log_evidence, log_marginal_likelihood
 
@@ -59,7 +60,7 @@ def _climb(
         nonlocal best
         theta = start + move * steps
         moved, noise = kernel.with_theta(theta[:-1]), noise_var * float(np.exp(move[-1]))
-        log_p, gradient = log_marginal_likelihood.unchecked(moved, X, y, noise)
+        log_p, gradient = log_marginal_likelihood.unchecked(InStrips(moved), X, y, noise)
         if log_p > best[0]:
             best = (log_p, moved, noise)
         bar.update()

@@ -7,25 +7,32 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky
+from scipy.linalg import cho_solve, cholesky, lapack
 from scipy.spatial.distance import cdist
 
 from tfml._base.checked import Array, Rows, checked, matrix, number, vector
 from tfml.probability.gaussians.lecture import condition_gaussian
-from tfml.regression.checks import new_points, observed_points, points, prediction_width
+from tfml.regression.checks import NEW_POINTS, new_points, observed_points, points
 from tfml.regression.gaussian_process.checks import (
     centres,
     factorisable,
     from_first_point,
     kernel_for_new_points,
     kernel_for_points,
+    kernel_width,
     lengths,
     periods,
     two_sets,
 )
 
 
-@checked(lengths, two_sets, sigma_f=number(), then=from_first_point)
+@checked(
+    lengths,
+    two_sets,
+    sigma_f=number(),
+    then=from_first_point,
+    in_blocks=Rows("A", width=kernel_width),
+)
 def se_kernel(A: Array, B: Array, ell: Any = 1.0, sigma_f: float = 1.0) -> Array:
     """k(x, x') = σ_f² exp(-‖x - x'‖² / (2ℓ²)): smooth functions that vary over a distance ℓ.
 
@@ -143,7 +150,7 @@ def kernel_diagonal(kernel: Callable[..., Any], X: Array) -> Array:
     new_points,
     observed_points,
     noise_var=number(),
-    in_blocks=Rows("X_new", width=prediction_width),
+    in_blocks=Rows("X_new", at_least=NEW_POINTS),
 )
 def gp_predict(
     kernel: Callable[..., Any], X: Array, y: Array, X_new: Array, noise_var: float
@@ -274,6 +281,7 @@ def log_marginal_likelihood(
     K, gradient_of = kernel.with_gradient(X, X)  # gradient_of(W) is the sum of W * dK/dtheta.
     L = cholesky_factor(K + noise_var * np.eye(len(X)))
     alpha = cho_solve((L, True), y)
-    B_inverse = cho_solve((L, True), np.eye(len(X)))
+    triangle = lapack.dpotri(L, lower=True)[0].T  # LAPACK gives only half of the inverse.
+    B_inverse = triangle + np.triu(triangle, 1).T
     W = (np.outer(alpha, alpha) - B_inverse) / 2
     return log_evidence(L, y), np.append(gradient_of(W), noise_var * np.trace(W))

@@ -1,7 +1,8 @@
-"""The LASSO by a search over the weights' signs: another algorithm than ``lasso_steps``.
+"""Shortcuts for the LASSO, and for a long ridge path.
 
-Its job is any LASSO with many columns, or with columns that are alike, where coordinate descent
-needs hundreds of sweeps or never arrives.
+The LASSO is solved by a search over the weights' signs, which is another algorithm than
+``lasso_steps``. Its job is any LASSO with many columns, or with columns that are alike, where
+coordinate descent needs hundreds of sweeps or never arrives.
 
 Once the signs of the weights are known, the penalty is linear and the minimum solves a linear
 system. So ``soft_threshold`` says which weights should leave zero, the system is solved for the
@@ -12,11 +13,19 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from tfml._base.threads import one_blas_thread
-from tfml.regression.linear.lecture import least_squares, soft_threshold
-from tfml.regression.linear.squared_error import SquaredError
+from tfml.regression.linear.lecture import least_squares, ridge_fit, soft_threshold
+from tfml.regression.linear.squared_error import WORST_CONDITION, SquaredError
 
 # Weights this many times y's length nearly cancel: their columns are too alike for G's digits.
 CANCELLING = 1e4
+
+
+def ridge_weights(error: SquaredError, lambda_: float) -> np.ndarray:
+    """``ridge_fit``, restated for an SVD that a long path shares: w = V diag(s / (s² + Nλ)) Uᵀy."""
+    (U, s, Vt), z, penalty = error.svd, error.triangle[1], error.N * lambda_
+    if 1e-140 < s[0] < np.sqrt(WORST_CONDITION) * np.hypot(s[-1], np.sqrt(penalty)) < 1e140:
+        return (s / (s**2 + penalty) * (z @ U)) @ Vt
+    return error.minimize(ridge_fit, lambda_)
 
 
 def lasso_weights(error: SquaredError, lambdas: np.ndarray) -> np.ndarray:

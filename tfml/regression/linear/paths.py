@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_vector, check_number
-from tfml.regression.linear._fast import lasso_weights
+from tfml.regression.linear._fast import lasso_weights, ridge_weights
 from tfml.regression.linear.checks import examples
 from tfml.regression.linear.lecture import ridge_fit
 from tfml.regression.linear.squared_error import SquaredError
@@ -90,8 +90,10 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> np.ndarray:
            [2.],
            [1.]])
     """
-    error = SquaredError(**examples(X, y), center=False)
-    return np.array([error.minimize(ridge_fit, lambda_) for lambda_ in _as_lambdas(lambdas)])
+    error, lambdas = SquaredError(**examples(X, y), center=False), _as_lambdas(lambdas)
+    if len(lambdas) > 10 and error.D > 100:  # Only then does an SVD pay for itself.
+        return np.array([ridge_weights(error, lambda_) for lambda_ in lambdas])
+    return np.array([error.minimize(ridge_fit, lambda_) for lambda_ in lambdas])
 
 
 def _as_lambdas(lambdas: ArrayLike) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from tfml._base.blocks import blocks
+from tfml._base.threads import one_blas_thread
 
 EPSILON = np.finfo(float).eps
 # The normal equations lose as many digits as their condition number has. Past this, QR takes over.
@@ -118,7 +120,8 @@ class SquaredError:
         lengths = np.sqrt(self.products.diagonal()[:-1])
         scale = np.where(lengths > 0, lengths, 1)
         evened = self.products[:-1] / scale[:, None]
-        R, pivots, rank, _ = lapack.dpstrf((evened[:, :-1] / scale).T, tol=EPSILON)
+        with _scipy_threads(evened):
+            R, pivots, rank, _ = lapack.dpstrf((evened[:, :-1] / scale).T, tol=EPSILON)
         R, pivots = np.triu(R[:rank]), pivots - 1
         z = linalg.solve_triangular(R[:, :rank], evened[pivots[:rank], -1], trans="T")
         # With the longest columns first, solving is accurate whatever their units.
@@ -143,7 +146,7 @@ class SquaredError:
     def _perpendicular_columns(self, penalty: float) -> Problem:
         R, z, _ = self.triangle
         if penalty and self.wide:
-            U, s, Vt = self._svd
+            U, s, Vt = self.svd
             return Problem(np.diag(s), z @ U, penalty, lambda u: u @ Vt)
         if penalty:  # The penalty is the error on D further rows, whose targets are 0.
             R, z = np.vstack([R, np.sqrt(penalty) * np.eye(self.D)]), np.pad(z, (0, self.D))
@@ -155,8 +158,14 @@ class SquaredError:
         return Problem(np.diag(s[kept]), z @ U[:, kept], 0.0, partial(_shortest, Vt[kept].T, scale))
 
     @cached_property
-    def _svd(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        return linalg.svd(self.triangle[0], full_matrices=False, check_finite=False)
+    def svd(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """U, s and Vᵀ of the triangle's R. X has the same s and Vᵀ."""
+        return np.linalg.svd(self.triangle[0], full_matrices=False)
+
+
+def _scipy_threads(A: np.ndarray) -> AbstractContextManager[None]:
+    """For the job of many fits in a row, in which SciPy's idle threads would fight NumPy's."""
+    return one_blas_thread(when=50 < len(A) < 2000)
 
 
 def _safe_factor(A: np.ndarray, penalty: float, any_units: bool = True) -> np.ndarray | None:
@@ -168,7 +177,8 @@ def _safe_factor(A: np.ndarray, penalty: float, any_units: bool = True) -> np.nd
     evened = A * scale * scale[:, None]
     evened.flat[:: len(A) + 1] = diagonal * scale**2
     norm = lapack.dlange("1", evened.T)
-    factor, failed = lapack.dpotrf(evened.T, overwrite_a=True)
+    with _scipy_threads(A):
+        factor, failed = lapack.dpotrf(evened.T, overwrite_a=True)
     if failed or lapack.dpocon(factor, norm)[0] * WORST_CONDITION < 1:
         return None
     return factor / scale

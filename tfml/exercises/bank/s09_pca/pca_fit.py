@@ -7,16 +7,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def pca_fit(X: np.ndarray, k: int) -> tuple:
-    mean = np.mean(X, axis=0)
-    centred = X - mean
-    covariance = centred.T @ centred / len(X)
-    variances, axes = np.linalg.eigh(covariance)  # Each column of axes is an eigenvector.
-    largest = np.argsort(-variances)[:k]
-    U = axes[:, largest]
-    return U, mean
-
-
 def inputs(draw: Draw) -> tuple | None:
     n = min(draw.count(least=2), 6)
     X = draw.numbers(n + draw.count(), n)
@@ -40,8 +30,7 @@ def holds_rows(got: tuple, X: np.ndarray, k: int) -> bool:
 
 
 exercise = Exercise(
-    pca_fit,
-    reference=pca.pca_fit,
+    pca.pca_fit,
     inputs=inputs,
     edge_cases=[(np.array([[1.0, 0, 2, 5], [3, 1, 0, 4], [0, 4, 1, 1]]), 2)],  # m < n
     agree=same_axes,
@@ -60,23 +49,23 @@ exercise = Exercise(
         Mistake(
             "smallest eigenvalues",
             "You kept the axes with the least variance; eigh lists the smallest eigenvalue first.",
-            {"-variances": "variances"},
+            {"m >= n": "True", "U[:, :k]": "U[:, ::-1][:, :k]"},
         ),
         Mistake(
             "order reversed",
             "You have the right axes in reverse order; the one with most variance comes first.",
-            {"[:k]": "[:k][::-1]"},
+            {"U[:, :k]": "U[:, :k][:, ::-1]"},
         ),
         Mistake(
             "transposed",
             "Your axes are the rows of U; they should be its columns, so that U is (n, k).",
-            {"return U": "return U.T"},
+            {"U[:, :k]": "U[:, :k].T"},
         ),
         Mistake(
             "rows for columns",
             "You cut the matrix of eigenvectors the wrong way: eigh gives them as columns, and "
             "svd's Vt as rows.",
-            {"axes[:, largest]": "axes[largest].T"},
+            {"m >= n": "True", "U[:, :k]": "U[:k].T"},
             recognise=holds_rows,
         ),
         Mistake(

@@ -1,15 +1,9 @@
 """From the original features to the new coordinates."""
 
-import numpy as np
-
 from tfml import pca
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.s09_pca.axes import some_axes
 from tfml.exercises.declaration import Exercise
-
-
-def pca_project(X: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    return (X - mean) @ U
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    pca_project,
-    reference=pca.pca_project,
+    pca.pca_project,
     inputs=inputs,
     hints=[
         "Each coordinate is the dot product of x - mean with one axis, a column of U.",

@@ -1,15 +1,9 @@
 """From the new coordinates back to the original features."""
 
-import numpy as np
-
 from tfml import pca
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.s09_pca.axes import some_axes
 from tfml.exercises.declaration import Exercise
-
-
-def pca_reconstruct(Z: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    return Z @ U.T + mean
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    pca_reconstruct,
-    reference=pca.pca_reconstruct,
+    pca.pca_reconstruct,
     inputs=inputs,
     hints=[
         "A row of Z says how far to go along each axis, and each column of U is an axis.",

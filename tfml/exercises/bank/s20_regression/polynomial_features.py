@@ -7,17 +7,12 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def polynomial_features(x: np.ndarray, M: int) -> np.ndarray:
-    return np.column_stack([x**power for power in range(M + 1)])
-
-
 def inputs(draw: Draw) -> tuple:
     return draw.numbers(draw.count(), low=-3, high=3), draw.count()
 
 
 exercise = Exercise(
-    polynomial_features,
-    reference=regression.polynomial_features,
+    regression.polynomial_features,
     inputs=inputs,
     edge_cases=[(np.array([0.0, 2.0]), 0)],
     hints=[
@@ -28,17 +23,17 @@ exercise = Exercise(
         Mistake(
             "no constant",
             "You left out the column of ones, which is the power 0.",
-            {"range(M + 1)": "range(1, M + 1)"},
+            {"np.array(powers)": "np.array(powers)[1:]"},
         ),
         Mistake(
             "one degree short",
             "You stopped at the power M - 1; range(M + 1) includes M.",
-            {"M + 1": "M"},
+            {"np.array(powers)": "np.array(powers)[:M]"},
         ),
         Mistake(
             "highest first",
             "Your columns run from the highest power down; start with the power 0.",
-            {"range(M + 1)": "range(M, -1, -1)"},
+            {"np.array(powers)": "np.array(powers)[::-1]"},
         ),
     ],
 )

@@ -7,11 +7,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def ridge_fit(X: np.ndarray, y: np.ndarray, lambda_: float) -> np.ndarray:
-    N, D = X.shape
-    return np.linalg.solve(X.T @ X + N * lambda_ * np.eye(D), X.T @ y)
-
-
 def inputs(draw: Draw) -> tuple:
     N = draw.count(least=2)
     return draw.numbers(N, draw.count()), draw.numbers(N), draw.choice([0.1, 0.5, 1.0, 2.0])
@@ -24,8 +19,7 @@ def solves_the_wrong_system(got: np.ndarray, X: np.ndarray, y: np.ndarray, lambd
 
 
 exercise = Exercise(
-    ridge_fit,
-    reference=regression.ridge_fit,
+    regression.ridge_fit,
     inputs=inputs,
     edge_cases=[(np.array([[1.0], [2.0]]), np.array([1.0, 3.0]), 0.0)],
     hints=[

@@ -1,14 +1,8 @@
 """The LASSO's step for one weight."""
 
-import numpy as np
-
 from tfml import regression
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def soft_threshold(z: np.ndarray, t: float) -> np.ndarray:
-    return np.sign(z) * np.maximum(np.abs(z) - t, 0)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -16,8 +10,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    soft_threshold,
-    reference=regression.soft_threshold,
+    regression.soft_threshold,
     inputs=inputs,
     hints=[
         "Shrink the size of each z by t, but not past 0. Then give it back its sign.",

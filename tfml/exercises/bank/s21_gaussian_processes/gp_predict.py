@@ -1,25 +1,15 @@
 """The predictive distribution of a Gaussian process."""
 
-from collections.abc import Callable
-
 import numpy as np
 
-from tfml import probability, regression
+from tfml import regression
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.s21_gaussian_processes import shared
 from tfml.exercises.declaration import Exercise
 
-
-def gp_predict(
-    kernel: Callable, X: np.ndarray, y: np.ndarray, X_new: np.ndarray, noise_var: float
-) -> tuple:
-    A = kernel(X_new, X_new) + noise_var * np.eye(len(X_new))
-    B = kernel(X, X) + noise_var * np.eye(len(X))
-    C = kernel(X_new, X)
-    gain = C @ np.linalg.inv(B)
-    mean = gain @ y
-    variance = np.diag(A - gain @ C.T)
-    return mean, variance
+CONDITION = "mean, variance = condition_gaussian(a, b, A, B, C, y)"
+# A wrong C can make a variance negative, which condition_gaussian would raise to 0.
+UNCLIPPED = "gain = C @ np.linalg.inv(B)\n    mean, variance = gain @ y, A - np.diag(gain @ C.T)"
 
 
 def inputs(draw: Draw) -> tuple:
@@ -39,10 +29,8 @@ def laplace_plus_linear(A: np.ndarray, B: np.ndarray) -> np.ndarray:
 
 
 exercise = Exercise(
-    gp_predict,
-    reference=regression.gp_predict,
+    regression.gp_predict,
     inputs=inputs,
-    may_use=[probability.condition_gaussian],
     hints=[
         "It is bayes_predict with a prior mean of 0, and the kernel in place of X @ S0 @ X.T.",
         "A and B both have noise on their diagonals. C = kernel(X_new, X) has none.",
@@ -58,17 +46,17 @@ exercise = Exercise(
             "noise on the cross block",
             "You added noise to C; a new point's noise is independent of the old points'.",
             [
-                {"    gain =": "    C = C + noise_var * np.eye(*C.shape)\n    gain ="},
-                {"kernel(X_new, X)\n": "kernel(X_new, X) + noise_var\n"},
+                {CONDITION: "C = C + noise_var * np.eye(*C.shape)\n    " + UNCLIPPED},
+                {CONDITION: "C = C + noise_var\n    " + UNCLIPPED},
             ],
         ),
         Mistake(
             "variance added",
             "You added to A; an observation can only shrink the variance.",
-            {"A - gain": "A + gain"},
+            {"return mean, variance": "return mean, 2 * A - variance"},
         ),
         shared.NOISE_OMITTED,
         shared.DEVIATION,
-        shared.WHOLE_COVARIANCE,
+        shared.whole_covariance("kernel_diagonal(kernel, X_new)", "kernel(X_new, X_new)"),
     ],
 )

@@ -1,15 +1,9 @@
 """The linear kernel."""
 
-import numpy as np
-
 from tfml import regression
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.s21_gaussian_processes import shared
 from tfml.exercises.declaration import Exercise
-
-
-def linear_kernel(A: np.ndarray, B: np.ndarray, c: float, sigma_f: float) -> np.ndarray:
-    return sigma_f**2 * (A - c) @ (B - c).T
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    linear_kernel,
-    reference=regression.linear_kernel,
+    regression.linear_kernel,
     inputs=inputs,
     hints=[
         "Take c off both A and B first.",

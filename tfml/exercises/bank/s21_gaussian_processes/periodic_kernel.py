@@ -1,19 +1,9 @@
 """The periodic kernel."""
 
-import numpy as np
-
 from tfml import regression
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.s21_gaussian_processes import shared
 from tfml.exercises.declaration import Exercise
-
-
-def periodic_kernel(
-    A: np.ndarray, B: np.ndarray, ell: float, period: float, sigma_f: float
-) -> np.ndarray:
-    gaps = A[:, None] - B  # (N, P, D)
-    sines = np.sin(np.pi * gaps / period)
-    return sigma_f**2 * np.exp(-2 * np.sum(sines**2, axis=2) / ell**2)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -23,15 +13,14 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    periodic_kernel,
-    reference=regression.periodic_kernel,
+    regression.periodic_kernel,
     inputs=inputs,
     hints=[
         "Start from the gaps between every row of A and every row of B: A[:, None] - B.",
         "Take the sine of each column's gap separately. Square, and then add over the columns.",
     ],
     mistakes=[
-        shared.UNSQUARED_LENGTH,
+        shared.unsquared_length({"ell**2": "ell"}),
         Mistake(
             "factor 2",
             "A factor of 2 is out of place; the exponent is -2 sin(pi gap / period)**2 / ell**2.",

@@ -229,3 +229,36 @@ def test_the_score_is_r_squared(weights):
         expected = r2_score(target, model.predict(X), sample_weight=weights)
         assert_allclose(model.score(X, target, weights), expected)
     assert Ridge().fit(X, np.ones(9)).score(X, np.ones(9)) == 1
+
+
+@pytest.mark.parametrize(("N", "D"), [(60, 8), (10, 25)])
+def test_the_sign_search_ends_where_coordinate_descent_leads(N, D):
+    X, y = problem(10, N, D)
+    X[:, 3] = 0
+    path = list(rg.lasso_steps(X, y, 1.0, sweeps=600))
+    losses = [np.mean((X @ w - y) ** 2) + np.abs(w).sum() for w in path]
+    assert np.diff(losses).max() < 1e-12
+    assert_allclose(rg.lasso_fit(X, y, 1.0), path[-1], atol=1e-7)
+
+
+@pytest.mark.parametrize(("N", "unit"), [(300, 1), (40, 1), (300, 1e9)])
+def test_a_long_ridge_path_is_ridge_fit_at_each_point(N, unit):
+    (X, y), lambdas = problem(11, N, 110), [0, *np.logspace(-9, 2, 12)]
+    X[:, 5] *= unit
+    expected = [rg.ridge_fit(X, y, lambda_) for lambda_ in lambdas]
+    assert_allclose(rg.ridge_path(X, y, lambdas), expected, atol=1e-9)
+
+
+@given(seeds, st.sampled_from([0, 1e-6, 1.0]))
+def test_columns_in_any_units_against_exact_arithmetic(seed, lambda_):
+    X, y = problem(seed, 12, 4)
+    X *= 10.0 ** np.random.default_rng(seed).integers(-12, 13, 4)
+    assert_allclose(rg.ridge_fit(X, y, lambda_), exact_ridge(X, y, 12 * lambda_), rtol=1e-7)
+
+
+def test_ridge_on_collinear_columns_and_on_zeros():
+    X, y = np.eye(3)[np.arange(9) % 3], np.arange(9.0)
+    X = np.column_stack([X, np.ones(9), np.zeros(9)])
+    assert_allclose(rg.ridge_fit(X, y, 0.1), exact_ridge(X, y, 0.9), atol=1e-12)
+    for lambda_ in 0, 0.1:
+        assert rg.ridge_fit(0 * X, y, lambda_).tolist() == [0] * 5

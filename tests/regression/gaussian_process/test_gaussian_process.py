@@ -10,7 +10,9 @@ import tfml
 from tests.probability.closeness import approx, assert_allclose
 from tfml import regression as rg
 from tfml.datasets import load_co2
+from tfml.probability import condition_gaussian
 from tfml.regression import GaussianProcess, Linear, Periodic, SquaredExponential
+from tfml.regression.gaussian_process._fast import WORTH_KEEPING, InStrips
 
 GRID = np.linspace(0.5, 9.5, 25)[:, None]
 KERNELS = [
@@ -59,7 +61,7 @@ def test_timestamps_keep_their_digits():
 @pytest.mark.parametrize("kernel", KERNELS, ids=repr)
 def test_gradients_agree_with_finite_differences(kernel):
     rng = np.random.default_rng(0)
-    X, y = rng.normal(size=(270, 2)), rng.normal(size=270)  # Enough rows for two strips.
+    X, y = rng.normal(size=(270, 2)), rng.normal(size=270)
     assert_allclose(kernel.diagonal(X), np.diag(kernel(X)))
 
     def log_p(theta):
@@ -229,3 +231,29 @@ def test_a_saved_kernel_keeps_its_names(tmp_path):
     X, y, values = labelled_problem()
     rg.GaussianProcess(rg.SquaredExponential(values), 0.1, optimize=False).save(tmp_path / "model")
     assert tfml.load(tmp_path / "model").fit(X, y).kernel_.ell == (2, 40, 300)
+
+
+@pytest.mark.parametrize("kernel", KERNELS, ids=repr)
+def test_strips_give_the_whole_matrixs_likelihood_and_gradient(kernel):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(270, 2)), rng.normal(size=270)  # Enough rows for two strips.
+    in_strips = rg.log_marginal_likelihood.unchecked(InStrips(kernel), X, y, 0.5)
+    assert_allclose(np.hstack(in_strips), np.hstack(rg.log_marginal_likelihood(kernel, X, y, 0.5)))
+
+
+@pytest.mark.parametrize("N", [WORTH_KEEPING - 1, WORTH_KEEPING])
+def test_a_kept_factor_gives_the_lectures_predictions(N):
+    (X, y), kernel = wave(N), SquaredExponential(2) + Linear()
+    model = GaussianProcess(kernel, 0.1, mean=3, optimize=False).fit(X, y + 3)
+    mean, variance = rg.gp_predict(kernel, X, y, GRID, 0.1)
+    assert_allclose(model.predict(GRID), mean + 3)
+    assert_allclose(model.predict(GRID, return_std=True), [mean + 3, np.sqrt(variance)])
+    B, C = kernel(X) + 0.1 * np.eye(N), kernel(GRID, X)
+    _, covariance = condition_gaussian(0 * mean, 0 * y, kernel(GRID), B, C, y)
+    assert_allclose(model.predict(GRID, return_cov=True, noise=False)[1], covariance, atol=1e-10)
+
+
+def test_many_new_points_are_predicted_in_blocks():
+    (X, y), many = wave(), np.linspace(0, 10, 20_000)
+    whole = np.array(rg.gp_predict(rg.se_kernel, X, y, many, 0.1))
+    assert_allclose(whole[:, ::999], rg.gp_predict(rg.se_kernel, X, y, many[::999], 0.1))
