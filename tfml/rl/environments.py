@@ -9,7 +9,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from tfml.rl.mdp import MDP
+from tfml.rl.tabular.mdp import MDP
 
 Environment = str | Callable[[], gym.Env] | gym.Env
 
@@ -18,7 +18,25 @@ LONGEST_EPISODE = 10_000
 
 
 def make_env(env_id: str, **options: Any) -> gym.Env:
-    """``gymnasium.make``, with advice that fits where the lander's physics engine is missing."""
+    """``gymnasium.make``, with advice that fits where the lander's physics engine is missing.
+
+    Parameters
+    ----------
+    env_id : str
+        A Gymnasium id, such as ``"LunarLander-v3"``.
+    **options : any
+        They are passed on to ``gymnasium.make``.
+
+    Returns
+    -------
+    env : gymnasium.Env
+        A new environment.
+
+    Examples
+    --------
+    >>> make_env("CartPole-v1").action_space
+    Discrete(2)
+    """
     if "LunarLander" in env_id and find_spec("Box2D") is None:
         raise ModuleNotFoundError(
             "The lunar lander needs Box2D, which has no ready-made package for this platform or "
@@ -43,10 +61,14 @@ def opened(env: Environment, **options: Any) -> Iterator[gym.Env]:
             f"function that returns one; got {type(made).__name__}."
         )
     try:
-        yield made if _has_time_limit(made) else gym.wrappers.TimeLimit(made, LONGEST_EPISODE)
+        yield time_limited(made)
     finally:
         if made is not env:
             made.close()
+
+
+def time_limited(env: gym.Env) -> gym.Env:
+    return env if _has_time_limit(env) else gym.wrappers.TimeLimit(env, LONGEST_EPISODE)
 
 
 def _has_time_limit(env: gym.Env) -> bool:

@@ -10,8 +10,8 @@ import numpy as np
 
 from tfml._base.progress import progress_bar
 from tfml._base.validation import check_integer
-from tfml.rl.bellman import discounted_return
 from tfml.rl.environments import Environment, opened
+from tfml.rl.tabular.lecture import discounted_return
 
 
 class Step(NamedTuple):
@@ -24,7 +24,18 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
-    """The score, which is the undiscounted sum of rewards, of each episode."""
+    """The scores of some episodes, with their ``mean`` and its ``standard_error``.
+
+    Parameters
+    ----------
+    scores : array of shape (episodes,)
+        Each episode's sum of rewards, with no discount.
+
+    Examples
+    --------
+    >>> Evaluation(np.array([1.0, 3.0]))
+    2 ± 1 over 2 episodes
+    """
 
     scores: np.ndarray
 
@@ -47,9 +58,27 @@ class Evaluation:
 
 
 def play(policy: Any, env: Environment, seed: int = 0) -> Iterator[Step]:
-    """The steps of one episode.
+    """Play one episode.
 
-    ``policy`` is an agent, a function from a state to an action, or a table of each state's action.
+    Parameters
+    ----------
+    policy : agent, function or table
+        An object with ``act``, a function from a state to an action, or each state's action.
+    env : str, gymnasium.Env or function
+        A Gymnasium id, an environment, or a function that makes one.
+    seed : int
+        It decides how the episode starts, and any chance within it.
+
+    Yields
+    ------
+    step : named tuple
+        The ``state``, the ``action`` that was taken in it, and the ``reward``.
+
+    Examples
+    --------
+    >>> from tfml.rl import MarsRover
+    >>> [step.reward for step in play(lambda s: MarsRover.RIGHT, MarsRover(start=3))]
+    [0.0, 0.0, 40.0]
     """
     if isinstance(env, str) or callable(env):
         with opened(env) as game:
@@ -85,10 +114,30 @@ def score(policy: Any, env: gym.Env, seed: int, gamma: float = 1.0) -> float:
 
 
 def evaluate(policy: Any, env: Environment, episodes: int = 100, *, seed: int = 0) -> Evaluation:
-    """Score a policy of any kind that ``play`` takes, with no exploration.
+    """Score a policy on many episodes, with no exploration.
 
-    The episodes have the seeds ``seed``, ``seed + 1`` and so on. A DQN trains and validates on
-    seeds above a billion, so it has never met these.
+    Parameters
+    ----------
+    policy : agent, function or table
+        An object with ``act``, a function from a state to an action, or each state's action.
+    env : str, gymnasium.Env or function
+        A Gymnasium id, an environment, or a function that makes one.
+    episodes : int
+        How many to play.
+    seed : int
+        The episodes have the seeds ``seed``, ``seed + 1`` and so on. A DQN trains and validates on
+        seeds above a billion, so it has never met these.
+
+    Returns
+    -------
+    Evaluation
+        The ``scores``, their ``mean`` and its ``standard_error``.
+
+    Examples
+    --------
+    >>> from tfml.rl import MarsRover
+    >>> evaluate(lambda s: MarsRover.LEFT, MarsRover(), episodes=5)
+    100.0 ± 0.0 over 5 episodes
     """
     first = check_integer("seed", seed, minimum=0)
     seeds = range(first, first + check_integer("episodes", episodes))

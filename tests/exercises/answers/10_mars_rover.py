@@ -39,3 +39,4 @@ WRONG = {
         (None, {"max(Q[s2])": "Q[s2, a]"}),
     ],
 }
+SURVIVORS = {"discounted_return": {"return np.sum(gamma ** t * rewards)": "a NumPy float"}}

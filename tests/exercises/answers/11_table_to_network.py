@@ -44,10 +44,20 @@ WRONG = {
         (None, {"a, r, list": "r, a, list"}),
     ],
 }
+START = "start = keras.initializers.GlorotUniform({})"
+BOUNDS = "2", "31", "2 * 31", "1 ** 31", "3 ** 31", "2 ** 30", "2 ** 32"
+OTHER_FIRST_WEIGHTS = [
+    "return keras.layers.Dense(units, activation)",
+    START.format(""),
+    START.format("seed=int(2 ** 31)"),
+    *(START.format(f"seed=int(rng.integers({bound}))") for bound in BOUNDS),
+]
 SURVIVORS = {
+    "build_q_network": dict.fromkeys(OTHER_FIRST_WEIGHTS, "the exercise asks for no seed"),
+    "store_transition": {"done = terminated": "it is True or False already"},
     "epsilon_greedy": {
         "if rng.random() <= epsilon:": "equality has a chance of 2^-53",
         "return np.argmax(q_values)": "a NumPy integer",
         "return rng.integers(len(q_values))": "a NumPy integer",
-    }
+    },
 }

@@ -38,5 +38,6 @@ WRONG = {
 }
 LOOP = "for new, target in zip(q_network.weights, target_q_network.weights{}):"
 SURVIVORS = {
-    "soft_update": {LOOP.format(end): "the lengths are equal" for end in ("", ", strict=False")}
+    "compute_loss": {"y = rewards + gamma * (1 - done) * best_next": "y does not use q_network"},
+    "soft_update": {LOOP.format(end): "the lengths are equal" for end in ("", ", strict=False")},
 }

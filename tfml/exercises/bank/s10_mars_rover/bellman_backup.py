@@ -7,15 +7,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def bellman_backup(
-    Q: np.ndarray, P: np.ndarray, R: np.ndarray, gamma: float, terminal: np.ndarray
-) -> np.ndarray:
-    best = np.max(Q, axis=1)  # What each state is worth, (states,).
-    future = P @ best  # Its average over where each action leads, (states, actions).
-    future[terminal] = 0
-    return R[:, None] + gamma * future
-
-
 def inputs(draw: Draw) -> tuple:
     states, actions = draw.count(least=2), min(draw.count(), 4)
     P = draw.rng.multinomial(4, np.ones(states) / states, (states, actions)) / 4
@@ -25,8 +16,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    bellman_backup,
-    reference=rl.bellman_backup,
+    rl.bellman_backup,
     inputs=inputs,
     hints=[
         "First find what each state is worth if you act well there: the largest Q in its row.",

@@ -5,22 +5,17 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def discounted_return(rewards: list, gamma: float) -> float:
-    return sum(gamma**t * reward for t, reward in enumerate(rewards))
-
-
 def inputs(draw: Draw) -> tuple:
     rewards = (10 * draw.numbers(draw.count())).tolist()
     return rewards, 0.5 if len(rewards) < 3 else draw.choice([0.0, 0.3, 0.9, 0.99, 1.0])
 
 
 exercise = Exercise(
-    discounted_return,
-    reference=rl.discounted_return,
+    rl.discounted_return,
     inputs=inputs,
     hints=[
         "The first reward counts in full, the second gamma times, the third gamma**2 times.",
-        "enumerate(rewards) counts from 0, which is just the power that you need.",
+        "np.arange(len(rewards)) counts from 0, which is just the power that you need.",
     ],
     mistakes=[
         Mistake(
@@ -31,12 +26,12 @@ exercise = Exercise(
         Mistake(
             "reversed",
             "You discounted the earliest rewards most; it is the later ones that count for less.",
-            {"enumerate(rewards)": "enumerate(rewards[::-1])"},
+            {"* rewards": "* rewards[::-1]"},
         ),
         Mistake(
             "constant discount",
             "You multiplied by gamma just once; each further step multiplies by it again.",
-            [{"gamma**t": "gamma"}, {"gamma**t": "gamma ** min(t, 1)"}],
+            [{"gamma**t": "gamma * t**0"}, {"gamma**t": "gamma ** np.minimum(t, 1)"}],
         ),
     ],
 )

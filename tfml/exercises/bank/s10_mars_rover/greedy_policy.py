@@ -1,14 +1,8 @@
 """The best action in each state."""
 
-import numpy as np
-
 from tfml import rl
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def greedy_policy(Q: np.ndarray) -> np.ndarray:
-    return np.argmax(Q, axis=1)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    greedy_policy,
-    reference=rl.greedy_policy,
+    rl.greedy_policy,
     inputs=inputs,
     hints=[
         "Row s of Q holds the return of each action in state s. You need one action for each row.",

@@ -1,24 +1,11 @@
 """The network that gives Q(s, a) for every action at once."""
 
 from collections.abc import Callable
-from functools import cache
 
 from tfml import rl
-from tfml.backend import keras
 from tfml.exercises import Mistake
 from tfml.exercises.bank.networks import architecture
 from tfml.exercises.declaration import Exercise
-
-
-def build_q_network(state_size: int, num_actions: int) -> keras.Sequential:
-    return keras.Sequential(
-        [
-            keras.Input(shape=(state_size,)),
-            keras.layers.Dense(64, activation="relu"),
-            keras.layers.Dense(64, activation="relu"),
-            keras.layers.Dense(num_actions),
-        ]
-    )
 
 
 def layers(function: Callable, state_size: int, num_actions: int) -> dict:
@@ -28,8 +15,7 @@ def layers(function: Callable, state_size: int, num_actions: int) -> dict:
 
 
 exercise = Exercise(
-    build_q_network,
-    reference=rl.build_q_network,
+    rl.build_q_network,
     inputs=lambda draw: (draw.count(least=4) + draw.size, draw.count(least=2)),
     observe=layers,
     trials=2,
@@ -42,29 +28,29 @@ exercise = Exercise(
         Mistake(
             "softmax output",
             "Your last layer has a softmax; Q-values are returns, not chances, so leave it linear.",
-            {"Dense(num_actions)": 'Dense(num_actions, activation="softmax")'},
+            {'"linear"': '"softmax"'},
         ),
         Mistake(
             "relu output",
             "Your last layer has a ReLU, but a return can be negative; leave it linear.",
-            {"Dense(num_actions)": 'Dense(num_actions, activation="relu")'},
+            {'"linear"': '"relu"'},
         ),
         Mistake(
             "one output",
             "Your network has one output; the improved one has an output for each action.",
-            {"Dense(num_actions)": "Dense(1)"},
+            {"dense(num_actions": "dense(1"},
         ),
         Mistake(
             "target is an alias",
             "Two calls give the same layers, so the target network would be the Q-network itself; "
             "build the layers inside the function.",
-            cache(build_q_network),
+            {"def build": "import functools\n@functools.cache\ndef build"},
             recognise=lambda got, *_: not got["each call builds new layers"],
         ),
         Mistake(
             "no input",
             "Your network has no Input, so it has no weights yet to copy to the target network.",
-            {"keras.Input(shape=(state_size,)),": ""},
+            {"keras.Input(shape=(state_size,))": ""},
         ),
         Mistake(
             "shape is not a tuple",

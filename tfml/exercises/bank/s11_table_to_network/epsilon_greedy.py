@@ -13,12 +13,6 @@ CALLS = 800
 SHARES, VALUES = f"share of {CALLS} calls for each action", "share that is a Q-value"
 
 
-def epsilon_greedy(q_values: np.ndarray, epsilon: float, rng: np.random.Generator) -> int:
-    if rng.random() < epsilon:
-        return int(rng.integers(len(q_values)))
-    return int(np.argmax(q_values))
-
-
 def inputs(draw: Draw) -> tuple:
     """Each trial has another epsilon. No Q is a whole number, so none can pass for an action."""
     epsilon = {1: 0.0, 2: 1.0, 3: 0.25}.get(draw.size, 0.7)
@@ -41,8 +35,7 @@ def within_chance(got: dict, expected: dict, *_: object) -> bool:
 
 
 exercise = Exercise(
-    epsilon_greedy,
-    reference=rl.epsilon_greedy,
+    rl.epsilon_greedy,
     inputs=inputs,
     observe=shares,
     agree=within_chance,

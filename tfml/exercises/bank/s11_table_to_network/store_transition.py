@@ -10,19 +10,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def store_transition(
-    buffer: deque,
-    s: np.ndarray,
-    a: int,
-    r: float,
-    s2: np.ndarray,
-    terminated: bool,
-    truncated: bool,
-) -> None:
-    # After a time-out (truncated), s2 still had a future, so it is not done.
-    buffer.append((s.copy(), a, r, s2.copy(), terminated))
-
-
 def inputs(draw: Draw) -> tuple:
     maxlen, (s, s2) = draw.count(), draw.numbers(2, draw.count())
     stored = min(draw.count(least=0), maxlen)
@@ -53,8 +40,7 @@ def buffer_afterwards(
 
 
 exercise = Exercise(
-    store_transition,
-    reference=rl.store_transition,
+    rl.store_transition,
     inputs=inputs,
     observe=buffer_afterwards,
     changes=["buffer"],
@@ -67,7 +53,7 @@ exercise = Exercise(
         Mistake(
             "time-out as ending",
             "You marked a time-out as done; s2 still had a future, so only terminated counts.",
-            {"terminated))": "terminated or truncated))"},
+            {"bool(terminated)": "terminated or truncated"},
         ),
         Mistake(
             "newest dropped",
@@ -77,7 +63,11 @@ exercise = Exercise(
         Mistake(
             "state aliased",
             "You stored the caller's own array, which changes when it is reused; store a copy.",
-            [{"s.copy()": "s", "s2.copy()": "s2"}, {"s.copy()": "s"}, {"s2.copy()": "s2"}],
+            [
+                {"np.array(s)": "s", "np.array(s2)": "s2"},
+                {"np.array(s)": "s"},
+                {"np.array(s2)": "s2"},
+            ],
         ),
     ],
 )

@@ -5,22 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from tfml import rl
-from tfml.backend import keras, tf
+from tfml.backend import tf
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.gradients import with_gradients
 from tfml.exercises.bank.networks import network_with
 from tfml.exercises.declaration import Exercise
 
-
-def compute_loss(
-    experiences: tuple, gamma: float, q_network: keras.Model, target_q_network: keras.Model
-) -> tf.Tensor:
-    states, actions, rewards, next_states, done = experiences
-    best_next = tf.reduce_max(target_q_network(next_states), axis=1)
-    y = rewards + gamma * (1 - done) * best_next
-    q_values = q_network(states)  # (batch, actions)
-    q_taken = tf.gather(q_values, tf.cast(actions, tf.int32), batch_dims=1)  # (batch,)
-    return tf.reduce_mean((y - q_taken) ** 2)
+Y_FROM_Q = {"max(target_q_network": "max(q_network"}
+GUESS_FROM_TARGET = {"= q_network(": "= target_q_network("}
+THROUGH_Y = {"tf.stop_gradient": ""}  # Most answers leave it out, which matters once y uses Q.
 
 
 def inputs(draw: Draw) -> tuple:
@@ -58,8 +51,7 @@ def loss_and_gradient(
 
 
 exercise = Exercise(
-    compute_loss,
-    reference=rl.compute_loss,
+    rl.compute_loss,
     inputs=inputs,
     observe=loss_and_gradient,
     trials=14,
@@ -67,8 +59,8 @@ exercise = Exercise(
     hints=[
         "The targets come from target_q_network(next_states): take the largest Q in each row.",
         "y = rewards + gamma * (1 - done) * that. Where done is 1, only the reward is left.",
-        "From q_network(states), pick each row's own action: "
-        "tf.gather(q_values, tf.cast(actions, tf.int32), batch_dims=1).",
+        "From q_network(states), pick each row's own action: multiply by "
+        "tf.one_hot(tf.cast(actions, tf.int32), q_values.shape[1]), and add up each row.",
         "Both are now of shape (batch,). Return the mean of their squared differences.",
     ],
     mistakes=[
@@ -86,13 +78,13 @@ exercise = Exercise(
             "one network for both",
             "You used one network in both roles; y comes from target_q_network, and Q(s, a) from "
             "q_network.",
-            [{"max(target_q_network": "max(q_network"}, {"= q_network(": "= target_q_network("}],
+            [Y_FROM_Q, Y_FROM_Q | THROUGH_Y, GUESS_FROM_TARGET],
         ),
         Mistake(
             "networks exchanged",
             "The networks have changed places; y comes from target_q_network, and Q(s, a) from "
             "q_network.",
-            {"max(target_q_network": "max(q_network", "= q_network(": "= target_q_network("},
+            [Y_FROM_Q | GUESS_FROM_TARGET, Y_FROM_Q | GUESS_FROM_TARGET | THROUGH_Y],
         ),
         Mistake(
             "s and s' mixed",
@@ -107,7 +99,10 @@ exercise = Exercise(
             "(B, 1) against (B,)",
             "A column of shape (batch, 1) met a row of shape (batch,), so every target was "
             "compared with every Q; keep both flat.",
-            [{"y - q_taken": "y[:, None] - q_taken"}, {"axis=1)": "axis=1, keepdims=True)"}],
+            [
+                {"y - q_taken": "y[:, None] - q_taken"},
+                {"s), axis=1)": "s), axis=1, keepdims=True)"},
+            ],
         ),
         Mistake(
             "best action for action taken",
@@ -117,7 +112,7 @@ exercise = Exercise(
         Mistake(
             "max over the batch",
             "You took one max over the whole batch; each experience needs its own, with axis=1.",
-            {", axis=1)": ")"},
+            {"s), axis=1)": "s))"},
         ),
         Mistake(
             "sum for mean",

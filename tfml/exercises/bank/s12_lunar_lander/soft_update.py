@@ -5,15 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from tfml import rl
-from tfml.backend import keras
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.networks import network_with
 from tfml.exercises.declaration import Exercise
-
-
-def soft_update(q_network: keras.Model, target_q_network: keras.Model, tau: float) -> None:
-    for new, target in zip(q_network.weights, target_q_network.weights, strict=True):
-        target.assign(tau * new + (1 - tau) * target)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -34,8 +28,7 @@ def weights_afterwards(
 
 
 exercise = Exercise(
-    soft_update,
-    reference=rl.soft_update,
+    rl.soft_update,
     inputs=inputs,
     observe=weights_afterwards,
     changes=["target_q_network"],

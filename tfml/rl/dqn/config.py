@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from tfml._base.encoding import Storable
 from tfml._base.validation import check_integer, check_number, check_option
+from tfml.rl.dqn.checks import widths
 
 _COUNTS = (
     "n_steps",
@@ -40,66 +41,94 @@ _AS_TAUGHT: dict[str, Any] = {
 
 @dataclass(frozen=True, kw_only=True)
 class DQNConfig(Storable):
-    """Every setting of a ``DQN``. ``DQNConfig()`` is the tuned default."""
+    """Every setting of a ``DQN``. ``DQNConfig()`` is the tuned default.
+
+    Parameters
+    ----------
+    hidden : sequence of int
+        The widths of the hidden layers.
+    architecture : {"all_actions", "state_action"}
+        The first takes s and gives every Q. The second takes (s, a) and gives one Q.
+    gamma : float
+        The discount factor.
+    learning_rate : float
+        Adam's step size.
+    tau : float
+        The soft update's rate. At 1 the target network is a copy of the Q-network.
+    buffer_size : int
+        How many of the most recent experiences are kept. On the lander, 40,000 learn sooner than
+        the default but collapse in about one run in four, and 200,000 learn more slowly.
+    batch_size : int
+        The experiences in a mini-batch.
+    learning_starts : int
+        How many experiences are gathered before the first update (at most a full buffer).
+    steps_per_round, updates_per_round : int
+        The agent takes this many steps, and then learns from this many mini-batches.
+    epsilon_start, epsilon_decay, epsilon_end : float
+        ε is the chance of a random action. It is multiplied by the decay after each episode, from
+        the start until it is down to the end.
+    n_steps : int
+        How many real rewards a target adds up before it trusts Q̂. The notes use 1.
+    double_q : bool
+        Whether the Q-network picks the next action that the target network values.
+    standardize : bool
+        Whether a vector state is rescaled by the mean and deviation of the first experiences.
+    max_gradient_norm : float or None
+        A longer gradient is shortened to this, so that one crash cannot undo much learning.
+    average_over : int
+        The policy that is validated is a running mean of the weights of about this many rounds.
+    overlap : bool
+        Whether the agent acts on weights that are one round old, as if each round's updates
+        overlapped the next round's steps. The other defaults were tuned with this lag.
+    max_steps : int
+        The most steps that one call of ``train`` takes, validation aside.
+    validate_every : int
+        The steps between two trials of the greedy policy.
+    validation_episodes : int
+        The episodes in a full trial. One that is clearly short of the target stops early.
+    target_score : float or None
+        The mean score that counts as solved. None takes the environment's registered threshold,
+        or 255 for the lander.
+    stop_when_solved : bool
+        Whether training ends as soon as a trial clears the target.
+
+    Examples
+    --------
+    >>> DQNConfig().gamma, DQNConfig.notes().gamma, DQNConfig.notes(gamma=0.9).gamma
+    (0.995, 0.985, 0.9)
+    """
 
     hidden: tuple[int, ...] = (128, 128)
-    """The widths of the hidden layers."""
     architecture: str = "all_actions"
-    """``"all_actions"``: s in, every Q out. ``"state_action"``: (s, a) in, one Q out."""
     gamma: float = 0.995
-    """The discount factor."""
     learning_rate: float = 1.5e-3
-    """Adam's step size."""
     tau: float = 0.01
-    """The soft update's rate. At 1 the target network is a copy of the Q-network."""
 
     buffer_size: int = 100_000
-    """How many of the most recent experiences are kept."""
     batch_size: int = 64
-    """The experiences in a mini-batch."""
     learning_starts: int = 1_000
-    """How many experiences are gathered before the first update (at most a full buffer)."""
     steps_per_round: int = 128
-    """The agent takes this many steps in the environment..."""
     updates_per_round: int = 48
-    """...and then learns from this many mini-batches."""
 
     epsilon_start: float = 1.0
-    """The chance of a random action in the first episode."""
     epsilon_decay: float = 0.98
-    """ε is multiplied by this after each episode..."""
     epsilon_end: float = 0.1
-    """...until it is down to this."""
 
     n_steps: int = 5
-    """How many real rewards a target adds up before it trusts Q̂. The notes use 1."""
     double_q: bool = True
-    """Whether the Q-network picks the next action that the target network values."""
     standardize: bool = True
-    """Whether a vector state is rescaled by the mean and deviation of the first experiences."""
     max_gradient_norm: float | None = 10.0
-    """A longer gradient is shortened to this, so that one crash cannot undo much learning."""
     average_over: int = 30
-    """The policy that is validated is a running mean of the weights of about this many rounds."""
     overlap: bool = True
-    """Whether a round's updates run on a second core while the next round's steps are taken."""
 
     max_steps: int = 450_000
-    """The most steps that one call of ``train`` takes, validation aside."""
     validate_every: int = 5_000
-    """The steps between two trials of the greedy policy."""
     validation_episodes: int = 200
-    """The episodes in a full trial. One that is clearly short of the target stops early."""
     target_score: float | None = None
-    """The mean score that counts as solved. None takes the environment's own (see the docs)."""
     stop_when_solved: bool = True
-    """Whether training ends as soon as a trial clears the target."""
 
     def __post_init__(self) -> None:
-        if not hasattr(self.hidden, "__iter__"):
-            raise ValueError(f"hidden must list widths, such as (64, 64); got {self.hidden!r}.")
-        widths = tuple(check_integer("Each width in hidden", width) for width in self.hidden)
-        checked: dict[str, Any] = {"hidden": widths}
+        checked: dict[str, Any] = {"hidden": widths(self.hidden, "hidden")}
         for name in _COUNTS:
             checked[name] = check_integer(name, getattr(self, name))
         for name in _FRACTIONS:
@@ -118,7 +147,18 @@ class DQNConfig(Storable):
 
     @classmethod
     def notes(cls, **changes: Any) -> Self:
-        """The lecture's numbers. Where it gives none, the lab's, with half as many updates."""
+        """The lecture's numbers. Where it gives none, the lab's, with half as many updates.
+
+        Parameters
+        ----------
+        **changes : any
+            Settings to use in place of the preset's.
+
+        Returns
+        -------
+        DQNConfig
+            The algorithm as it is taught, with none of the default's additions.
+        """
         settings: dict[str, Any] = {
             "gamma": 0.985,
             "buffer_size": 10_000,
@@ -133,7 +173,18 @@ class DQNConfig(Storable):
 
     @classmethod
     def course_lab(cls, **changes: Any) -> Self:
-        """The settings of the course's lunar lander lab."""
+        """The settings of the course's lunar lander lab.
+
+        Parameters
+        ----------
+        **changes : any
+            Settings to use in place of the preset's.
+
+        Returns
+        -------
+        DQNConfig
+            The algorithm as it is taught, with none of the default's additions.
+        """
         settings: dict[str, Any] = {
             "gamma": 0.995,
             "buffer_size": 100_000,

@@ -8,18 +8,41 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_vector, check_integer, check_number
-from tfml.rl.tables import check_one_order, checked_terminal, checked_transitions
+from tfml.rl.tabular.checks import (
+    checked_start,
+    checked_terminal,
+    checked_transitions,
+    tables_in_one_order,
+)
 
 
 class MDP(gym.Env):
     """States and actions numbered from 0, as tables and as a Gymnasium environment.
 
-    ``P[s, a, s']`` is the chance that action a leads from s to s', ``R[s]`` is the reward of s, and
-    ``terminal[s]`` says whether s ends the episode (its rows of P are then ignored).
-
     As in the lecture, a step pays the reward of the state that it is taken *in*. So a step in a
-    terminal state collects that state's reward, and is the last. An episode begins in ``start``,
-    or in a random state that is not terminal, and is cut short after ``max_steps``.
+    terminal state collects that state's reward, and is the last.
+
+    Parameters
+    ----------
+    P : array of shape (states, actions, states)
+        P[s, a, s'] is the chance that action a leads from s to s'.
+    R : array of shape (states,)
+        The reward of each state.
+    terminal : array of shape (states,), optional
+        True for each state that ends the episode. Its rows of P are then ignored.
+    start : int, optional
+        The first state of every episode. By default it is a random one that is not terminal.
+    max_steps : int
+        An episode is cut short after this many steps.
+
+    Examples
+    --------
+    The only action leads from state 0, which pays 1, to state 1.
+
+    >>> mdp = MDP([[[0, 1]], [[0, 1]]], R=[1, 10], terminal=[False, True])
+    >>> state, _ = mdp.reset()
+    >>> mdp.step(0)
+    (1, 1.0, False, False, {})
     """
 
     def __init__(
@@ -31,13 +54,13 @@ class MDP(gym.Env):
         start: int | None = None,
         max_steps: int = 100,
     ) -> None:
-        check_one_order(R=R, terminal=terminal)
+        tables_in_one_order(None, R, terminal)
         self.R = as_vector(R, "R").copy()
         self.terminal = checked_terminal(terminal, len(self.R))
         if self.terminal.all():
             raise ValueError("Every state is terminal, so there is nothing to decide.")
         self.P = checked_transitions(P, self.terminal)
-        self.start = None if start is None else self._checked_state(start)
+        self.start = None if start is None else checked_start(start, len(self.R))
         self.max_steps = check_integer("max_steps", max_steps)
         self.observation_space = gym.spaces.Discrete(self.P.shape[0])
         self.action_space = gym.spaces.Discrete(self.P.shape[1])
@@ -46,12 +69,46 @@ class MDP(gym.Env):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[int, dict[str, Any]]:
+        """Begin an episode.
+
+        Parameters
+        ----------
+        seed : int, optional
+            The same number gives the same episode.
+        options : dict, optional
+            Gymnasium passes it, and it is not used.
+
+        Returns
+        -------
+        state : int
+            The first state.
+        info : dict
+            It is empty.
+        """
         super().reset(seed=seed)
         anywhere = int(self.np_random.choice(np.flatnonzero(~self.terminal)))
         self._state, self._steps = anywhere if self.start is None else self.start, 0
         return self._state, {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
+        """Collect the present state's reward, and move on.
+
+        Parameters
+        ----------
+        action : int
+            Actions count from 0.
+
+        Returns
+        -------
+        next_state : int
+            Where the action led.
+        reward : float
+            The reward of the state that was left.
+        terminated, truncated : bool
+            Whether that state was terminal, and whether time has run out.
+        info : dict
+            It is empty.
+        """
         if not 0 <= action < self.P.shape[1]:
             raise ValueError(
                 f"An action is a number from 0 to {self.P.shape[1] - 1}; got {action}."
@@ -64,21 +121,44 @@ class MDP(gym.Env):
         return self._state, float(self.R[s]), bool(self.terminal[s]), timed_out, {}
 
     def next_states(self, s: Any, a: Any, rng: np.random.Generator) -> np.ndarray:
-        """Draw s' from P[s, a], for one pair or for arrays of them."""
+        """Draw s' from P[s, a].
+
+        Parameters
+        ----------
+        s, a : ints, or arrays of the same shape
+            States, and the action taken in each.
+        rng : numpy.random.Generator
+            The source of chance.
+
+        Returns
+        -------
+        next_states : array of the shape of s
+            Where each action led.
+        """
         cumulative = self.P[s, a].cumsum(axis=-1)
         return (cumulative > rng.random((*np.shape(s), 1)) * cumulative[..., -1:]).argmax(axis=-1)
 
-    def _checked_state(self, start: int) -> int:
-        if check_integer("start", start, minimum=0) >= len(self.R):
-            raise ValueError(f"States count from 0 to {len(self.R) - 1}; got start={start}.")
-        return int(start)
-
 
 class MarsRover(MDP):
-    """A row of states with a reward each. The two ends are terminal.
+    """The lecture's rover: a row of states with a reward each, of which the two ends are terminal.
 
-    Action 0 goes left and action 1 goes right, but with probability ``misstep`` the rover slips
-    the other way. States count from 0: the lecture's state 4 is state 3 here.
+    Action 0 goes left and action 1 goes right. States count from 0, so the lecture's state 4 is 3.
+
+    Parameters
+    ----------
+    rewards : sequence of numbers
+        The reward of each state, from left to right.
+    misstep : float
+        The chance that the rover slips the other way.
+    start : int, optional
+        The first state of every episode. By default it is a random one that is not terminal.
+    max_steps : int
+        An episode is cut short after this many steps.
+
+    Examples
+    --------
+    >>> MarsRover(misstep=0.1).P[3, MarsRover.LEFT]
+    array([0. , 0. , 0.9, 0. , 0.1, 0. ])
     """
 
     LEFT, RIGHT = 0, 1

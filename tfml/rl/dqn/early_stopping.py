@@ -6,10 +6,10 @@ from typing import NamedTuple
 import gymnasium as gym
 import numpy as np
 
-from tfml.rl.config import DQNConfig
+from tfml.rl.dqn.config import DQNConfig
+from tfml.rl.dqn.policy import GreedyPolicy
 from tfml.rl.environments import draw_seed
 from tfml.rl.evaluation import Evaluation, score
-from tfml.rl.policy import GreedyPolicy
 
 # Gymnasium's mark for the lander, 200, is met by a pilot who crashes one time in five.
 STRICTER_TARGETS = {"LunarLander-v3": 255.0}
@@ -27,7 +27,7 @@ class Validation(NamedTuple):
     solved: bool
 
 
-class Referee:
+class EarlyStopping:
     """Tries policies on new seeds, and remembers the best few.
 
     Among many trials, the luckiest looks the best. So a policy is judged by a lower bound: its mean

@@ -16,9 +16,24 @@ MOST_INPUTS = 10_000
 
 @dataclass(frozen=True)
 class Spaces(Storable):
-    """``state_size`` inputs and ``num_actions`` outputs. A numbered state goes in one-hot.
+    """The sizes of an environment's states and actions, as a network sees them.
 
-    ``first_state`` is the lowest state's number, or None where a state is a vector.
+    Parameters
+    ----------
+    state_size : int
+        The network's inputs. A numbered state goes in one-hot.
+    num_actions : int
+        The network's outputs.
+    first_state : int or None
+        The lowest state's number, or None where a state is a vector.
+    first_action : int
+        The lowest action's number.
+
+    Examples
+    --------
+    >>> from tfml.rl import MarsRover
+    >>> print(Spaces.of(MarsRover()))
+    6 states and 2 actions
     """
 
     state_size: int
@@ -28,7 +43,18 @@ class Spaces(Storable):
 
     @classmethod
     def of(cls, env: gym.Env) -> Self:
-        """The spaces of ``env``, or an error if a DQN cannot work with them."""
+        """The spaces of an environment, or an error if a DQN cannot work with them.
+
+        Parameters
+        ----------
+        env : gymnasium.Env
+            Its actions must be ``Discrete``, and its states vectors or ``Discrete``.
+
+        Returns
+        -------
+        Spaces
+            Their sizes.
+        """
         states, actions = env.observation_space, env.action_space
         if not isinstance(actions, Discrete):
             raise ValueError(
@@ -58,7 +84,18 @@ class Spaces(Storable):
         return f"{self.state_size} {states}{start} and {self.num_actions} actions{first}"
 
     def checked(self, states: Any) -> np.ndarray:
-        """A copy of one state, or of several, once it is known to be of this environment's kind."""
+        """Refuse any state that is not of this environment's kind.
+
+        Parameters
+        ----------
+        states : array, DataFrame or int
+            One state, or several.
+
+        Returns
+        -------
+        states : array
+            A float32 copy.
+        """
         if is_frame(states):
             states = (as_matrix if self.first_state is None else as_vector)(states, "states")
         values = np.array(states, dtype=np.float32)
@@ -76,7 +113,18 @@ class Spaces(Storable):
         return values
 
     def inputs(self, states: np.ndarray) -> np.ndarray:
-        """Checked states as vectors."""
+        """States as the vectors that go into a network.
+
+        Parameters
+        ----------
+        states : array
+            What ``checked`` gave.
+
+        Returns
+        -------
+        x : array of shape (..., state_size)
+            Numbered states become one-hot, and vectors stay as they are.
+        """
         if self.first_state is None:
             return states
         numbers = np.arange(self.first_state, self.first_state + self.state_size)

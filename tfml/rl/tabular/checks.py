@@ -6,16 +6,32 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tfml._base.labels import is_frame
-from tfml._base.validation import as_matrix, as_vector
+from tfml._base.validation import as_matrix, as_vector, check_integer
 
 
-def checked_q(Q: Any) -> np.ndarray:
+def reward_sequence(rewards: Any, name: str) -> np.ndarray:
+    return as_vector(rewards if hasattr(rewards, "shape") else list(rewards), name)
+
+
+def q_table(Q: Any, name: str) -> np.ndarray:
     """Q as (states, actions). Minus infinity may stand for an action that is not allowed."""
     if is_frame(Q) and any(dtype.kind != "f" for dtype in Q.dtypes):
-        return as_matrix(Q, "Q")  # Among a frame's whole numbers, a gap would become a number.
+        return as_matrix(Q, name)  # Among a frame's whole numbers, a gap would become a number.
     table = np.asarray(Q)
     is_plain = table.ndim == 2 and table.size and table.dtype.kind in "biuf"
-    return table if is_plain and not np.isnan(table.max()) else as_matrix(Q, "Q")
+    return table if is_plain and not np.isnan(table.max()) else as_matrix(Q, name)
+
+
+def matching_tables(Q: np.ndarray, P: Any, R: Any, terminal: Any) -> dict[str, Any]:
+    P, R = np.asarray(P), as_vector(R, "R", length=len(Q))
+    _check_shape_of_transitions(P, len(R))
+    return {"P": P, "R": R, "terminal": checked_terminal(terminal, len(R))}
+
+
+def checked_start(start: int, n: int) -> int:
+    if check_integer("start", start, minimum=0) >= n:
+        raise ValueError(f"States count from 0 to {n - 1}; got start={start}.")
+    return int(start)
 
 
 def checked_terminal(terminal: ArrayLike | None, n: int) -> np.ndarray:
@@ -28,7 +44,7 @@ def checked_terminal(terminal: ArrayLike | None, n: int) -> np.ndarray:
 def checked_transitions(P: ArrayLike, terminal: np.ndarray) -> np.ndarray:
     """A copy of P whose rows add up to 1, and in which a terminal state leads to itself."""
     table, n = np.array(P, dtype=float), len(terminal)
-    check_shape_of_transitions(table, n)
+    _check_shape_of_transitions(table, n)
     table[terminal] = np.eye(n)[terminal, None]
     totals = table.sum(axis=2, keepdims=True)
     wrong = (table < 0).any(axis=2) | ~np.isclose(totals[..., 0], 1)
@@ -40,15 +56,16 @@ def checked_transitions(P: ArrayLike, terminal: np.ndarray) -> np.ndarray:
     return table / totals
 
 
-def check_shape_of_transitions(P: np.ndarray, n: int) -> None:
+def _check_shape_of_transitions(P: np.ndarray, n: int) -> None:
     if P.ndim != 3 or P.shape[::2] != (n, n) or not P.size:
         raise ValueError(
             f"P must be (states, actions, states), and R has {n} states; got {P.shape}."
         )
 
 
-def check_one_order(**tables: Any) -> None:
+def tables_in_one_order(Q: Any, R: Any, terminal: Any) -> None:
     """P has no labels, so if two pandas tables disagree, nothing says which order is its own."""
+    tables = {"Q": Q, "R": R, "terminal": terminal}
     labelled = [(name, table.index) for name, table in tables.items() if hasattr(table, "axes")]
     for name, labels in labelled[1:]:
         first, wanted = labelled[0]

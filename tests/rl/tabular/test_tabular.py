@@ -12,7 +12,6 @@ from tfml.rl import (
     MarsRover,
     bellman_backup,
     discounted_return,
-    epsilon_greedy,
     greedy_policy,
     play,
     simulate_returns,
@@ -144,14 +143,6 @@ def test_bad_input_is_named(call, message):
         call()
 
 
-@pytest.mark.parametrize("epsilon", [0, 0.4, 1])
-def test_epsilon_greedy_explores_every_action_evenly(epsilon):
-    rng = np.random.default_rng(0)
-    actions = [epsilon_greedy([[1, 9, 3, 2]], epsilon, rng) for _ in range(4000)]
-    expected = epsilon / 4 + (1 - epsilon) * np.array([0, 1, 0, 0])
-    np.testing.assert_allclose(np.bincount(actions, minlength=4) / 4000, expected, atol=0.03)
-
-
 def test_tables_from_pandas_give_the_arrays_result():
     rover = MarsRover(misstep=0.1)
     Q = value_iteration(rover, 0.5).round()
@@ -186,7 +177,6 @@ HALVES, R = np.full((2, 1, 2), 0.5), pd.Series([0, 1])
         (lambda: bellman_backup([[0], [0]], HALVES, [1], 0.5, [0, 1]), "R has 1 values"),
         (lambda: MDP(HALVES, R, (R == 1)[::-1]), "R and terminal list the states in different"),
         (lambda: MDP(HALVES, R, pd.array([True, None])), "terminal holds a missing value"),
-        (lambda: epsilon_greedy([[1, 2], [3, 9]], 0, np.random.default_rng(0)), "one state's"),
     ],
 )
 def test_a_table_that_would_be_misread_is_refused(call, message):

@@ -18,7 +18,8 @@ from tqdm import tqdm
 
 import tfml
 from tfml.backend import tf
-from tfml.rl import DQN, DQNConfig, MarsRover, dqn, evaluate, value_iteration
+from tfml.rl import DQN, DQNConfig, MarsRover, evaluate, value_iteration
+from tfml.rl.dqn import estimator
 
 SMALL = DQNConfig(
     hidden=(32,),
@@ -295,7 +296,7 @@ def test_tables_and_a_trained_agent_need_no_tensorflow():
 
 def test_the_progress_bar_shows_the_running_score(monkeypatch):
     screen = io.StringIO()
-    monkeypatch.setattr(dqn, "progress_bar", lambda **_: tqdm(file=screen, mininterval=0))
+    monkeypatch.setattr(estimator, "progress_bar", lambda **_: tqdm(file=screen, mininterval=0))
     DQN(SMALL).train(Treadmill, max_steps=6)
     assert "score 3, ε 0.98" in screen.getvalue()
 

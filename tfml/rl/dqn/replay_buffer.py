@@ -1,38 +1,32 @@
 """The replay buffer: the most recent experiences, kept to learn from again."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from tfml._base.encoding import Storable
 from tfml._base.validation import check_integer
-
-
-class Experience(NamedTuple):
-    """(s, a, R(s), s', done). In a mini-batch, each field is an array with a row for each."""
-
-    state: Any
-    action: Any
-    reward: Any
-    next_state: Any
-    done: Any
-
-
-def store_transition(
-    buffer: Any, s: Any, a: int, r: float, s2: Any, terminated: bool, truncated: bool
-) -> None:
-    """Append (s, a, r, s2, done) to ``buffer``: a ``ReplayBuffer`` or a ``deque(maxlen=...)``.
-
-    Only ``terminated`` makes it done. A time-out (``truncated``) stops the episode, but s2 still
-    had a future, and the target must count it. The states are copied, since an environment may
-    write the next one into the same array.
-    """
-    buffer.append(Experience(np.array(s), a, r, np.array(s2), bool(terminated)))
+from tfml.rl.dqn.lecture import Experience
 
 
 class ReplayBuffer(Storable):
-    """The ``capacity`` most recent experiences, in arrays, so that sampling is one look-up."""
+    """The most recent experiences. They are kept in arrays, so that sampling is one look-up.
+
+    Parameters
+    ----------
+    capacity : int
+        How many to keep. The notes keep 10,000.
+
+    Examples
+    --------
+    >>> from tfml.rl import Experience
+    >>> buffer = ReplayBuffer(2)
+    >>> for reward in 1, 2, 3:
+    ...     buffer.append(Experience([0], 0, reward, [0], False))
+    >>> [float(experience.reward) for experience in buffer]
+    [2.0, 3.0]
+    """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = check_integer("capacity", capacity)
@@ -55,7 +49,13 @@ class ReplayBuffer(Storable):
         return (self[index] for index in range(len(self)))
 
     def append(self, experience: Experience) -> None:
-        """Add one experience. In a full buffer it takes the place of the oldest."""
+        """Add one experience. In a full buffer it takes the place of the oldest.
+
+        Parameters
+        ----------
+        experience : Experience
+            Its fields must have the shapes of those that are already stored.
+        """
         # All that can fail comes first, so that no row is left half written.
         fields = [np.asarray(field, np.float32) for field in experience]
         shapes = [field.shape for field in fields]
@@ -69,9 +69,19 @@ class ReplayBuffer(Storable):
         self._appended += 1
 
     def sample(self, size: int | tuple[int, ...], rng: np.random.Generator) -> Experience:
-        """A random mini-batch, drawn with replacement, as float32 arrays.
+        """A random mini-batch, drawn with replacement.
 
-        A ``size`` of (k, m) gives k mini-batches of m.
+        Parameters
+        ----------
+        size : int or tuple
+            The number m of experiences. A pair such as (48, m) gives 48 mini-batches.
+        rng : numpy.random.Generator
+            The source of chance.
+
+        Returns
+        -------
+        experiences : Experience
+            Each field is a float32 array, with a row for each experience.
         """
         return self.sample_n_steps(size, rng, n_steps=1, gamma=1)[0]
 
@@ -81,7 +91,24 @@ class ReplayBuffer(Storable):
         """Like ``sample``, with each experience joined to those that followed it.
 
         Joining k steps gives the reward R₁ + γ R₂ + ... + γᵏ⁻¹ Rₖ and the state after the last.
-        k, the second result, is ``n_steps`` unless the episode or the buffer stops sooner.
+
+        Parameters
+        ----------
+        size : int or tuple
+            The number m of experiences. A pair such as (48, m) gives 48 mini-batches.
+        rng : numpy.random.Generator
+            The source of chance.
+        n_steps : int
+            The most steps to join.
+        gamma : float
+            The discount factor γ.
+
+        Returns
+        -------
+        experiences : Experience
+            The joined experiences.
+        k : array of int
+            The steps in each: ``n_steps``, unless the episode or the buffer stops sooner.
         """
         if not len(self):
             raise ValueError("The replay buffer is empty: store an experience before sampling.")

@@ -1,6 +1,9 @@
-"""The deep Q-network agent and its training loop."""
+"""The tuned agent. It takes the steps of ``deep_q_learning``, with the config's additions.
 
-import copy
+``training`` repeats ``_play_episode``, which acts and stores. Every few steps, ``_learn`` samples
+mini-batches for ``Learner.update``: the loss, Adam and the soft update.
+"""
+
 import math
 import warnings
 from collections.abc import Iterator
@@ -13,19 +16,19 @@ import numpy as np
 from tfml._base.progress import progress_bar
 from tfml._base.saving import Saveable
 from tfml._base.validation import Seed, check_integer, generator
-from tfml.rl.config import DQNConfig
+from tfml.rl.dqn.config import DQNConfig
+from tfml.rl.dqn.early_stopping import EarlyStopping, Validation
+from tfml.rl.dqn.interrupts import interrupt_afterwards
+from tfml.rl.dqn.lecture import decay_epsilon, epsilon_greedy, store_transition
+from tfml.rl.dqn.policy import GreedyPolicy
+from tfml.rl.dqn.replay_buffer import ReplayBuffer
+from tfml.rl.dqn.spaces import Spaces
 from tfml.rl.environments import Environment, draw_seed, opened
-from tfml.rl.exploration import epsilon_greedy
-from tfml.rl.interrupts import interrupt_afterwards
-from tfml.rl.policy import GreedyPolicy
-from tfml.rl.referee import Referee, Validation
-from tfml.rl.replay import ReplayBuffer, store_transition
-from tfml.rl.spaces import Spaces
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from tfml.rl.learner import Learner, Loss
+    from tfml.rl.dqn.learner import Learner, Loss
 
 
 class Episode(NamedTuple):
@@ -41,9 +44,36 @@ class Episode(NamedTuple):
 class DQN(Saveable):
     """An agent that learns Q(s, a) from its own experience of an environment.
 
-    ``act`` follows ``policy_``, the best policy that training has found. ``steps_``, ``epsilon_``
-    and ``buffer_`` say where training stands, and ``stopped_by_`` why it last stopped:
-    ``"solved"``, ``"max_steps"`` or ``"interrupt"``.
+    Parameters
+    ----------
+    config : DQNConfig, optional
+        Its settings. The default is tuned, and ``DQNConfig.notes()`` is the lecture's.
+    random_state : int, Generator or None
+        The same number gives the same run, on one kind of processor.
+
+    Attributes
+    ----------
+    policy_ : GreedyPolicy
+        The best policy that training has found, which ``act`` follows.
+    q_network, target_q_network : keras.Model
+        The two networks, with their latest weights.
+    history_, validations_ : DataFrame
+        A row for each training episode, and a row for each trial of the greedy policy.
+    steps_ : int
+        The steps of training so far.
+    epsilon_ : float
+        The chance of a random action in the next training episode.
+    buffer_ : ReplayBuffer
+        The most recent experiences.
+    stopped_by_ : {"solved", "max_steps", "interrupt"} or None
+        Why training last stopped.
+
+    Examples
+    --------
+    >>> from tfml.rl import MarsRover
+    >>> agent = DQN(random_state=0).train(MarsRover(), max_steps=20)
+    >>> agent.steps_, len(agent.buffer_), agent.stopped_by_
+    (20, 20, 'max_steps')
     """
 
     policy_: GreedyPolicy
@@ -72,11 +102,9 @@ class DQN(Saveable):
     def __repr__(self) -> str:
         return f"DQN({self.steps_:,} steps, {len(self._episodes):,} episodes)"
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        """Copy what ``save`` would keep: a compiled graph and a thread cannot be copied."""
-        twin = type(self)(**copy.deepcopy(self._parameters(), memo))
-        twin._restore(copy.deepcopy(self._state(), memo))
-        return twin
+    def __getstate__(self) -> dict[str, Any]:
+        """For ``copy.deepcopy``. A compiled graph cannot be copied, so the copy builds its own."""
+        return vars(self) | {"_learner": None, "_saved_variables": self._state()["variables"]}
 
     @property
     def config(self) -> DQNConfig:
@@ -95,29 +123,64 @@ class DQN(Saveable):
     @property
     def q_network(self) -> Any:
         """The Keras model that is being trained. ``policy_`` may hold older, better weights."""
-        return self._networks_at_rest().q_network
+        return self._networks().q_network
 
     @property
     def target_q_network(self) -> Any:
-        return self._networks_at_rest().target_q_network
+        return self._networks().target_q_network
 
     def act(self, state: Any) -> int:
-        """The greedy action in ``state``."""
+        """The action a that maximises Q(s, a).
+
+        Parameters
+        ----------
+        state : array or int
+            One state, as the environment gives it.
+
+        Returns
+        -------
+        action : int
+            It can go straight to the environment's ``step``.
+        """
         self._check_started()
         return self.policy_.act(state)
 
     def q_values(self, states: Any) -> np.ndarray:
-        """Q(s, a) for every action: (actions,) for one state, (m, actions) for m."""
+        """Q(s, a) for every action.
+
+        Parameters
+        ----------
+        states : array, DataFrame or int
+            One state, or m of them.
+
+        Returns
+        -------
+        Q : array of shape (actions,) or (m, actions)
+            The return that is expected from each action.
+        """
         self._check_started()
         return self.policy_.q_values(states)
 
     def train(
         self, env: Environment, max_steps: int | None = None, *, compute_loss: "Loss | None" = None
     ) -> Self:
-        """Learn until ``env`` is solved or ``max_steps`` more are taken. A later call goes on.
+        """Learn until the task is solved or the steps run out. A later call goes on from there.
 
-        ``env`` is a Gymnasium id, an environment, or a function that makes one. ``compute_loss``
-        is your own version of that function, to learn by. Ctrl-C stops, and keeps the agent.
+        Ctrl-C stops training, and keeps the agent.
+
+        Parameters
+        ----------
+        env : str, gymnasium.Env or function
+            A Gymnasium id, an environment, or a function that makes one.
+        max_steps : int, optional
+            The most steps to take in this call. By default it is the config's.
+        compute_loss : function, optional
+            Your own version of ``compute_loss``, to learn by.
+
+        Returns
+        -------
+        self : DQN
+            The trained agent.
         """
         start = self.steps_
         scores: list[float] = []
@@ -140,7 +203,22 @@ class DQN(Saveable):
     def training(
         self, env: Environment, max_steps: int | None = None, *, compute_loss: "Loss | None" = None
     ) -> Iterator[Episode]:
-        """``train``, an episode at a time, for a loop that draws or stops as it likes."""
+        """``train``, an episode at a time, for a loop that draws or stops as it likes.
+
+        Parameters
+        ----------
+        env : str, gymnasium.Env or function
+            A Gymnasium id, an environment, or a function that makes one.
+        max_steps : int, optional
+            The most steps to take in this call. By default it is the config's.
+        compute_loss : function, optional
+            Your own version of ``compute_loss``, to learn by.
+
+        Yields
+        ------
+        episode : named tuple
+            Its last ``step``, and its ``score``, ``length``, ``epsilon`` and ``loss``.
+        """
         config = self.config
         budget = config.max_steps if max_steps is None else check_integer("max_steps", max_steps)
         if compute_loss is not None and not callable(compute_loss):
@@ -148,22 +226,21 @@ class DQN(Saveable):
         with opened(env) as game:
             with interrupt_afterwards():
                 self._meet(Spaces.of(game))
-                referee = Referee(game, config, self._validation_rng)
+                stopping = EarlyStopping(game, config, self._validation_rng)
                 if self._validations:
                     # Its old score may come from another environment, such as one without wind.
-                    referee.validate(self.policy_, self.steps_)
+                    stopping.validate(self.policy_, self.steps_)
             stop, self.stopped_by_ = self.steps_ + budget, None
             while not self.stopped_by_:
                 with interrupt_afterwards():
                     trials = self.steps_ // config.validate_every
-                    episode = self._play_and_learn(game, stop, compute_loss)
+                    episode = self._play_episode(game, stop, compute_loss)
                     if self.steps_ // config.validate_every > trials or self.steps_ == stop:
-                        self._validate(referee, last=self.steps_ == stop)
+                        self._validate(stopping, last=self.steps_ == stop)
                 if episode:
                     yield episode
-            self._networks_at_rest()
 
-    def _play_and_learn(self, env: gym.Env, stop: int, loss: "Loss | None") -> Episode | None:
+    def _play_episode(self, env: gym.Env, stop: int, loss: "Loss | None") -> Episode | None:
         """One ε-greedy episode, with a round of learning every few steps. None if cut short."""
         config, spaces, rng, buffer = self.config, self._latest.spaces, self._rng, self.buffer_
         enough = min(config.learning_starts, config.buffer_size)
@@ -172,24 +249,25 @@ class DQN(Saveable):
         while not (terminated or truncated):
             if self.steps_ == stop:
                 return None
-            action = epsilon_greedy(self._latest.forward(state), self.epsilon_, rng)
+            # Act, and store what happened.
+            action = epsilon_greedy.unchecked(self._latest.forward(state), self.epsilon_, rng)
             observation, reward, terminated, truncated, _ = env.step(spaces.first_action + action)
             next_state, reward = spaces.checked(observation), float(reward)
             if not math.isfinite(reward):
                 raise ValueError(f"The environment paid a reward of {reward} in state {state}.")
             store_transition(buffer, state, action, reward, next_state, terminated, truncated)
             state, score, self.steps_ = next_state, score + reward, self.steps_ + 1
+
             if self.steps_ % config.steps_per_round == 0 and len(buffer) >= enough:
                 self._learn(loss)
 
         episode = Episode(self.steps_, score, self.steps_ - start, self.epsilon_, self._loss)
         self._episodes.append(episode)
-        floor = min(config.epsilon_end, config.epsilon_start)
-        self.epsilon_ = max(floor, self.epsilon_ * config.epsilon_decay)
+        self.epsilon_ = decay_epsilon(self.epsilon_, config.epsilon_decay, config.epsilon_end)
         return episode
 
     def _learn(self, loss: "Loss | None") -> None:
-        """Update the networks on a round of mini-batches, and act on the result from now on."""
+        """Sample a round of mini-batches, and update the networks on each."""
         config, spaces = self.config, self._latest.spaces
         if not self._rounds and config.standardize and spaces.first_state is None:
             self._start(spaces, *_mean_and_scale([each.state for each in self.buffer_]))
@@ -198,25 +276,32 @@ class DQN(Saveable):
         batches = batches._replace(
             state=spaces.inputs(batches.state), next_state=spaces.inputs(batches.next_state)
         )
-        self._loss, weights = self._networks().learn(batches, k, loss)
-        if not (math.isfinite(self._loss) and np.isfinite(weights[-1]).all()):
+        learner = self._networks()
+        earlier = learner.outcome() if config.overlap else None
+        learner.learn(batches, k, loss)
+        self._adopt(*(earlier or learner.outcome()))
+
+    def _adopt(self, loss: float, weights: list[np.ndarray]) -> None:
+        """Act on these weights from now on, and take them into the running mean."""
+        self._loss = loss
+        if not (math.isfinite(loss) and np.isfinite(weights[-1]).all()):
             raise FloatingPointError(
-                f"Learning diverged at step {self.steps_:,}: the loss is {self._loss}. Start a new "
+                f"Learning diverged at step {self.steps_:,}: the loss is {loss}. Start a new "
                 "agent with a lower learning_rate or smaller rewards, or check your compute_loss."
             )
         self._rounds += 1
-        rate = 1 / min(config.average_over, self._rounds)
+        rate = 1 / min(self.config.average_over, self._rounds)
         mean = [m + rate * (w - m) for m, w in zip(self._average.weights, weights, strict=True)]
         self._latest = replace(self._latest, weights=weights)
         self._average = replace(self._latest, weights=mean if rate < 1 else weights)
         if not self._validations:
             self.policy_ = self._average
 
-    def _validate(self, referee: Referee, last: bool) -> None:
+    def _validate(self, stopping: EarlyStopping, last: bool) -> None:
         """Try the current policy, keep the best, and decide whether to stop."""
-        validation = referee.validate(self._average, self.steps_)
+        validation = stopping.validate(self._average, self.steps_)
         self._validations.append(validation)
-        self.policy_ = referee.winner(self._average) if last else referee.best
+        self.policy_ = stopping.winner(self._average) if last else stopping.best
         if validation.solved and self.config.stop_when_solved:
             self.stopped_by_ = "solved"
         elif last:
@@ -235,7 +320,7 @@ class DQN(Saveable):
 
     def _start(self, spaces: Spaces, mean: np.ndarray, scale: np.ndarray) -> None:
         """Initialise the network at random, as a first guess of Q."""
-        from tfml.rl.learner import Learner
+        from tfml.rl.dqn.learner import Learner
 
         self._learner = Learner(self.config, spaces, self._seed, mean, scale)
         guess = GreedyPolicy(spaces, self._learner.q_network.get_weights(), mean, scale)
@@ -245,19 +330,13 @@ class DQN(Saveable):
         """A loaded agent builds them when first asked, so that it can play without TensorFlow."""
         self._check_started()
         if self._learner is None:
-            from tfml.rl.learner import Learner
+            from tfml.rl.dqn.learner import Learner
 
             latest = self._latest
             learner = Learner(self.config, latest.spaces, self._seed, latest.mean, latest.scale)
-            for variable, value in zip(learner.variables, self._saved_variables, strict=True):
-                variable.assign(value)
+            learner.restore(self._saved_variables)
             self._learner, self._saved_variables = learner, []
         return self._learner
-
-    def _networks_at_rest(self) -> "Learner":
-        learner = self._networks()
-        learner.finish()
-        return learner
 
     def _check_started(self) -> None:
         if not hasattr(self, "policy_"):
@@ -265,9 +344,8 @@ class DQN(Saveable):
 
     def _state(self) -> dict[str, Any]:
         state = {name.strip("_"): getattr(self, name) for name in _SAVED if hasattr(self, name)}
-        live = self._learner and [v.numpy() for v in self._networks_at_rest().variables]
         return state | {
-            "variables": live or self._saved_variables,
+            "variables": self._learner.state() if self._learner else self._saved_variables,
             "episodes": np.rec.fromrecords(self._episodes) if self._episodes else [],
             "validations": [tuple(each) for each in self._validations],
         }

@@ -6,7 +6,9 @@ from tfml.rl import (
     build_q_network,
     build_state_action_network,
     compute_loss,
+    decay_epsilon,
     double_q,
+    epsilon_greedy,
     for_every_action,
     soft_update,
 )
@@ -78,3 +80,21 @@ def test_the_first_network_takes_twelve_inputs_once_per_action():
     state = np.linspace(-1, 1, 8)
     one_by_one = network(np.hstack([np.tile(state, (4, 1)), np.eye(4)]))
     np.testing.assert_allclose(for_every_action(network, 4)(state[None])[0], one_by_one[:, 0], 1e-4)
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.4, 1])
+def test_epsilon_greedy_explores_every_action_evenly(epsilon):
+    rng = np.random.default_rng(0)
+    actions = [epsilon_greedy([[1, 9, 3, 2]], epsilon, rng) for _ in range(4000)]
+    expected = epsilon / 4 + (1 - epsilon) * np.array([0, 1, 0, 0])
+    np.testing.assert_allclose(np.bincount(actions, minlength=4) / 4000, expected, atol=0.03)
+
+
+def test_epsilon_greedy_refuses_several_states():
+    with pytest.raises(ValueError, match="one state's"):
+        epsilon_greedy([[1, 2], [3, 9]], 0, np.random.default_rng(0))
+
+
+@pytest.mark.parametrize(("before", "after"), [(1, 0.5), (0.15, 0.1), (0.1, 0.1), (0.04, 0.04)])
+def test_epsilon_decays_to_its_end_and_never_rises(before, after):
+    assert decay_epsilon(before, 0.5, 0.1) == after

@@ -1,0 +1,1 @@
+"""Small problems, solved exactly with a table of Q-values. None of this loads TensorFlow."""
