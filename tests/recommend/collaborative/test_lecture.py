@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -176,3 +179,13 @@ def test_folding_in_ignores_unrated_nans_at_any_penalty(lambda_, expected):
     X, y = [[0], [1], [np.nan]], [1, 3, np.nan]
     w, b = recommend.fold_in_user(X, y, [1, 1, 0], [0, 0, np.nan], lambda_)
     assert [*w, b] == pytest.approx(expected)
+
+
+def test_a_finished_fit_leaves_no_graph_behind_to_hold_its_variables():
+    ratings, kind = read_ratings([(1, 1), (1, 2), (2, 1)], [5, 1, 3])
+    trainer = Trainer(ratings, kind, Settings(2, 1.0, 0, True, 0.1, None), np.random.default_rng(0))
+    list(trainer.steps(lambda_=1.0, count=2))
+    graph = weakref.ref(trainer.step.graph)
+    del trainer
+    gc.collect()
+    assert graph() is None

@@ -9,10 +9,15 @@ from typing import Any
 from tfml.backend import tf
 
 BLOCK = 8192  # Pairs whose vectors fit in the cache together.
+MATRIX, VECTOR = tf.TensorSpec([None, None]), tf.TensorSpec([None])
+PAIRS = tf.TensorSpec([None, 2], tf.int64)
 
 
-def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
-    """w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ for each row (i, j) of ``pairs``, in int64. X, W and b are float32.
+# TensorFlow keeps for ever each graph that has a custom gradient in it, with all its variables.
+# So this one is a graph of its own, with no variables, traced once for every size.
+@tf.function(autograph=False, input_signature=[MATRIX, MATRIX, VECTOR, PAIRS])
+def pair_predictions(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.Tensor:
+    """w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ for each row (i, j) of ``pairs``.
 
     Left to itself, the tape would keep a copy of both vectors for every rating. We tell it the
     short way back: with the incoming gradients in a sparse matrix E, ∂X = E W and ∂W = Eᵀ X.
@@ -21,29 +26,19 @@ def pair_predictions(X: Any, W: Any, b: Any, pairs: tf.Tensor) -> tf.Tensor:
     @tf.custom_gradient
     def predictions(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor) -> tuple[tf.Tensor, Any]:
         def backward(errors: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            E = tf.SparseTensor(pairs, errors, (X.shape[0], W.shape[0]))
-            db = tf.math.unsorted_segment_sum(errors, pairs[:, 1], W.shape[0])
+            shape = [tf.shape(each, tf.int64)[0] for each in (X, W)]
+            E = tf.SparseTensor(pairs, errors, shape)
             # From 32 columns on, this product is much slower. The default X and W have 31.
             dX = tf.sparse.sparse_dense_matmul(E, W)
             dW = tf.sparse.sparse_dense_matmul(E, X, adjoint_a=True)
-            return dX, dW, db
+            return dX, dW, tf.math.unsorted_segment_sum(errors, pairs[:, 1], shape[1])
 
-        z = _forward(tf.stop_gradient(X), tf.stop_gradient(W), tf.stop_gradient(b), pairs)
-        return tf.ensure_shape(z, pairs.shape[:1]), backward
+        return tf.stop_gradient(_in_blocks(X, W, b, pairs)), backward
 
-    return predictions(*map(tf.convert_to_tensor, (X, W, b)))
+    return predictions(X, W, b)
 
 
-@tf.function(
-    autograph=False,
-    input_signature=[
-        tf.TensorSpec([None, None]),
-        tf.TensorSpec([None, None]),
-        tf.TensorSpec([None]),
-        tf.TensorSpec([None, 2], tf.int64),
-    ],
-)
-def _forward(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.Tensor:
+def _in_blocks(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.Tensor:
     """The predictions, a block at a time, so that the gathered vectors stay in the cache."""
 
     def one_block(k: tf.Tensor, done: tf.TensorArray) -> tuple[tf.Tensor, tf.TensorArray]:
