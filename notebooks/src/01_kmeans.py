@@ -26,6 +26,7 @@ from tfml.cluster import (
     kmeans_steps,
 )
 from tfml.datasets import load_bodies, load_penguins
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, LIGHT_GREY, slider, use_style
 from tfml.plots.kmeans import draw_clusters, draw_trails
 
@@ -42,8 +43,18 @@ use_style()
 #    $\mu_k = \frac{1}{|C_k|} \sum_{i \in C_k} x^{(i)}$, where $C_k$ holds the $i$ with
 #    $c^{(i)} = k$.
 #
-# Each step is one line of NumPy. Our examples are the bills of penguins, with the species hidden.
+# Each step is a few lines of NumPy. Here is tfml's own code for them, under the course's names.
 # The code calls $c$ `idx`. The tour lists the rest of the [notation](00_tour.ipynb#Notation).
+
+# %%
+show_source(find_closest_centroids)
+
+# %%
+show_source(compute_centroids)
+
+# %% [markdown]
+# The last line looks after clusters that have no examples, which we come to below. Now we take
+# each step once. Our examples are the bills of penguins, with the species hidden.
 
 # %%
 X = load_penguins()[["bill_length_mm", "bill_depth_mm"]].dropna().to_numpy()
@@ -51,22 +62,14 @@ bill = {"xlabel": "bill length (mm)", "ylabel": "bill depth (mm)", "aspect": "eq
 K = 3
 start = np.array([[35.0, 13.0], [52.0, 13.0], [58.0, 21.0]])  # A poor guess, on purpose.
 
-idx = ((X[:, None] - start) ** 2).sum(axis=2).argmin(axis=1)  # Step 1
-centroids = np.array([X[idx == k].mean(axis=0) for k in range(K)])  # Step 2
+idx = find_closest_centroids(X, start)  # Step 1
+centroids = compute_centroids(X, idx, K)  # Step 2
 
 print(f"{len(X)} penguins; cluster sizes {np.bincount(idx)}; the centroids move to")
 print(centroids.round(1))
 
 # %% [markdown]
-# The library has the two steps under the course's names. They give the same answers, without
-# building an array of $m \times K \times n$ differences.
-
-# %%
-print(np.array_equal(find_closest_centroids(X, start), idx))
-print(np.allclose(compute_centroids(X, idx, K), centroids))
-
-# %% [markdown]
-# `kmeans_steps` repeats them, and hands back the state after every half-step.
+# `kmeans_steps` repeats the two steps, and hands back the state after every half-step.
 
 # %%
 steps = list(kmeans_steps(X, start))
@@ -101,7 +104,11 @@ slider(show, half_step=(range(1, len(steps) + 1), 6))
 #
 # $$J(c^{(1)}, \dots, c^{(m)}, \mu_1, \dots, \mu_K)
 #   = \frac{1}{m} \sum_{i=1}^m \lVert x^{(i)} - \mu_{c^{(i)}} \rVert^2$$
-#
+
+# %%
+show_source(distortion)
+
+# %% [markdown]
 # Step 1 is the best choice of the $c$ with the $\mu$ held still. Step 2 is the best choice of the
 # $\mu$ with the $c$ held still. So neither can raise $J$. If yours ever rises, you have a bug.
 

@@ -12,6 +12,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from tfml.cluster import KMeans, best_of_restarts, compare_k, elbow
+from tfml.cluster.kmeans import estimator
+
+
+@pytest.fixture(params=["lecture", "margins"])
+def either_way(request, monkeypatch):
+    """A fit chooses its way by the size of the job. This makes it take each in turn."""
+    monkeypatch.setattr(estimator, "_SMALL", np.inf if request.param == "lecture" else 0)
 
 
 @pytest.fixture
@@ -27,6 +34,7 @@ def test_estimator_checks():
 
 
 @pytest.mark.parametrize("options", [{"tol": 0}, {"tol": 1e-3}, {"tol": 0, "max_iter": 3}])
+@pytest.mark.usefixtures("either_way")
 def test_same_start_gives_scikit_learns_answer(options):
     X = np.random.default_rng(0).normal(size=(3000, 4))
     ours = KMeans(10, init=X[:10], **options).fit(X)
@@ -39,6 +47,7 @@ def test_same_start_gives_scikit_learns_answer(options):
     assert ours.converged_ == ("max_iter" not in options)
 
 
+@pytest.mark.usefixtures("either_way")
 def test_random_init_is_the_notes_hundred_restarts():
     X = np.random.default_rng(0).random((100, 2))
     model = KMeans(9, init="random", random_state=4).fit(X)
@@ -59,12 +68,14 @@ def test_default_finds_unequal_and_many_clusters(sizes, side, spacing):
     assert right[KMeans] == 6 > right[cluster.KMeans]
 
 
+@pytest.mark.usefixtures("either_way")
 def test_refine_leaves_a_local_optimum():
     X, start = [[0], [1], [10], [11], [20], [21]], [[0], [1], [15]]
     assert KMeans(3, init=start).fit(X).distortion_ == pytest.approx(101 / 6)
     assert KMeans(3, init=start, refine=True).fit(X).distortion_ == pytest.approx(0.25)
 
 
+@pytest.mark.usefixtures("either_way")
 def test_an_empty_cluster_is_repaired():
     X = [[10], [20], [30]]
     model = KMeans(3, init=[[40], [0], [10]]).fit(X)
@@ -73,6 +84,7 @@ def test_an_empty_cluster_is_repaired():
 
 
 @pytest.mark.parametrize("init", ["k-means++", "random"])
+@pytest.mark.usefixtures("either_way")
 def test_duplicates(init):
     X = np.c_[[0.1, 0.1, 0.1, 6, 6, 9]]
     assert_allclose(np.sort(KMeans(3, init=init).fit(X).cluster_centers_[:, 0]), [0.1, 6, 9])
@@ -80,6 +92,7 @@ def test_duplicates(init):
         KMeans(4, init=init).fit(X)
 
 
+@pytest.mark.usefixtures("either_way")
 def test_tied_restarts_repeat_and_leave_global_state_alone():
     square, before = [[0, 0], [0, 1], [1, 0], [1, 1]], np.random.get_state()[1:3]
     fits = {tuple(KMeans(2, init="random", random_state=0).fit_predict(square)) for _ in range(3)}
@@ -88,6 +101,7 @@ def test_tied_restarts_repeat_and_leave_global_state_alone():
 
 
 @pytest.mark.parametrize(("scale", "offset"), [(1, 1e9), (1e-120, 0), (1e120, 0)])
+@pytest.mark.usefixtures("either_way")
 def test_offset_and_scale_change_nothing(frame, scale, offset):
     model = KMeans(3, n_init=1, random_state=0)
     assert_array_equal(model.fit_predict(frame * scale + offset), model.fit_predict(frame))

@@ -1,18 +1,24 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
 
 from tfml.cluster import (
     best_of_restarts,
+    cluster_sums,
     compute_centroids,
     distortion,
+    draw_by_weight,
     find_closest_centroids,
     init_centroids,
     kmeans_plus_plus,
     kmeans_steps,
+    restart_empty_clusters,
 )
 
 POINTS = [[0, 0], [0, 2], [4, 0], [6, 0]]
@@ -21,7 +27,7 @@ tables = arrays(float, shapes, elements=st.integers(-50, 50), fill=st.nothing())
 
 
 def plain_closest(X, centroids):
-    return ((X[:, None] - centroids) ** 2).sum(axis=2).argmin(axis=1)
+    return cdist(X, centroids, "sqeuclidean").argmin(axis=1)
 
 
 def test_worked_example():
@@ -30,6 +36,7 @@ def test_worked_example():
     assert distortion(POINTS, idx, [[0, 0], [4, 0]]) == 2
     centroids = compute_centroids(POINTS, idx, 2)
     assert centroids.tolist() == [[0, 1], [5, 0]]
+    assert cluster_sums(POINTS, idx, 3).tolist() == [[0, 2], [10, 0], [0, 0]]
     assert distortion(POINTS, idx, centroids) == 1
 
 
@@ -40,7 +47,7 @@ def test_ties_go_to_the_lowest_centroid(X, K):
 
 
 @pytest.mark.parametrize(("m", "n", "K"), [(40_000, 2, 5), (2000, 1, 700), (300, 500, 17)])
-def test_assignment_is_the_formula(m, n, K):
+def test_assignment_agrees_with_scipy(m, n, K):
     X = np.random.default_rng(0).normal(size=(m, n))
     assert_array_equal(find_closest_centroids(X, X[:K] / 2), plain_closest(X, X[:K] / 2))
 
@@ -68,6 +75,36 @@ def test_empty_clusters_go_to_different_badly_served_examples():
     assert centroids.tolist() == [[6], [21], [0]]
 
 
+def test_the_given_centroids_are_left_alone():
+    X, start = np.array([[1.0], [9.0]]), np.array([[0.0], [99.0]])
+    assert restart_empty_clusters(X, [0, 0], start).tolist() == [[0], [9]]
+    next(kmeans_steps(X, start)).centroids[:] = -1
+    assert start.tolist() == [[0], [99]]
+
+
+def test_means_keep_their_digits_far_from_zero():
+    X = np.full((200_000, 2), 1.7e9 + 0.1)
+    assert_array_equal(compute_centroids(X, np.zeros(len(X)), 1), X[:1])
+
+
+def test_long_tables_go_in_blocks():
+    rng = np.random.default_rng(0)
+    X, centroids = rng.random((30_000, 8)), rng.random((64, 8))
+    tracemalloc.start()
+    idx = find_closest_centroids(X, centroids)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 2 * X.nbytes  # All the differences at once would be 64 times X.
+    assert_allclose(cluster_sums(X, idx, 64), [X[idx == k].sum(axis=0) for k in range(64)])
+    squares = cdist(X, centroids, "sqeuclidean").min(axis=1)
+    assert distortion(X, idx, centroids) == pytest.approx(squares.mean())
+
+
+def test_draws_follow_their_weights():
+    shares = np.bincount(draw_by_weight([0, 1, 0, 3, 0], 10_000, 0), minlength=5) / 10_000
+    assert_allclose(shares, [0, 0.25, 0, 0.75, 0], rtol=0.08)
+
+
 @given(tables, st.integers(1, 4))
 def test_distortion_never_rises(X, K):
     assume(len(np.unique(X, axis=0)) >= K)
@@ -93,7 +130,7 @@ def test_every_half_step_is_the_lecture_step_in_full(m, K, outliers):
 
 
 @pytest.mark.parametrize("m", [200, 1000])
-def test_restarts_side_by_side_equal_restarts_in_turn(m):
+def test_restarts_keep_the_lowest_end(m):
     X = np.random.default_rng(0).random((m, 2))
     rng = np.random.default_rng(1)
     ends = [list(kmeans_steps(X, init_centroids(X, 7, rng)))[-1] for _ in range(12)]
@@ -126,6 +163,9 @@ def test_kmeans_plus_plus_never_repeats_a_point(far):
         (lambda: compute_centroids(POINTS, [1, 1, 2, 2], 2), "from 0 to 1, but row 2 has 2"),
         (lambda: distortion(POINTS, [0, -1, 0, 0], [[0, 0]]), "row 1 has -1"),
         (lambda: init_centroids(POINTS, 5), "K=5 is more than the number of examples"),
+        (lambda: kmeans_plus_plus([[1e200], [0]], 2), "Rescale"),
+        (lambda: draw_by_weight([1, -2], 1), "weights must not be negative"),
+        (lambda: draw_by_weight([0, 0], 1), "weights must not all be 0"),
     ],
 )
 def test_bad_input_is_named(call, message):

@@ -81,18 +81,26 @@ WRONG = {
         (None, {"range(10)": "range(1)"}),
     ],
 }
-WARNED = "it differs only on an empty cluster, which earns a note"
+GENERATOR = "the checker always passes a generator"
+SETTLED = "every run settles within six rounds"
 SURVIVORS = {
     "find_closest_centroids": {
-        "differences = X[:, None, :] - centroids": "broadcasting adds the axis",
-        "distances = np.mean(differences ** 2, axis=2)": "the nearest is still nearest",
+        "return (differences ** 2).mean(axis=2).argmin(axis=1)": "the nearest is still nearest",
     },
     "compute_centroids": {
-        "return centroids": "a list of rows is as good as an array",
-        "centroids.append(members.mean(axis=0))": WARNED,
-        "centroids.append(members.mean(axis=0) if len(members) else X)": WARNED,
-        "centroids.append(members.mean(axis=0) if len(members) else K[0])": WARNED,
-        "centroids.append(members.mean(axis=0) if len(members) else X[1])": "any example will do",
-        "centroids.append(members.mean(axis=0) if len(members) else X[-1])": "any example will do",
+        "for k in idx:": "it works out each mean several times",
+        "centroids = np.ones((K, X.shape[1]))": "every row is replaced",
+        "first = members[-1]": "any member will do",
+    },
+    "distortion": {"return np.sum(differences ** 2) / len(X)": "a NumPy float"},
+    "init_centroids": {"chosen = rng.choice(len(X), size=K, replace=False)": GENERATOR},
+    "best_of_restarts": {
+        "def best_of_restarts(X, K, n_init=99, rng=None):": "the checker always passes n_init",
+        "def best_of_restarts(X, K, n_init=101, rng=None):": "the checker always passes n_init",
+        "rng = rng": GENERATOR,
+        "without if np.array_equal(idx, previous):": "further rounds change nothing",
+        "if cost <= lowest:": "another run with the same J",
+        "for _ in range(299):": SETTLED,
+        "for _ in range(301):": SETTLED,
     },
 }

@@ -91,6 +91,8 @@ def usable_start(X: np.ndarray, centroids: np.ndarray) -> dict[str, Any]:
 def usable_weights(weights: np.ndarray) -> None:
     if weights.min() < 0:
         raise ValueError(f"weights must not be negative, but one is {weights.min():g}.")
+    if not weights.any():
+        raise ValueError("weights must not all be 0, or there is nothing to draw.")
 
 
 def _matching(X: Any, centroids: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -277,9 +277,9 @@ def best_of_restarts(X: Array, K: int, n_init: int = 100, rng: Any = None) -> tu
             previous, idx = idx, find_closest_centroids(X, centroids)
             if np.array_equal(idx, previous):
                 break
-        J = distortion(X, idx, centroids)
-        if lowest > J:
-            lowest, best = J, (centroids, idx)
+        cost = distortion(X, idx, centroids)
+        if cost < lowest:
+            lowest, best = cost, (centroids, idx)
     return best
 
 

@@ -16,7 +16,12 @@ import numpy as np
 from tfml._base.blocks import blocks, shifted_blocks
 from tfml._base.progress import progress_bar
 from tfml.cluster.kmeans._fast.rough_distances import RoughDistances
-from tfml.cluster.kmeans.lecture import cluster_sums, compute_centroids, distortion
+from tfml.cluster.kmeans.lecture import (
+    cluster_sums,
+    compute_centroids,
+    distortion,
+    restart_empty_clusters,
+)
 from tfml.cluster.kmeans.runs import Clustering, Limits, better
 
 _PAIRS = 2**20  # Examples times runs that are in progress at once.
@@ -59,10 +64,9 @@ class MarginRuns:
 
     def iterations(self, limits: Limits) -> Iterator[None]:
         self._assign(self.active)
-        self._recount(self.active)
         for _ in range(limits.max_iter):
             movement = self._move_to(self._means())
-            self._transfer(*self._assign(self.active))
+            self._assign(self.active)
             self.n_iter += self.active
             self.active &= ~limits.converged(self.changed, movement, self.counts)
             yield
@@ -79,7 +83,7 @@ class MarginRuns:
         moved = self.centroids.copy()
         moved[run] = compute_centroids.unchecked(self.X, best.idx, self.K)
         self._move_to(moved)
-        self._transfer(*self._assign(np.arange(len(ends)) == run))
+        self._assign(np.arange(len(ends)) == run)  # This keeps best.idx, a view, up to date.
         return best._replace(centroids=moved[run].copy())
 
     def _end(self, run: int) -> Clustering:
@@ -87,8 +91,8 @@ class MarginRuns:
         J, converged = distortion.unchecked(self.X, idx, centroids), not self.active[run]
         return Clustering(centroids, self.counts[run], J, self.X, idx, n_iter, converged)
 
-    def _assign(self, which: np.ndarray) -> tuple[np.ndarray, ...]:
-        """Step 1 in these runs. Returns the run, row, old cluster and new one of each change."""
+    def _assign(self, which: np.ndarray) -> None:
+        """Step 1 in these runs, with their new sums and counts."""
         m = len(self.X)
         unsafe = self.safe_until <= np.where(which, self.travelled, -np.inf)[:, None]
         # Picking rows out takes time as well: if most of a run's are due, take them all.
@@ -102,13 +106,16 @@ class MarginRuns:
         moved = np.flatnonzero(new != old)
         self.idx.ravel()[due[moved]] = new[moved]
         self.changed[which] = np.bincount(runs[moved], minlength=len(which))[which] > 0
-        return runs[moved], rows[moved], old[moved], new[moved]
+        if self.counts.any():
+            self._transfer(runs[moved], rows[moved], old[moved], new[moved])
+        else:
+            self._recount(which)
 
     def _means(self) -> np.ndarray:
         """Step 2 in the runs that are still going."""
         means = self.origin + self.sums / np.maximum(self.counts, 1)[..., None]
         for run in np.flatnonzero(self.active & ~self.counts.all(axis=1)):  # A cluster is empty.
-            means[run] = compute_centroids.unchecked(self.X, self.idx[run], self.K)
+            means[run] = restart_empty_clusters.unchecked(self.X, self.idx[run], means[run])
         return np.where(self.active[:, None, None], means, self.centroids)
 
     def _move_to(self, centroids: np.ndarray) -> np.ndarray:
@@ -119,9 +126,10 @@ class MarginRuns:
         self.centroids = centroids
         return movements.sum(axis=1)
 
-    def _transfer(self, *changes: np.ndarray) -> None:
+    def _transfer(
+        self, runs: np.ndarray, rows: np.ndarray, old: np.ndarray, new: np.ndarray
+    ) -> None:
         """Take examples out of their old sums and into their new."""
-        runs, rows, old, new = changes
         sums, counts = self.sums.reshape(-1, self.X.shape[1]), self.counts.ravel()
         old, new = runs * self.K + old, runs * self.K + new
         counts += np.bincount(new, minlength=len(counts)) - np.bincount(old, minlength=len(counts))

@@ -9,23 +9,6 @@ from tfml.exercises import Mistake
 from tfml.exercises.bank.chance import draws_from_rng
 from tfml.exercises.declaration import Exercise
 
-
-def best_of_restarts(X: np.ndarray, K: int, n_init: int, rng: np.random.Generator) -> tuple:
-    # Your own four functions can stand in for the library's.
-    runs = []
-    for _ in range(n_init):
-        centroids = cluster.init_centroids(X, K, rng)
-        idx = cluster.find_closest_centroids(X, centroids)
-        settled = False
-        while not settled:
-            centroids = cluster.compute_centroids(X, idx, K)
-            previous, idx = idx, cluster.find_closest_centroids(X, centroids)
-            settled = np.array_equal(idx, previous)
-        runs.append((cluster.distortion(X, idx, centroids), centroids, idx))
-    _, centroids, idx = min(runs, key=lambda run: run[0])
-    return centroids, idx
-
-
 # Each has many local optima. From every start, k-means settles within six rounds and never meets a
 # tie or an empty cluster, which answers may fairly treat in different ways.
 LINE = [[27, 9, 13, 1, 0, 28, 6, 22]]
@@ -80,17 +63,10 @@ def run_kept(function: Callable, X: np.ndarray, K: int, n_init: int) -> dict:
 
 
 exercise = Exercise(
-    best_of_restarts,
-    reference=cluster.best_of_restarts,
+    cluster.best_of_restarts,
     edge_cases=CASES,
     observe=run_kept,
-    may_use=[
-        cluster.compute_centroids,
-        cluster.distortion,
-        cluster.find_closest_centroids,
-        cluster.init_centroids,
-        cluster.kmeans_steps,
-    ],
+    may_use=[cluster.kmeans_steps],
     hints=[
         "Loop n_init times. Each time, draw a new start with init_centroids(X, K, rng).",
         "From each start, repeat the two steps until idx stops changing. Then work out J.",
@@ -100,22 +76,22 @@ exercise = Exercise(
         Mistake(
             "keeps last",
             "You return the last run, whatever its cost; keep the one with the lowest J.",
-            {"min(runs, key=lambda run: run[0])": "runs[-1]"},
+            {"cost < lowest": "True"},
         ),
         Mistake(
             "keeps worst",
             "You keep the run with the highest J; the best run has the lowest.",
-            {"min(": "max("},
+            {"np.inf": "-np.inf", "cost < lowest": "cost > lowest"},
         ),
         Mistake(
             "same start each time",
             "Your result is always the first run's: draw a new start inside the loop, and compare.",
-            {"= cluster.init_centroids": "= start = start if runs else cluster.init_centroids"},
+            {"= init_centroids": "= start = start if lowest < np.inf else init_centroids"},
         ),
         Mistake(
             "rng ignored",
             "Your starts do not come from rng; pass it on to init_centroids, and use it there.",
-            {"init_centroids(X, K, rng)": "init_centroids(X, K, np.random.default_rng(0))"},
+            {"default_rng(rng)": "default_rng(0)"},
         ),
     ],
 )

@@ -6,14 +6,7 @@ from tfml import cluster
 from tfml.exercises import Draw, Mistake, Note
 from tfml.exercises.declaration import Exercise
 
-
-def compute_centroids(X: np.ndarray, idx: np.ndarray, K: int) -> np.ndarray:
-    centroids = []
-    for k in range(K):
-        members = X[idx == k]
-        # An empty cluster has no mean, so it starts again at an example.
-        centroids.append(members.mean(axis=0) if len(members) else X[0])
-    return np.array(centroids)
+MEAN = "first + (members - first).mean(axis=0)"
 
 
 def inputs(draw: Draw) -> tuple:
@@ -23,8 +16,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    compute_centroids,
-    reference=cluster.compute_centroids,
+    cluster.compute_centroids,
     inputs=inputs,
     hints=[
         "Go through the clusters, k = 0 to K - 1. Each gives one row of the result.",
@@ -36,24 +28,24 @@ exercise = Exercise(
             "no axis",
             "You averaged all of a cluster's numbers into one; axis=0 keeps the features apart.",
             [
-                {"members.mean(axis=0)": "np.full(X.shape[1], members.mean())"},
-                {"mean(axis=0)": "mean()"},
+                {MEAN: "members.mean()"},
+                lambda X, idx, K: np.array([X[idx == k].mean() for k in range(K)]),
             ],
         ),
         Mistake(
             "sum for mean",
             "You added up each cluster's examples, but did not divide by how many there are.",
-            {".mean(": ".sum("},
+            {MEAN: "members.sum(axis=0)"},
         ),
         Mistake(
             "divided by m",
             "You divided by m, the number of all examples; divide by the size of the cluster.",
-            {"mean(axis=0)": "sum(axis=0) / len(X)"},
+            {MEAN: "members.sum(axis=0) / len(X)"},
         ),
         Mistake(
             "median",
             "You took the median; the mean is what makes the squared distances smallest.",
-            {"members.mean(": "np.median(members, "},
+            {MEAN: "np.median(members, axis=0)"},
         ),
     ],
     notes=[

@@ -7,12 +7,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def find_closest_centroids(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
-    differences = X[:, None, :] - centroids[None, :, :]  # (m, K, n)
-    distances = np.sum(differences**2, axis=2)  # (m, K)
-    return np.argmin(distances, axis=1)
-
-
 def inputs(draw: Draw) -> tuple | None:
     n = draw.count()
     X, centroids = draw.numbers(draw.count(), n), draw.numbers(draw.count(), n)
@@ -29,8 +23,7 @@ def equally_near(
 
 
 exercise = Exercise(
-    find_closest_centroids,
-    reference=cluster.find_closest_centroids,
+    cluster.find_closest_centroids,
     inputs=inputs,
     edge_cases=[(np.array([[0.0]]), np.array([[3.0], [-1.0], [1.0]]))],
     agree=equally_near,
@@ -53,12 +46,12 @@ exercise = Exercise(
         Mistake(
             "Manhattan",
             "You added absolute differences (Manhattan distance); k-means adds their squares.",
-            {"differences**2": "np.abs(differences)"},
+            {"(differences**2)": "np.abs(differences)"},
         ),
         Mistake(
             "summed before squaring",
             "You added the differences before squaring, so they cancel; square each one first.",
-            {"**2, axis=2)": ", axis=2) ** 2"},
+            {"**2).sum(axis=2)": ".sum(axis=2) ** 2)"},
         ),
         Mistake(
             "two features only",

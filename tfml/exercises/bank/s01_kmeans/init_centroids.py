@@ -10,11 +10,6 @@ from tfml.exercises.bank.chance import ignoring_rng
 from tfml.exercises.declaration import Exercise
 
 
-def init_centroids(X: np.ndarray, K: int, rng: np.random.Generator) -> np.ndarray:
-    chosen = rng.choice(len(X), size=K, replace=False)
-    return X[chosen]
-
-
 def inputs(draw: Draw) -> tuple | None:
     m = draw.count(least=3)
     X = draw.numbers(m, draw.count())
@@ -36,8 +31,7 @@ def many_starts(function: Callable, X: np.ndarray, K: int) -> dict:
 
 
 exercise = Exercise(
-    init_centroids,
-    reference=cluster.init_centroids,
+    cluster.init_centroids,
     inputs=inputs,
     observe=many_starts,
     trials=12,
