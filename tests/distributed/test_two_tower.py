@@ -14,10 +14,11 @@ import pytest
 import tfml
 from tfml.backend import keras, tf
 from tfml.datasets import load_films, load_ratings
-from tfml.recommend import CollaborativeFilter, TwoTower, rmse, shards, streams, synthetic_ratings
+from tfml.recommend import CollaborativeFilter, TwoTower, rmse, synthetic_ratings
 from tfml.recommend.data.means import shrunk_means
 from tfml.recommend.data.rating_features import RatingFeatures
 from tfml.recommend.data.ratings import read_ratings, seen_items
+from tfml.recommend.two_tower import shards, streams
 
 PAIR = ["user", "item"]
 TABLE = synthetic_ratings(40, 30, 900, random_state=0).assign(

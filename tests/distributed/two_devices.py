@@ -15,10 +15,9 @@ from tfml.recommend import (
     TwoTower,
     build_tower,
     synthetic_ratings,
-    two_tower,
+    two_tower_cost,
     two_tower_model,
 )
-from tfml.recommend.collaborative.lecture import squared_error
 
 warnings.simplefilter("error")
 [cpu] = tf.config.list_physical_devices("CPU")
@@ -41,11 +40,11 @@ def fit(strategy, *data):
             aggregation=tf.VariableAggregation.SUM,
         )
 
-        def counting_loss(z, y):
-            count.assign_add(tf.size(z))
-            return squared_error(z, y)
+        def counting_cost(model, x_u, x_m, y, binary):
+            count.assign_add(tf.size(y))
+            return two_tower_cost(model, x_u, x_m, y, binary=binary)
 
-        with patch.object(two_tower, "squared_error", counting_loss):
+        with patch.object(two_tower_cost, "unchecked", counting_cost):
             model = TwoTower(8, hidden_layers=(16,), epochs=2, batch_size=51, random_state=0)
             model.fit(*data)
         model.predict(X)

@@ -30,5 +30,8 @@ from .retrieval.sources import Visit as Visit
 from .two_tower.estimator import TwoTower as TwoTower
 from .two_tower.lecture import build_tower as build_tower
 from .two_tower.lecture import most_similar as most_similar
+from .two_tower.lecture import predict_from_vectors as predict_from_vectors
 from .two_tower.lecture import sq_dist as sq_dist
+from .two_tower.lecture import two_tower_cost as two_tower_cost
 from .two_tower.lecture import two_tower_model as two_tower_model
+from .two_tower.lecture import unit_vectors as unit_vectors

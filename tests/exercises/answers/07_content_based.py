@@ -49,6 +49,16 @@ WRONG = {
         ),
     ],
 }
+SEEDS = ["2 ** 31"] + [
+    f"rng.integers({high})"
+    for high in (2, 31, "2 * 31", "3 ** 31", "1 ** 31", "2 ** 32", "2 ** 30")
+]
 SURVIVORS = {
-    "most_similar": {"distances = np.mean((V - V[i]) ** 2, axis=1)": "the order is the same"}
+    "build_tower": {
+        "tower = keras.Sequential()": "the name is an option that learners do not see",
+        "tower.add(keras.layers.Dense(num_outputs))": "the first weights need no seed",
+        "tower.add(keras.layers.Dense(units, activation='relu'))": "the first weights need no seed",
+    }
+    | {f"return keras.initializers.GlorotUniform(int({s}))": "any seed will do" for s in SEEDS},
+    "most_similar": {"nearest = top_k(-distances, k + 2)": "the extra one is cut off"},
 }

@@ -1,7 +1,6 @@
 """The features that come from ratings: each item's average, and each user's taste by genre."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -64,18 +63,6 @@ def user_columns(sums: np.ndarray, shrinkage: float) -> np.ndarray:
     return np.hstack([average, np.log1p(counts[:, :1]), taste])
 
 
-@dataclass(frozen=True)
-class Batch:
-    """Some ratings, with each of their users and items listed once."""
-
-    users: np.ndarray
-    items: np.ndarray
-    user: np.ndarray  # For each rating, a position in users.
-    item: np.ndarray
-    user_columns: np.ndarray
-    item_columns: np.ndarray
-
-
 class RatingFeatures:
     """Running totals of the training ratings, from which any batch can be taken away again.
 
@@ -96,13 +83,13 @@ class RatingFeatures:
         """The features of every user and every item, from all the ratings."""
         return self._columns(*self.sums)
 
-    def batch(self, ratings: Ratings) -> Batch:
-        """The users and items of some of the ratings, described by all the others."""
+    def batch(self, ratings: Ratings) -> tuple[np.ndarray, np.ndarray]:
+        """For each of some ratings, its user's and its item's features, from all the others."""
         users, user = np.unique(ratings.user, return_inverse=True)
         items, item = np.unique(ratings.item, return_inverse=True)
         own = self._sums(ratings, user, len(users), item, len(items))
         others = self._columns(self.sums[0][users] - own[0], self.sums[1][items] - own[1])
-        return Batch(users, items, user, item, *others)
+        return others[0][user], others[1][item]
 
     def _sums(
         self, ratings: Ratings, user: np.ndarray, n_users: int, item: np.ndarray, n_items: int
@@ -131,8 +118,36 @@ def derived_names(genres: list[str]) -> tuple[list[str], list[str]]:
 def course_features(X: Any, y: Any, films: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The course's ``(user_features, item_features)``, from these ratings and no others.
 
-    ``films`` is indexed by item and has ``year`` and ``genres``. Each film gains its average
-    rating; each user has an average, and a taste for each genre in stars above that average.
+    Each average is drawn towards the overall mean, the more so the fewer ratings it has. The name
+    of every column that comes from the ratings begins with "ratings: ".
+
+    Parameters
+    ----------
+    X : frame or array of shape (m, 2)
+        A user id and an item id in each row.
+    y : array of shape (m,)
+        The ratings. Give the training ratings only.
+    films : DataFrame
+        It is indexed by item, and has the columns ``year`` and ``genres``.
+
+    Returns
+    -------
+    user_features : DataFrame
+        Each user's average, log(1 + their number of ratings), and their taste for each genre, in
+        stars above that average.
+    item_features : DataFrame
+        Each film's average, log(1 + its number of ratings), year and genres.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> films = pd.DataFrame({"year": [1975, 2009], "genres": ["Horror", "Family"]}, ["Jaws", "Up"])
+    >>> X = [("Al", "Jaws"), ("Al", "Up"), ("Bo", "Jaws"), ("Bo", "Up")]
+    >>> users, items = course_features(X, [5, 1, 1, 5], films)
+    >>> items["ratings: average"].tolist()
+    [3.0, 3.0]
+    >>> users["ratings: taste for Horror"].idxmax()
+    'Al'
     """
     films = indexed_table(films, "item", id_columns(X)[1])
     if missing := [name for name in ("year", "genres") if name not in films.columns]:
@@ -141,14 +156,8 @@ def course_features(X: Any, y: Any, films: pd.DataFrame) -> tuple[pd.DataFrame, 
     ratings = renumbering(ratings, None, films)(ratings)
     tags, genres = read_tags(films["genres"], MOST_CATEGORIES)
     features = RatingFeatures([ratings], shrunk_means([ratings]), tags)
-    tables = []
-    sides = (
-        features.columns(),
-        derived_names(genres),
-        (ratings.users, ratings.items),
-        ("user", "item"),
-    )
-    for values, names, ids, role in zip(*sides, strict=True):
+    tables, sides = [], {"user": ratings.users, "item": ratings.items}
+    for role, values, names in zip(sides, features.columns(), derived_names(genres), strict=True):
         values[:, 0] += features.means.overall
-        tables.append(pd.DataFrame(values, pd.Index(ids, name=role), names))
+        tables.append(pd.DataFrame(values, pd.Index(sides[role], name=role), names))
     return tables[0], tables[1].assign(year=films["year"], genres=films["genres"])

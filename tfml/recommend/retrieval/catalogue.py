@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -11,92 +11,82 @@ from tfml._base.encoding import Storable
 from tfml.recommend.base import with_blank_row
 from tfml.recommend.data.ids import search
 from tfml.recommend.data.ratings import Ratings
-from tfml.recommend.neighbours import largest_dots, unit_rows
+from tfml.recommend.retrieval._fast import largest_dots
 from tfml.recommend.retrieval.item_vectors import choice_vectors
 from tfml.recommend.retrieval.lecture import top_k
-from tfml.recommend.retrieval.regions import local_shares
+from tfml.recommend.retrieval.regions import REGION_WORTH, Tags, regional_tastes
+from tfml.recommend.two_tower.lecture import sq_dist, unit_vectors
 
 # "More like this" looks among this many of the best-known items. The direction of a rarely
 # watched item's vector is mostly noise.
 WELL_KNOWN = 3000
-# Imaginary typical users in each region, so that a region with few ratings or none has a taste.
-REGION_SHRINKAGE = 1.0
-# A region with a taste all of its own says as much about a person as this many of their choices.
-REGION_WORTH = 4.0
 
 
 @dataclass
 class Catalogue(Storable):
-    """Items are known here by their position in ``items``."""
+    """The vectors and popular lists of a ``RetrieveAndRank``, which its ``fit`` makes.
+
+    A source of your own finds it in ``visit.catalogue``. Everywhere here, an item is known by its
+    position in ``items``, and not by its id.
+
+    Parameters
+    ----------
+    items : array of shape (items,)
+        The ids, sorted.
+    votes : array of shape (items + 1,)
+        Each item's number of ratings, and then a 0 for unknown items.
+    by_popularity : array of shape (items,)
+        The items, the most rated first.
+    vectors : array of shape (items + 1, n)
+        The items' vectors, the longest first, and then a row of zeros for unknown items.
+    item_at_row : array of shape (items,)
+        The item that each of those rows belongs to.
+    say : array of shape (items,)
+        How much each item tells about the person who chose it.
+    typical_user : array of shape (n,)
+        The vector of a person of whom nothing is known.
+    best_in_genre : list of arrays
+        Each genre's items, the most liked first.
+    popular_in_region, typical_in_region : dict
+        Each region's own ``by_popularity`` and ``typical_user``.
+    shares_in_region : dict
+        For each region, ``(members, own, rest)``. An item's share of the region's ratings is
+        ``rest`` times its overall share, plus its entry of ``own`` if it is among ``members``.
+
+    Examples
+    --------
+    >>> from tfml.recommend import RetrieveAndRank
+    >>> def biggest_hit(visit, n):
+    ...     return visit.catalogue.items[visit.catalogue.by_popularity[:1]]
+    >>> model = RetrieveAndRank(sources=[biggest_hit]).fit([(1, "a"), (1, "b"), (2, "b")])
+    >>> model.candidates(3)["item"].tolist()
+    ['b']
+    """
 
     items: np.ndarray
     votes: np.ndarray
     by_popularity: np.ndarray
-    vectors: np.ndarray  # Longest first, with a blank row at the end.
+    vectors: np.ndarray
     item_at_row: np.ndarray
-    say: np.ndarray  # How much each item tells about the person who chose it.
+    say: np.ndarray
     typical_user: np.ndarray
     best_in_genre: list[np.ndarray] = field(default_factory=list)
     popular_in_region: dict[str, np.ndarray] = field(default_factory=dict)
     typical_in_region: dict[str, np.ndarray] = field(default_factory=dict)
-    # The items watched there, sorted, and then their ``local_shares``.
     shares_in_region: dict[str, tuple[np.ndarray, np.ndarray, float]] = field(default_factory=dict)
 
-    @classmethod
-    def learn(
-        cls, ratings: Ratings, weights: np.ndarray, n_components: int, rng: np.random.Generator
-    ) -> Self:
-        V, say = choice_vectors(ratings, weights, n_components, rng)
-        votes = np.bincount(ratings.item, minlength=len(ratings.items))
-        order = np.argsort(-np.einsum("ik,ik->i", V, V), kind="stable")
-        everyone = np.bincount(ratings.item, weights, len(V)).astype(np.float32) * say
-        typical, popular = unit_rows(everyone @ V), np.argsort(-votes, kind="stable")
-        return cls(
-            ratings.items,
-            with_blank_row(votes),
-            popular,
-            with_blank_row(V[order]),
-            order,
-            say,
-            typical,
-        )
-
-    def note_genres(self, tags: sparse.csr_array, likes: np.ndarray) -> None:
-        """List each genre's items, (items, genres) in ``tags``, by their number of ``likes``."""
-        columns = tags.tocsc()
-        for members in np.split(columns.indices, columns.indptr[1:])[:-1]:
-            self.best_in_genre.append(members[np.lexsort((members, -likes[members]))])
-
-    def note_regions(
-        self, tags: sparse.csr_array, names: list[str], ratings: Ratings, weights: np.ndarray
-    ) -> None:
-        """For each region, (users, regions) in ``tags``: what it watches, and its typical user."""
-        watched = ratings.rated
-        said = (weights * self.say[ratings.item]).astype(np.float32)
-        chosen = sparse.csr_array(
-            (said, self._row_of_item[ratings.item], watched.indptr), watched.shape
-        )
-        totals = tags.T @ unit_rows(chosen @ self.vectors[:-1])
-        typical = unit_rows(totals + REGION_SHRINKAGE * self.typical_user)
-        self.typical_in_region = dict(zip(names, typical, strict=True))
-        table = (tags.T @ watched).tocsr().sorted_indices()
-        for name, start, end in zip(names, table.indptr[:-1], table.indptr[1:], strict=True):
-            if end > start:
-                members, counts = table.indices[start:end], table.data[start:end]
-                votes = self.votes[members]
-                self.popular_in_region[name] = members[np.lexsort((-votes, -counts))]
-                self.shares_in_region[name] = members, *local_shares(counts, votes, len(ratings))
-
     def _state(self) -> dict[str, Any]:
-        return {}  # Beyond the fields there are only the caches below.
+        return {}  # Beyond the fields there is only what follows from them, below.
 
+    # These are the same for every visit. Without them, each list would pass over all the items,
+    # and ``nearest`` would scale thousands of vectors for every call.
     @cached_property
     def _row_of_item(self) -> np.ndarray:
         return with_blank_row(np.argsort(self.item_at_row), -1)
 
     @cached_property
     def _directions(self) -> np.ndarray:
-        return np.ascontiguousarray(unit_rows(self.vectors[:-1][:WELL_KNOWN]).T)
+        return np.ascontiguousarray(unit_vectors.unchecked(self.vectors[:-1][:WELL_KNOWN]).T)
 
     @cached_property
     def _genres(self) -> sparse.csr_array:
@@ -111,7 +101,18 @@ class Catalogue(Storable):
         return shares, float(shares @ shares) / 4
 
     def appeal(self, region: str | None, items: np.ndarray) -> np.ndarray:
-        """The log of how many times more often these items are chosen in a region than overall."""
+        """The log of how many times more often each item is chosen in a region than overall.
+
+        Parameters
+        ----------
+        region : str or None
+        items : array of shape (m,)
+
+        Returns
+        -------
+        array of shape (m,)
+            It is all 0 for a region with no ratings.
+        """
         if region not in self.shares_in_region:
             return np.zeros(len(items))
         (members, own, rest), (shares, small) = self.shares_in_region[region], self._shares
@@ -119,46 +120,149 @@ class Catalogue(Storable):
         return np.log((own[rows] * (rows >= 0) + rest * overall + small) / (overall + small))
 
     def vectors_of(self, items: np.ndarray) -> np.ndarray:
+        """The vector v of each item.
+
+        Parameters
+        ----------
+        items : array of shape (m,)
+
+        Returns
+        -------
+        array of shape (m, n)
+        """
         return self.vectors.take(self._row_of_item[items], axis=0)
 
     def matches(self, vector: np.ndarray, items: np.ndarray) -> np.ndarray:
-        """v · vector for each of these items."""
-        rows = self._row_of_item[items]
-        if len(rows) > len(self.vectors) // 8:  # Then copying them costs more than it saves.
-            return (self.vectors @ vector)[rows]
-        return self.vectors.take(rows, axis=0) @ vector
+        """v · vector, for each item.
+
+        Parameters
+        ----------
+        vector : array of shape (n,)
+        items : array of shape (m,)
+
+        Returns
+        -------
+        array of shape (m,)
+        """
+        if len(items) > len(self.vectors) // 8:  # Ranking them all must not copy every vector.
+            return (self.vectors @ vector)[self._row_of_item[items]]
+        return self.vectors_of(items) @ vector
 
     def user_vector(self, items: np.ndarray, weights: np.ndarray, region: str | None) -> np.ndarray:
-        """The unit vector of someone who chose these items; with none, the region's typical one."""
+        """Σ weight · say · v over the items that someone chose, drawn towards their region.
+
+        Parameters
+        ----------
+        items, weights : arrays of shape (m,)
+            The chosen items, and how much each was liked. With none, the person is typical.
+        region : str or None
+
+        Returns
+        -------
+        array of shape (n,)
+            A vector of length 1.
+        """
         own = (weights * self.say[items]).astype(np.float32) @ self.vectors_of(items)
         typical = self.typical_in_region.get(region or "", self.typical_user)
         if len(items) and region in self.shares_in_region:
             distinct = self.shares_in_region[region][1].sum()
-            own = len(items) * unit_rows(own) + REGION_WORTH * distinct * typical
-        return unit_rows(own + 1e-4 * typical)
+            own = len(items) * unit_vectors.unchecked(own) + REGION_WORTH * distinct * typical
+        return unit_vectors.unchecked(own + 1e-4 * typical)
 
-    def best_matches(self, vector: np.ndarray, n: int) -> np.ndarray:
-        return self.item_at_row[largest_dots(self.vectors[:-1], vector, n)]
+    def best_matches(self, vector: np.ndarray, k: int) -> np.ndarray:
+        """The k items with the largest v · vector.
 
-    def most_alike(self, items: np.ndarray, n: int, without: np.ndarray) -> np.ndarray:
-        """For each item in turn, the n well-known ones whose vectors point most nearly its way."""
+        Parameters
+        ----------
+        vector : array of shape (n,)
+        k : int
+
+        Returns
+        -------
+        array of shape (k,)
+            The best comes first.
+        """
+        return self.item_at_row[largest_dots(self.vectors[:-1], vector, k)]
+
+    def most_alike(self, items: np.ndarray, k: int, without: np.ndarray) -> np.ndarray:
+        """For each item in turn, the k well-known ones whose vectors point most nearly its way.
+
+        Parameters
+        ----------
+        items : array of shape (m,)
+        k : int
+        without : array
+            The items to leave out. So is any that points away from the given item.
+
+        Returns
+        -------
+        array
+            At most m × k items, which may repeat.
+        """
         cosines = self.vectors_of(items) @ self._directions
         excluded = self._row_of_item[without]
         cosines[:, excluded[excluded < cosines.shape[1]]] = -np.inf
-        n = min(n, cosines.shape[1])
-        rows = np.argpartition(cosines, -n, axis=1)[:, -n:]
+        k = min(k, cosines.shape[1])
+        rows = np.argpartition(cosines, -k, axis=1)[:, -k:]
         return self.item_at_row[rows[np.take_along_axis(cosines, rows, axis=1) > 0]]
 
-    def nearest(self, item: int, n: int) -> tuple[np.ndarray, np.ndarray]:
-        """The n well-known others nearest in direction, and the unit vectors' squared distances."""
-        known = self._directions if n < WELL_KNOWN else unit_rows(self.vectors[:-1][: n + 1]).T
-        cosines = unit_rows(self.vectors[self._row_of_item[item]]) @ known
-        rows = top_k(cosines, n + 1)
-        rows = rows[self.item_at_row[rows] != item][:n]
-        return self.item_at_row[rows], np.maximum(2 - 2 * cosines[rows], 0)
+    def nearest(self, item: int, k: int) -> tuple[np.ndarray, np.ndarray]:
+        """The k other well-known items whose vectors, at length 1, are nearest to this item's.
+
+        Parameters
+        ----------
+        item, k : int
+
+        Returns
+        -------
+        items, distances : arrays of shape (k,)
+            The nearest comes first. The distances are squared.
+        """
+        known = self._directions.T if k < WELL_KNOWN else unit_vectors(self.vectors[:-1][: k + 1])
+        v = unit_vectors.unchecked(self.vectors[self._row_of_item[item]])
+        rows = top_k.unchecked(known @ v, k + 1)  # At length 1, a larger dot product is nearer.
+        rows = rows[self.item_at_row[rows] != item]
+        distances = sq_dist.unchecked(known[rows], v)
+        order = top_k.unchecked(-distances, k)
+        return self.item_at_row[rows[order]], distances[order]
 
     def commonest_genres(self, items: np.ndarray) -> np.ndarray:
+        """The genres of some items, the commonest first.
+
+        Parameters
+        ----------
+        items : array of shape (m,)
+
+        Returns
+        -------
+        array
+            Positions in ``best_in_genre``.
+        """
         if not self.best_in_genre:
             return np.zeros(0, int)
         counts = np.bincount(self._genres[items].indices)
         return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+
+
+def learn_catalogue(
+    ratings: Ratings, weights: np.ndarray, regions: Tags | None, size: int, rng: np.random.Generator
+) -> Catalogue:
+    """The catalogue of these ratings, each with its weight, in vectors of ``size`` numbers."""
+    V, say = choice_vectors(ratings, weights, size, rng)
+    votes = np.bincount(ratings.item, minlength=len(ratings.items))
+    order = np.argsort(-np.vecdot(V, V), kind="stable")
+    everyone = np.bincount(ratings.item, weights, len(V)).astype(np.float32) * say
+    typical, popular = unit_vectors(everyone @ V), np.argsort(-votes, kind="stable")
+    local: dict[str, Any] = {}
+    if regions:
+        user_vectors = ratings.by_user((weights * say[ratings.item]).astype(np.float32)) @ V
+        local = regional_tastes(regions, ratings, votes, user_vectors, typical)
+    votes, V = with_blank_row(votes), with_blank_row(V[order])
+    return Catalogue(ratings.items, votes, popular, V, order, say, typical, **local)
+
+
+def best_in_genres(tags: sparse.csr_array, likes: np.ndarray) -> list[np.ndarray]:
+    """Each genre's items, (items, genres) in ``tags``, by their number of ``likes``."""
+    columns = tags.tocsc()
+    genres = np.split(columns.indices, columns.indptr[1:])[:-1]
+    return [members[np.lexsort((members, -likes[members]))] for members in genres]

@@ -1,6 +1,7 @@
 """Recommending from a large catalogue: retrieve a few hundred candidates, then rank only those."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -8,35 +9,60 @@ import pandas as pd
 from scipy.special import expit
 
 from tfml._base.validation import Seed, check_integer, check_option, generator, listed
-from tfml.recommend.collaborative.estimator import CollaborativeFilter
+from tfml.recommend.base import Recommender
+from tfml.recommend.collaborative.estimator import fit_with_draft
 from tfml.recommend.data import feature_tables
 from tfml.recommend.data.ids import locate
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import hold_out, id_columns, read_ratings
 from tfml.recommend.metrics import evaluate_lists, liked_from
-from tfml.recommend.retrieval.lecture import top_k
-from tfml.recommend.retrieval.ranker import PRIOR, learn_weights, prior_weights
-from tfml.recommend.retrieval.ranking_features import Signals
-from tfml.recommend.retrieval.sources import SOURCES, Source, Visit, merge_found, nearest_vectors
-from tfml.recommend.retrieval.training_examples import rehearse
+from tfml.recommend.retrieval.catalogue import best_in_genres
+from tfml.recommend.retrieval.lecture import retrieve_and_rank, top_k
+from tfml.recommend.retrieval.ranker import PRIOR, learn_weights, prior_weights, training_examples
+from tfml.recommend.retrieval.ranking_features import RankingFeatures
+from tfml.recommend.retrieval.regions import places_of, read_regions
+from tfml.recommend.retrieval.sources import SOURCES, Source, Visit, nearest_vectors
+
+# A model, and so its file, holds each of these as an attribute with "_" before its name.
+STORED = [each.name for each in fields(RankingFeatures) if each.name != "stars"]
 
 
-class RetrieveAndRank(Signals):
+class RetrieveAndRank(Recommender):
     """Lists what a person is likely to choose and to like, without scoring every item.
 
-    n_candidates: how many items ``nearest_vectors`` retrieves; the notes' three sources add up
-        to three quarters as many again. None ranks the whole catalogue.
-    sources: names of built-in sources, or your own functions ``(visit, n) -> item ids``.
-    n_components: the length of the vectors that are learned from people's choices.
+    Quick sources retrieve some candidates, and the ranker scores each as g(w · signals + b). The
+    signals are the match between the person's vector and the item's, a predicted rating, and the
+    item's popularity. ``n_candidates`` and ``sources`` can be changed after ``fit``.
 
-    The first two can be changed after ``fit``. Fitted: ``ranking_weights_``, and
-    ``rating_model_``, the ``CollaborativeFilter`` whose predictions are one of the signals.
+    Parameters
+    ----------
+    n_candidates : int or None
+        How many items ``nearest_vectors`` retrieves. The notes' three sources add up to three
+        quarters as many again. None ranks the whole catalogue.
+    sources : sequence
+        Names of built-in sources, or your own functions ``(visit, n) -> item ids``.
+    n_components : int
+        The length of the vectors that are learned from people's choices.
+    random_state : int or Generator, optional
+        The seed.
+
+    Attributes
+    ----------
+    ranking_weights_ : Series
+        The ranker's w, by the name of each signal.
+    rating_model_ : CollaborativeFilter or None
+        The model that predicts the ratings. Likes alone need none.
+    users_, items_ : arrays
+        The ids, sorted.
+
+    Examples
+    --------
+    Cy has watched only "a", and everyone else who watched "a" also watched "b".
+
+    >>> watched = [("Al", "a"), ("Al", "b"), ("Bo", "a"), ("Bo", "b"), ("Cy", "a"), ("Di", "c")]
+    >>> RetrieveAndRank(random_state=0).fit(watched).recommend("Cy")["item"].tolist()
+    ['b', 'c']
     """
-
-    _weights: np.ndarray
-    _bias: float
-    # The ids in user_features, rated or not, and each one's place in the catalogue's regions.
-    _regions: tuple[np.ndarray, np.ndarray] | None
 
     def __init__(
         self,
@@ -60,52 +86,61 @@ class RetrieveAndRank(Signals):
         item_features: Any = None,
         user_features: Any = None,
     ) -> Self:
-        """Learn from (user, item) rows X and their ratings y (none for likes).
+        """Learn the vectors, the rating model and the ranker's weights.
 
-        ``times`` has one entry for each row. ``item_features`` is read for its column ``genres``,
-        and ``user_features`` for ``region``.
+        Parameters
+        ----------
+        X : frame or array of shape (m, 2)
+            A user id and an item id in each row.
+        y : array of shape (m,), optional
+            The ratings, or labels 0 and 1. Leave it out if every row is a like.
+        times : array of shape (m,), optional
+            When each item was watched, as numbers or dates.
+        item_features, user_features : DataFrame, optional
+            Tables indexed by id. Only the items' ``genres`` and the users' ``region`` are read.
+
+        Returns
+        -------
+        self
         """
         self._named_sources()
-        check_integer("n_components", self.n_components)
+        size = check_integer("n_components", self.n_components)
         ratings, kind = read_ratings(X, y, times)
         user_ids, item_ids = id_columns(X)
         genres = _column(item_features, "genres", "item", item_ids, ratings.items)
-        regions = _column(user_features, "region", "user", user_ids, ratings.users)
+        region_column = _column(user_features, "region", "user", user_ids, ratings.users)
+        homes, regions = read_regions(region_column, ratings.users)
 
         ratings, rng = outlier_cap([ratings])(ratings), generator(self.random_state)
-        fitted = RetrieveAndRank()
-        tagged = fitted._note_regions(regions, ratings.users)
-        # The rows on which the rating model chooses its λ are also hidden from the rehearsal.
         hidden, liked = hold_out(ratings, rng), ratings.y >= liked_from(ratings.y)
-        stars = None if kind == "likes" else CollaborativeFilter()
-        draft = stars._learn(X, ratings, kind, hidden, rng) if stars else None
-        fitted._learn_signals(X, ratings, kind, stars, tagged, self.n_components, rng)
+        rating_model, stars, draft = None, None, None
+        if kind != "likes":  # Its draft chooses λ on the hidden rows, and has not trained on them.
+            rating_model, draft = fit_with_draft(X, ratings, kind, hidden, rng)
+            stars = rating_model.factors_
+        features = RankingFeatures.learn(ratings, stars, regions, size, rng)
         if genres is not None:
+            tags, _ = feature_tables.read_tags(genres.loc[ratings.items])
             likes = np.bincount(ratings.item, liked, len(ratings.items))
-            fitted._catalogue.note_genres(
-                feature_tables.read_tags(genres.loc[ratings.items])[0], likes
-            )
+            features.catalogue.best_in_genre = best_in_genres(tags, likes)
 
-        fitted._weights, fitted._bias = prior_weights(len(PRIOR) - (tagged is None)), 0.0
+        # The ranker learns to find the hidden likes, from features that have not seen them.
+        weights, bias = prior_weights(len(PRIOR) - (regions is None)), 0.0
         if hidden is not None and len(sought := ratings.rows(hidden & liked)):
-            shown, rehearsal = ratings.rows(~hidden), Signals()
-            rehearsal._learn_signals(X, shown, kind, draft, tagged, self.n_components, rng)
-            examples = rehearse(rehearsal, sought, fitted._places(ratings.users), rng)
-            fitted._weights, fitted._bias = learn_weights(*examples)
-        self._take_over(fitted)
+            blind = RankingFeatures.learn(ratings.rows(~hidden), draft, regions, size, rng)
+            examples = training_examples(blind, sought, places_of(ratings.users, homes), rng)
+            weights, bias = learn_weights(*examples)
+
+        self._note_ratings(X, [ratings], kind)
+        for name in STORED:
+            setattr(self, f"_{name}", getattr(features, name))
+        self.rating_model_, self._regions = rating_model, homes
+        self._weights, self._bias = weights, bias
         return self
 
-    def _note_regions(self, regions: pd.Series | None, raters: np.ndarray) -> Any:
-        """Remember everybody's region. Returns the raters' ``read_tags``, if there are any."""
-        self._regions = None
-        if regions is None:
-            return None
-        tags, names = feature_tables.read_tags(regions)
-        places = np.full(len(regions) + 1, -1)
-        located, region = tags.nonzero()
-        places[located] = region
-        self._regions = regions.index.to_numpy(), places
-        return (tags[regions.index.get_indexer(raters)], names) if names else None
+    def _features(self) -> RankingFeatures:
+        self._check_fitted()
+        stars = self.rating_model_.factors_ if self.rating_model_ else None
+        return RankingFeatures(stars, *(getattr(self, f"_{name}") for name in STORED))
 
     @property
     def ranking_weights_(self) -> pd.Series:
@@ -113,81 +148,153 @@ class RetrieveAndRank(Signals):
         return pd.Series(self._weights, list(PRIOR)[: len(self._weights)])
 
     def recommend(self, user: Any, n: int = 10) -> pd.DataFrame:
-        """The n best items that ``user`` has not rated: ``item``, ``score`` and ``source``."""
+        """The n best items that a user has not rated.
+
+        Parameters
+        ----------
+        user : int or str
+            An unknown id gets the typical user's list.
+        n : int
+
+        Returns
+        -------
+        DataFrame
+            Each ``item``, the best first, with its ``score`` and the first ``source`` to find it.
+        """
         return self._ranked(*self._visit_by(user), check_integer("n", n))
 
     def recommend_for(self, ratings: Any, n: int = 10, *, region: Any = None) -> pd.DataFrame:
-        """The same for someone new, from their ``{item: rating}``, written oldest first."""
-        items, y = self._history(ratings)
-        taste = self.rating_model_._fold_in(items, y) if self.rating_model_ else None
+        """The n best items for someone new, with no retraining.
+
+        Parameters
+        ----------
+        ratings : dict
+            Their ``{item: rating}``, written oldest first.
+        n : int
+        region : int or str, optional
+            Their region, as it was written in ``user_features``.
+
+        Returns
+        -------
+        DataFrame
+            As for ``recommend``.
+        """
+        (items, y), features = self._history(ratings), self._features()
+        taste = features.stars.fold_in(items, y) if features.stars else None
         known = items >= 0
         region = None if pd.isna(region) else feature_tables.tag_name(region)
-        visit = self._visit(items[known][::-1], y[known][::-1], None, region)
+        visit = features.visit(items[known][::-1], y[known][::-1], None, region)
         return self._ranked(visit, taste, check_integer("n", n))
 
     def candidates(self, user: Any) -> pd.DataFrame:
-        """All that retrieval finds for ``user``, ranked: the list before it is cut to n."""
+        """All that retrieval finds for a user, ranked.
+
+        Parameters
+        ----------
+        user : int or str
+
+        Returns
+        -------
+        DataFrame
+            The list of ``recommend``, before it is cut to n.
+        """
         return self._ranked(*self._visit_by(user), None)
 
     def predict(self, X: Any) -> np.ndarray:
-        """The ranker's score, 0 to 1, for each (user, item) row, as ``recommend`` shows it."""
-        users, items = self._pairs(X)
-        places = self._places(self._id_columns(X)[0])
+        """The ranker's score, g(w · signals + b), for each pair.
+
+        Parameters
+        ----------
+        X : frame or array of shape (m, 2)
+            A user id and an item id in each row.
+
+        Returns
+        -------
+        array of shape (m,)
+            Scores from 0 to 1, as ``recommend`` shows them.
+        """
+        (users, items), features = self._pairs(X), self._features()
+        places = places_of(self._id_columns(X)[0], self._regions)
         visitors = np.where(users < 0, -2 - places, users)  # Newcomers differ only by region.
-        order, z = np.argsort(visitors, kind="stable"), np.empty(len(users))
-        for rows in np.split(order, np.flatnonzero(np.diff(visitors[order])) + 1) if len(z) else []:
-            z[rows] = self._z(*self._visit_of(users[rows[0]], None, places[rows[0]]), items[rows])
+        z = np.empty(len(users))
+        for rows in pd.Series(visitors).groupby(visitors).indices.values():
+            visit, taste = features.visit_of(users[rows[0]], None, places[rows[0]])
+            z[rows] = self._z(visit, taste, items[rows])
         return expit(z)
 
     def score(self, X: Any, y: Any = None) -> float:
-        """nDCG@10 on held-out rows, for scikit-learn's searches. See ``evaluate_lists``."""
+        """The nDCG@10 of ``evaluate_lists``, for scikit-learn's searches.
+
+        Parameters
+        ----------
+        X, y : as for ``fit``
+            Held-out rows.
+
+        Returns
+        -------
+        float
+            From 0 to 1, and higher is better.
+        """
         return float(evaluate_lists(self, X, y)["ndcg"])
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
-        """The n well-known items with the most similar audience: ``item`` and ``distance``."""
+        """The n well-known items whose audience is most like this item's.
+
+        Parameters
+        ----------
+        item : int or str
+        n : int
+
+        Returns
+        -------
+        DataFrame
+            Each ``item``, the nearest first, with its squared ``distance``.
+        """
         i = self._known_item(item)
-        return self._neighbours(*self._catalogue.nearest(i, check_integer("n", n)))
+        return self._neighbours(*self._features().catalogue.nearest(i, check_integer("n", n)))
 
     def _visit_by(self, user: Any) -> tuple[Visit, Any]:
-        return self._visit_of(self._user(user), user, self._places([user])[0])
-
-    def _places(self, users: Any) -> np.ndarray:
-        """Each user's place among the catalogue's regions, or -1."""
-        if self._regions is None:
-            return np.full(len(users), -1)
-        ids, places = self._regions
-        return places[locate(ids, users, "user")]
+        return self._features().visit_of(self._user(user), user, *places_of([user], self._regions))
 
     def _z(self, visit: Visit, taste: Any, items: np.ndarray) -> np.ndarray:
         # A saved model may have regions, and yet no weight for their appeal.
-        return self._weights @ self._signals(visit, taste, items)[: len(self._weights)] + self._bias
+        signals = self._features().signals(visit, taste, items)[: len(self._weights)]
+        return self._weights @ signals + self._bias
 
     def _ranked(self, visit: Visit, taste: Any, n: int | None) -> pd.DataFrame:
         if self.n_candidates is None:
-            found = {"whole catalogue": np.arange(len(self.items_))}
-        else:
-            found = self._retrieve(visit)
-        items, finder = merge_found(found, visit)
-        if n and len(items) < n:
-            matches = nearest_vectors(visit, n)
-            found["top-up"] = matches[~np.isin(matches, items)][: n - len(items)]
-            items, finder = merge_found(found, visit)
-        z, names = self._z(visit, taste, items), list(found)
-        best = top_k(z, n or len(z))
-        source = [names[k] for k in finder[best].tolist()]
-        return pd.DataFrame(
-            {"item": self.items_[items[best]], "score": expit(z[best]), "source": source}
-        )
+            items = visit.unseen(np.arange(len(self.items_)))
+            z = self._z(visit, taste, items)
+            best = top_k.unchecked(z, n or len(z))
+            return self._table(items[best], z[best], ["whole catalogue"] * len(best))
 
-    def _retrieve(self, visit: Visit) -> dict[str, Any]:
-        """What each source finds, as positions."""
-        budget, found = check_integer("n_candidates", self.n_candidates), {}
+        lists, items = self._retrieve(visit, n or 0)
+        z_of = dict(zip(items.tolist(), self._z(visit, taste, items).tolist(), strict=True))
+        # A tie goes to the lower id, whichever source found it.
+        ranked = retrieve_and_rank.unchecked(
+            lists.values(), visit.watched.tolist(), lambda item: (z_of[item], -item), n
+        )
+        finder = {item: name for name in reversed(lists) for item in lists[name]}
+        return self._table(ranked, [z_of[i] for i in ranked], [finder[i] for i in ranked])
+
+    def _table(self, items: Any, z: Any, sources: list[str]) -> pd.DataFrame:
+        return pd.DataFrame({"item": self.items_[items], "score": expit(z), "source": sources})
+
+    def _retrieve(self, visit: Visit, n: int) -> tuple[dict[str, list[int]], np.ndarray]:
+        """Each source's positions, topped up to n unseen items, and all the items to be scored."""
+        budget = check_integer("n_candidates", self.n_candidates)
+        found: dict[str, Any] = {}
         for name, source in self._named_sources().items():
             found[name] = source(visit, budget)
             if source not in SOURCES.values():
                 positions = locate(self.items_, found[name], "item")
                 found[name] = positions[positions >= 0]
-        return found
+        items = visit.unseen(np.unique(np.concatenate([np.zeros(0, int), *found.values()])))
+        if len(items) < n:
+            matches = nearest_vectors(visit, n)
+            found["top-up"] = matches[~np.isin(matches, items)][: n - len(items)]
+            items = np.append(items, found["top-up"])
+        return {name: each.tolist() for name, each in found.items()}, items
 
     def _named_sources(self) -> dict[str, Source]:
         named: dict[str, Source] = {}

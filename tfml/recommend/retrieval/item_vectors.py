@@ -1,12 +1,13 @@
 """Vectors that say what people choose to watch: the main axes of the who-watched-what matrix."""
 
 import numpy as np
-from scipy import sparse
+from sklearn.utils.extmath import randomized_svd
 
+from tfml._base.threads import one_blas_thread
 from tfml.recommend.data.ratings import Ratings
 
 SPARE_AXES = 16
-PASSES = 5
+PASSES = 4
 
 
 def enthusiasm_scale(y: np.ndarray) -> np.ndarray:
@@ -37,33 +38,15 @@ def choice_vectors(
 
     # With every axis kept, the matrix would be rebuilt exactly and suggest nothing new.
     k = min(n_components, max(min(shape) // 3, min(2, min(shape) - 1), 1))
-    variances, axes = _main_axes(A, min(k + 1 + SPARE_AXES, *shape), rng)
+    seed = int(rng.integers(2**31))
+    with one_blas_thread():  # It goes to and fro between NumPy and SciPy: this halves a small fit.
+        _, lengths, axes = randomized_svd(
+            A, k + 1, n_oversamples=SPARE_AXES, n_iter=PASSES, random_state=seed
+        )
+    variances = np.maximum(lengths**2, 1e-12)
     # Axes fade out as they near the first one that is dropped, which stands for the noise.
     noise = variances[k] if k < len(variances) else 0.0
     trust = np.sqrt(1 - noise / np.maximum(variances[:k], max(noise, 1e-12)))
-    V = axes[:, :k] * trust.astype(np.float32)
+    V = np.ascontiguousarray(axes[:k].T) * trust.astype(np.float32)
     V *= popular[:, None].astype(np.float32)
     return V, (popular**-2).astype(np.float32)
-
-
-def _orthonormal(columns: np.ndarray) -> np.ndarray:
-    """Unit columns at right angles that span the same space. It is several times faster than QR."""
-    columns = columns.astype(float)
-    squares, rotation = np.linalg.eigh(columns.T @ columns)
-    lengths = np.sqrt(np.maximum(squares, 1e-13 * squares[-1]))  # Any below that are rounding.
-    return (columns @ (rotation / lengths)).astype(np.float32)
-
-
-def _main_axes(
-    A: sparse.csr_array, k: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """The k largest eigenvalues of AᵀA and their eigenvectors, by repeated multiplication."""
-    by_users = A.shape[0] <= A.shape[1]  # Orthogonalise on the shorter side.
-    B = A if by_users else A.T
-    basis = rng.standard_normal((B.shape[0], k), np.float32)
-    for _ in range(PASSES):
-        basis = _orthonormal(B @ (B.T @ basis))
-    image = B.T @ basis
-    variances, rotation = np.linalg.eigh(image.T @ image)
-    variances, rotation = np.maximum(variances[::-1], 1e-12), rotation[:, ::-1]
-    return variances, image @ (rotation / np.sqrt(variances)) if by_users else basis @ rotation

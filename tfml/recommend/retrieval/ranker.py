@@ -1,12 +1,13 @@
 """Ranking: the notes' binary-label model, where 1 means "went on to watch it, and liked it"."""
 
-from typing import Any
-
 import numpy as np
 from scipy.special import logit
 
 from tfml.recommend.collaborative.logistic import solve_binary_user
 from tfml.recommend.data.means import positive_rate
+from tfml.recommend.data.ratings import Ratings
+from tfml.recommend.retrieval.ranking_features import RankingFeatures
+from tfml.recommend.retrieval.sources import popular
 
 # Each signal, and the weight that it keeps if there are too few ratings to learn a better one.
 PRIOR = {
@@ -18,28 +19,32 @@ PRIOR = {
     "regional appeal": 2.0,  # Only in a model that was given regions.
 }
 PULL_TO_PRIOR = 20.0
-REGION_FADES_AT = 10  # Items watched. The more a person has chosen, the less their region says.
+USERS = 300  # Enough for so few weights.
+MATCHES = 120
+OTHERS = 30
 
 
-def ranking_signals(
-    match: np.ndarray,
-    stars: Any,
-    votes: np.ndarray,
-    generosity: float,
-    watched: int,
-    appeal: np.ndarray | None,
-) -> np.ndarray:
-    """(signals, items), in the order of PRIOR.
+def training_examples(
+    features: RankingFeatures, hidden: Ratings, places: np.ndarray, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The signals of some users' candidates, a row each, and which are among the ``hidden`` likes.
 
-    A user's generosity and activity cannot change the order of their list, but without them the
-    other weights would have to explain why some users like more than others do.
+    ``features`` has not seen those. ``places`` has each user's place among its regions.
     """
-    signals = np.empty((len(PRIOR) - (appeal is None), len(match)))
-    signals[0], signals[1], signals[2] = np.log(np.maximum(match, 0) + 0.1), stars, np.log1p(votes)
-    signals[3], signals[4] = generosity, np.log1p(watched)
-    if appeal is not None:
-        signals[5] = appeal / np.sqrt(1 + watched / REGION_FADES_AT)
-    return signals
+    starts, signals, labels = hidden.user_starts(), [], []
+    for j in rng.permutation(np.flatnonzero(np.diff(starts)))[:USERS]:
+        visit, taste = features.visit_of(j, None, places[j])
+        found = [
+            visit.catalogue.best_matches(visit.vector, MATCHES + len(visit.watched)),
+            # Some at random too, or the ranker would never learn what a poor match is worth.
+            rng.integers(len(hidden.items), size=OTHERS),
+        ]
+        if visit.region:
+            found.append(popular(visit, MATCHES))
+        items = visit.unseen(np.unique(np.concatenate(found)))
+        signals.append(features.signals(visit, taste, items))
+        labels.append((items == hidden.item[starts[j] : starts[j + 1], None]).any(axis=0))
+    return np.hstack(signals).T, np.concatenate(labels)
 
 
 def prior_weights(count: int) -> np.ndarray:

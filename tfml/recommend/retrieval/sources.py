@@ -5,7 +5,6 @@ Those here give positions in the catalogue, and a user's own give ids.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,11 +17,34 @@ TOP_GENRES = 3
 
 @dataclass(frozen=True)
 class Visit:
-    """All that is known of the person whom a list is for."""
+    """All that is known of the person whom a list is for. Each source is handed one.
 
-    user: Any  # None for someone given by their ratings alone.
+    Parameters
+    ----------
+    user : int, str or None
+        The person's id. It is None for someone given by their ratings alone.
+    region : str or None
+    watched : array of shape (m,)
+        Positions in the catalogue, the latest first. With no times, the best liked is first.
+    ratings : array of shape (m,)
+        The rating of each of those.
+    vector : array of shape (n,)
+        The person's taste, to be matched with the catalogue's vectors.
+    catalogue : Catalogue
+
+    Examples
+    --------
+    >>> from tfml.recommend import RetrieveAndRank
+    >>> def sequels(visit, n):
+    ...     return [f"{title} 2" for title in visit.items]
+    >>> model = RetrieveAndRank(sources=[sequels]).fit([(1, "Jaws"), (2, "Jaws 2"), (2, "Up")])
+    >>> model.candidates(1)["item"].tolist()
+    ['Jaws 2']
+    """
+
+    user: Any
     region: str | None
-    watched: np.ndarray  # Positions in the catalogue, the latest (or else the best liked) first.
+    watched: np.ndarray
     ratings: np.ndarray
     vector: np.ndarray
     catalogue: Catalogue
@@ -33,14 +55,21 @@ class Visit:
         return self.catalogue.items[self.watched]
 
     def unseen(self, items: np.ndarray) -> np.ndarray:
-        """Those of these positions that the person has not watched, in the same order."""
-        return items[~self._is_watched[items]]
+        """Those items that the person has not watched.
 
-    @cached_property
-    def _is_watched(self) -> np.ndarray:
-        flags = np.zeros(len(self.catalogue.items), bool)
-        flags[self.watched] = True
-        return flags
+        Parameters
+        ----------
+        items : array
+            Positions in the catalogue.
+
+        Returns
+        -------
+        array
+            Some of them, in the same order.
+        """
+        is_watched = np.zeros(len(self.catalogue.items), bool)
+        is_watched[self.watched] = True
+        return items[~is_watched[items]]
 
 
 Source = Callable[[Visit, int], Iterable[Any]]
@@ -75,14 +104,6 @@ def popular(visit: Visit, n: int) -> np.ndarray:
 def nearest_vectors(visit: Visit, n: int) -> np.ndarray:
     """n items: those whose learned vectors best match the person's."""
     return visit.unseen(visit.catalogue.best_matches(visit.vector, n + len(visit.watched)))[:n]
-
-
-def merge_found(found: dict[str, np.ndarray], visit: Visit) -> tuple[np.ndarray, np.ndarray]:
-    """Each unseen candidate once, sorted, and the number of the first source to find it."""
-    items, first = np.unique(np.concatenate([np.zeros(0, int), *found.values()]), return_index=True)
-    finder = np.searchsorted(np.cumsum(list(map(len, found.values()))), first, side="right")
-    unseen = ~visit._is_watched[items]
-    return items[unseen], finder[unseen]
 
 
 SOURCES: dict[str, Source] = {

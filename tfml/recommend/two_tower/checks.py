@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tfml._base.validation import check_integer
+from tfml._deferred import tf
 
 
 def widths(value: Any, name: str) -> list[int]:
@@ -13,15 +14,26 @@ def widths(value: Any, name: str) -> list[int]:
     return [check_integer(f"Each of {name}", width) for width in value]
 
 
-def common_floats(a: Any, b: Any) -> dict[str, Any]:
+def floats(value: Any, name: str) -> np.ndarray:
     """Small whole numbers would wrap round when they are subtracted or squared."""
-    a, b = np.asarray(a), np.asarray(b)
-    dtype = np.result_type(a, b, np.float32)
-    return {"a": a.astype(dtype, copy=False), "b": b.astype(dtype, copy=False)}
+    array = np.asarray(value)
+    return array.astype(np.result_type(array, np.float32), copy=False)
+
+
+def float_tensor(value: Any, name: str) -> Any:
+    return tf.cast(value if tf.is_tensor(value) else np.asarray(value, np.float32), tf.float32)
+
+
+def one_rating_each(x_u: Any, y: Any) -> dict[str, Any]:
+    """A y of another shape could be broadcast against the predictions, and give a wrong cost."""
+    y = tf.reshape(y, [-1])
+    if not y.shape.is_compatible_with(x_u.shape[:1]):
+        raise ValueError(f"There are {x_u.shape[0]} rows of features, but {y.shape[0]} ratings.")
+    return {"y": y}
 
 
 def row_of_table(V: Any, i: Any) -> dict[str, Any]:
-    V = np.asarray(V)
+    V = floats(V, "V")
     if V.ndim != 2:
         raise ValueError(f"V must have one vector in each row, but its shape is {V.shape}.")
     if not -len(V) <= i < len(V):

@@ -8,9 +8,15 @@ from typing import Any
 import numpy as np
 
 from tfml._base.checked import Array, Indices, checked, seed, whole_number
-from tfml._deferred import keras
+from tfml._deferred import keras, tf
 from tfml.recommend.retrieval.lecture import top_k
-from tfml.recommend.two_tower.checks import common_floats, row_of_table, widths
+from tfml.recommend.two_tower.checks import (
+    float_tensor,
+    floats,
+    one_rating_each,
+    row_of_table,
+    widths,
+)
 
 
 @checked(num_outputs=whole_number(), hidden_layers=widths, random_state=seed)
@@ -46,7 +52,7 @@ def build_tower(
     """
     rng = np.random.default_rng(random_state)
 
-    def start() -> Any:  # Keras's usual first weights, drawn from our own seed.
+    def start() -> keras.Initializer:  # Keras's usual first weights, drawn from our own seed.
         return keras.initializers.GlorotUniform(int(rng.integers(2**31)))
 
     tower = keras.Sequential(name=name)
@@ -96,8 +102,9 @@ def two_tower_model(
     """
     x_u = keras.Input((num_user_features,), name="x_u")
     x_m = keras.Input((num_item_features,), name="x_m")
-    v_u = keras.layers.UnitNormalization(name="v_u")(user_NN(x_u))
-    v_m = keras.layers.UnitNormalization(name="v_m")(item_NN(x_m))
+    tiny = 1e-6  # A new tower turns x = 0 into v = 0, where the gradient of v / ‖v‖ has no bound.
+    v_u = keras.layers.UnitNormalization(name="v_u")(user_NN(x_u) + tiny)
+    v_m = keras.layers.UnitNormalization(name="v_m")(item_NN(x_m) + tiny)
     dot = keras.layers.Dot(axes=1, name="dot")([v_u, v_m])
     output = keras.layers.Rescaling(scale, offset, name="rating")(dot)
     if binary:
@@ -105,7 +112,93 @@ def two_tower_model(
     return keras.Model([x_u, x_m], output, name="two_towers")
 
 
-@checked(common_floats)
+@checked(x_u=float_tensor, x_m=float_tensor, y=float_tensor, then=one_rating_each)
+def two_tower_cost(
+    model: keras.Model, x_u: Any, x_m: Any, y: Any, *, binary: bool = False
+) -> tf.Tensor:
+    """J = ½ Σ (v_u · v_m - y)², over some ratings. This one cost trains both towers.
+
+    Parameters
+    ----------
+    model : keras.Model
+        A ``two_tower_model``, which makes the predictions.
+    x_u, x_m : arrays of shapes (m, user features) and (m, item features)
+        For each rating, the features of its user and of its item.
+    y : array of shape (m,)
+        The ratings.
+    binary : bool
+        Whether y holds labels 0 and 1, and the model ends with a sigmoid. For its output f, the
+        cost is then Σ [-y log f - (1 - y) log(1 - f)].
+
+    Returns
+    -------
+    tensor
+        One number, which a ``GradientTape`` can differentiate.
+
+    Examples
+    --------
+    This model predicts 1, so a rating of 4 costs ½ (1 - 4)².
+
+    >>> from tfml.recommend import build_tower, two_tower_model
+    >>> tower, x = build_tower(random_state=0), [[1, 1]]
+    >>> round(float(two_tower_cost(two_tower_model(tower, tower, 2, 2), x, x, y=[4])), 3)
+    4.5
+    """
+    f = model([x_u, x_m])  # (m, 1)
+    if binary:  # Keras works from the number that went into the sigmoid, so no log sees 0.
+        return tf.reduce_sum(keras.ops.binary_crossentropy(y[:, None], f))
+    return tf.reduce_sum((f - y[:, None]) ** 2) / 2
+
+
+@checked(V=floats)
+def unit_vectors(V: Array) -> Array:
+    """v / ‖v‖: each vector scaled to length 1, so that only its direction is left.
+
+    Parameters
+    ----------
+    V : array of shape (n,) or (m, n)
+        A vector, or a table with a vector in each row.
+
+    Returns
+    -------
+    array of the same shape
+        A vector of zeros has no direction, and stays as it is.
+
+    Examples
+    --------
+    >>> unit_vectors([3, 4])
+    array([0.6, 0.8])
+    """
+    lengths = np.linalg.norm(V, axis=-1, keepdims=True)
+    return V / np.where(lengths > 0, lengths, 1)
+
+
+@checked(v_u=floats, v_m=floats)
+def predict_from_vectors(v_u: Array, v_m: Array, *, scale: float = 1.0, offset: float = 0.0) -> Any:
+    """scale · (v_u · v_m) + offset, from vectors that the towers made ahead of time.
+
+    Parameters
+    ----------
+    v_u, v_m : array of shape (n,) or (m, n)
+        A user's vector and an item's. Either may be a table with a vector in each row.
+    scale, offset : float
+        As in ``two_tower_model``.
+
+    Returns
+    -------
+    float or array of shape (m,)
+        The predicted ratings. For binary labels, these are what goes into the sigmoid.
+
+    Examples
+    --------
+    >>> predict_from_vectors([1, 0], [[1, 0], [0, 1], [-1, 0]], scale=2, offset=3)
+    array([5., 3., 1.])
+    """
+    dot = np.vecdot(v_u, v_m).astype(float)
+    return scale * dot + offset
+
+
+@checked(a=floats, b=floats)
 def sq_dist(a: Array, b: Array) -> Any:
     """The squared distance ‖a - b‖² = Σₗ (aₗ - bₗ)².
 
@@ -124,7 +217,8 @@ def sq_dist(a: Array, b: Array) -> Any:
     >>> print(sq_dist([1, 2], [4, 6]))
     25.0
     """
-    return np.sum((a - b) ** 2, axis=-1)
+    differences = a - b
+    return np.vecdot(differences, differences)  # Each one times itself, all added up.
 
 
 @checked(row_of_table, k=whole_number(0))
@@ -153,4 +247,4 @@ def most_similar(V: Array, i: int, k: int) -> Indices:
     distances = sq_dist(V, V[i])  # (items,)
     nearest = top_k(-distances, k + 1)  # One extra, because item i is nearest to itself.
     others = nearest[nearest != i]
-    return others[:k]
+    return others[:k]  # Twins of item i may have crowded it out, which leaves k + 1.

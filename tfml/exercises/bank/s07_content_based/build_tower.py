@@ -4,20 +4,9 @@ from collections.abc import Callable
 from functools import cache
 
 from tfml import recommend
-from tfml.backend import keras
 from tfml.exercises import Mistake
 from tfml.exercises.bank.networks import architecture
 from tfml.exercises.declaration import Exercise
-
-
-def build_tower(num_outputs: int = 32) -> keras.Sequential:
-    return keras.Sequential(
-        [
-            keras.layers.Dense(256, activation="relu"),
-            keras.layers.Dense(128, activation="relu"),
-            keras.layers.Dense(num_outputs),
-        ]
-    )
 
 
 def layers(function: Callable, *num_outputs: int) -> dict:
@@ -27,14 +16,13 @@ def layers(function: Callable, *num_outputs: int) -> dict:
 
 
 exercise = Exercise(
-    build_tower,
-    reference=recommend.build_tower,
+    recommend.build_tower,
     inputs=lambda draw: (draw.count(least=2),),
     edge_cases=[()],
     observe=layers,
     trials=1,
     hints=[
-        "keras.Sequential takes a list of layers. Here there are three Dense layers.",
+        "keras.Sequential takes a list of layers, or has add(layer). You need three Dense layers.",
         'A hidden layer is keras.layers.Dense(256, activation="relu").',
         "The last layer has num_outputs units and no activation.",
     ],
@@ -42,7 +30,7 @@ exercise = Exercise(
         Mistake(
             "relu output",
             "Your last layer has a ReLU, so no dot product can be negative; leave it linear.",
-            {"Dense(num_outputs)": 'Dense(num_outputs, activation="relu")'},
+            {"Dense(num_outputs,": 'Dense(num_outputs, activation="relu",'},
         ),
         Mistake(
             "wrong widths",
@@ -54,18 +42,18 @@ exercise = Exercise(
             "one tower shared",
             "Two calls give the same layers, so users and films would share weights; build the "
             "layers inside the function.",
-            cache(build_tower),
+            cache(recommend.build_tower),
             recognise=lambda got, *_: not got["each call builds new layers"],
         ),
         Mistake(
             "no activation",
             "Your hidden layers are linear, so together they are one linear layer; add ReLUs.",
-            {'256, activation="relu"': "256", '128, activation="relu"': "128"},
+            {' activation="relu",': ""},
         ),
         Mistake(
             "num_outputs ignored",
             "Your last layer always has 32 units; give it num_outputs.",
-            {"Dense(num_outputs)": "Dense(32)"},
+            {"Dense(num_outputs,": "Dense(32,"},
         ),
     ],
 )

@@ -6,12 +6,7 @@ from tfml import recommend
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
-
-def most_similar(V: np.ndarray, i: int, k: int) -> np.ndarray:
-    distances = np.sum((V - V[i]) ** 2, axis=1)
-    order = np.argsort(distances)
-    others = order[order != i]
-    return others[:k]
+TWINS = [(1, 0), (1, 1), (2, 2)]  # How many other rows equal row i, and i.
 
 
 def inputs(draw: Draw) -> tuple | None:
@@ -27,12 +22,10 @@ def equally_near(got: np.ndarray, expected: np.ndarray, V: np.ndarray, i: int, k
 
 
 exercise = Exercise(
-    most_similar,
-    reference=recommend.most_similar,
+    recommend.most_similar,
     inputs=inputs,
-    edge_cases=[(np.array([[1.0], [1.0], [4.0]]), i, 1) for i in (0, 1)],
+    edge_cases=[(np.array([[1.0]] * (twins + 1) + [[4.0]]), i, 1) for twins, i in TWINS],
     agree=equally_near,
-    may_use=[recommend.sq_dist],
     hints=[
         "First find the squared distance from V[i] to every row.",
         "np.argsort gives the row numbers, from the nearest to the farthest.",
@@ -42,12 +35,12 @@ exercise = Exercise(
         Mistake(
             "returns itself",
             "Your list starts with item i, which is always nearest to itself; leave it out.",
-            {"order[order != i]": "order"},
+            {"nearest[nearest != i]": "nearest"},
         ),
         Mistake(
             "farthest first",
             "You put the farthest items first; similar items have a small distance.",
-            [{"argsort(distances)": "argsort(-distances)"}, {"[:k]": "[:k][::-1]"}],
+            [{"top_k(-distances": "top_k(distances"}, {"[:k]": "[:k][::-1]"}],
         ),
         Mistake(
             "distances for indices",
@@ -57,7 +50,7 @@ exercise = Exercise(
         Mistake(
             "first dropped",
             "You dropped the nearest row, which may be a twin of item i; drop i by its number.",
-            {"order[order != i]": "order[1:]"},
+            {"nearest[nearest != i]": "nearest[1:]"},
         ),
     ],
 )

@@ -1,19 +1,13 @@
 """The squared distance between two vectors."""
 
-import numpy as np
-
 from tfml import recommend
 from tfml.exercises import Mistake
 from tfml.exercises.declaration import Exercise
 
-
-def sq_dist(a: np.ndarray, b: np.ndarray) -> float:
-    return np.sum((a - b) ** 2)
-
+SQUARES = "np.vecdot(differences, differences)"
 
 exercise = Exercise(
-    sq_dist,
-    reference=recommend.sq_dist,
+    recommend.sq_dist,
     inputs=lambda draw: tuple(draw.numbers(2, draw.count())),
     hints=[
         "a - b is the vector of differences.",
@@ -23,13 +17,17 @@ exercise = Exercise(
         Mistake(
             "root taken",
             "You took the square root; this is the squared distance.",
-            {"return np.sum((a - b) ** 2)": "return np.sqrt(np.sum((a - b) ** 2))"},
+            {SQUARES: f"np.sqrt({SQUARES})"},
         ),
         Mistake(
             "square of sum",
             "You added the differences before squaring, so they cancel; square each one first.",
-            {"((a - b) ** 2)": "(a - b) ** 2"},
+            {SQUARES: "np.sum(differences) ** 2"},
         ),
-        Mistake("mean", "You averaged the squared differences; add them up.", {"sum": "mean"}),
+        Mistake(
+            "mean",
+            "You averaged the squared differences; add them up.",
+            {SQUARES: "np.mean(differences**2)"},
+        ),
     ],
 )

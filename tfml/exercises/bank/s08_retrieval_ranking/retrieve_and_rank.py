@@ -7,16 +7,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def retrieve_and_rank(candidate_lists: list, seen: set, score: Callable, k: int) -> list:
-    candidates = []
-    for found in candidate_lists:
-        for item in found:
-            if item not in seen and item not in candidates:
-                candidates.append(item)
-    ranked = sorted(candidates, key=score, reverse=True)
-    return ranked[:k]
-
-
 def inputs(draw: Draw) -> tuple:
     items = draw.rng.choice(100, draw.count(least=3), replace=False).tolist()
     scores = dict(zip(items, (draw.rng.permutation(len(items)) / 2 - 1).tolist(), strict=True))
@@ -37,8 +27,7 @@ def sorted_but_not_the_best(got: list, lists: list, seen: set, score: dict, k: i
 
 
 exercise = Exercise(
-    retrieve_and_rank,
-    reference=recommend.retrieve_and_rank,
+    recommend.retrieve_and_rank,
     inputs=inputs,
     observe=scored_by_table,
     hints=[
@@ -50,12 +39,12 @@ exercise = Exercise(
         Mistake(
             "duplicates",
             "An item that two sources found is in your list twice; keep each item once.",
-            {" and item not in candidates": ""},
+            {"excluded.add(item)": "pass"},
         ),
         Mistake(
             "seen kept",
             "You recommend items that the user has already seen; drop those.",
-            {"item not in seen and ": ""},
+            {"set(seen)": "set()"},
         ),
         Mistake(
             "ascending",

@@ -8,8 +8,15 @@ from sklearn.linear_model import LogisticRegression
 
 import tfml
 from tfml.datasets import load_films
-from tfml.recommend import RetrieveAndRank, evaluate_lists, synthetic_ratings
-from tfml.recommend.retrieval.item_vectors import _main_axes, enthusiasm_scale
+from tfml.recommend import (
+    RetrieveAndRank,
+    evaluate_lists,
+    most_similar,
+    synthetic_ratings,
+    unit_vectors,
+)
+from tfml.recommend.data.ratings import read_ratings
+from tfml.recommend.retrieval.item_vectors import choice_vectors, enthusiasm_scale
 from tfml.recommend.retrieval.ranker import learn_weights
 
 PAIR = ["user", "item"]
@@ -106,13 +113,27 @@ def test_enthusiasm_is_twice_the_share_below():
 
 @pytest.mark.parametrize("shape", [(40, 70), (70, 40)])
 def test_the_axes_are_those_of_the_svd(shape):
-    A = (np.random.default_rng(0).normal(size=shape) * 0.8 ** np.arange(shape[1])).astype(
-        np.float32
+    rng = np.random.default_rng(0)
+    weights = (
+        rng.random((shape[0], 6)) ** 4 @ rng.random((6, shape[1])) ** 4 + rng.random(shape) / 50
     )
-    variances, axes = _main_axes(A, 12, np.random.default_rng(1))
-    _, values, vectors = np.linalg.svd(A)
-    np.testing.assert_allclose(variances[:4], values[:4] ** 2, rtol=1e-3)
-    np.testing.assert_allclose(np.abs(vectors[:4] @ axes[:, :4]), np.eye(4), atol=1e-2)
+    ratings, _ = read_ratings(np.argwhere(weights), None)
+    V, say = choice_vectors(ratings, weights.ravel(), 4, rng)
+    popular = (weights.sum(axis=0) + 1) ** 0.25
+    _, values, axes = np.linalg.svd(weights / np.sqrt(weights.sum(axis=1) + 1)[:, None] / popular)
+    trust = np.sqrt(1 - values[4] ** 2 / values[:4] ** 2)
+    np.testing.assert_allclose(np.abs(axes[:4] @ (V / popular[:, None])), np.diag(trust), atol=1e-3)
+    np.testing.assert_allclose(say, popular**-2, rtol=1e-6)
+
+
+def test_similar_items_are_the_lecture_s_at_length_one(model):
+    V = unit_vectors(model._catalogue.vectors_of(np.arange(40)))
+    assert model.similar_items(7, 5)["item"].tolist() == most_similar(V, 7, 5).tolist()
+
+
+def test_no_source_at_all_is_topped_up(model):
+    assert model.set_params(sources=[]).candidates("user 7").empty
+    assert model.recommend("user 7", 2)["source"].tolist() == ["top-up"] * 2
 
 
 @pytest.mark.slow

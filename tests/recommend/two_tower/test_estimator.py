@@ -9,7 +9,7 @@ from scipy import sparse
 import tfml
 from tfml.backend import keras
 from tfml.datasets import load_films
-from tfml.recommend import TwoTower, build_tower, course_features, rmse
+from tfml.recommend import TwoTower, course_features, rmse
 from tfml.recommend.data import feature_tables
 from tfml.recommend.data.means import shrunk_means
 from tfml.recommend.data.rating_features import RatingFeatures
@@ -26,11 +26,6 @@ def small(**parameters):
 def model(camps, films):
     rated = camps[camps["item"] < 36]
     return small().fit(rated[PAIR], rated["rating"], item_features=films)
-
-
-def test_the_tower_is_the_lectured_one():
-    layers = [(layer.units, layer.activation.__name__) for layer in build_tower().layers]
-    assert layers == [(256, "relu"), (128, "relu"), (32, "linear")]
 
 
 def test_the_keras_model_gives_the_predictions(model, camps, tmp_path):
@@ -93,13 +88,13 @@ def test_features_made_with_the_test_rows_do_not_leak_in(model, camps, films):
     np.testing.assert_array_equal(again.predict(camps[PAIR]), model.predict(camps[PAIR]))
 
 
-def test_a_batch_lists_each_id_once_and_leaves_itself_out():
+def test_a_batch_is_left_out_of_its_own_features():
     ratings, _ = read_ratings([(1, 1), (1, 2), (2, 1), (2, 2), (3, 1)], [5, 4, 3, 2, 1])
     features = RatingFeatures([ratings], shrunk_means([ratings]), sparse.csr_array(np.eye(2)))
-    batch = features.batch(ratings.rows(np.array([0, 1, 3])))
-    assert (batch.users.tolist(), batch.user.tolist()) == ([0, 1], [0, 0, 1])
-    np.testing.assert_allclose(np.expm1(batch.item_columns[:, 1]), [2, 0])
-    np.testing.assert_allclose([*batch.user_columns[0], *batch.item_columns[1]], 0, atol=1e-12)
+    of_user, of_item = features.batch(ratings.rows(np.array([0, 1, 3])))
+    np.testing.assert_allclose(np.expm1(of_user[:, 1]), [0, 0, 1])
+    np.testing.assert_allclose(np.expm1(of_item[:, 1]), [2, 0, 0])
+    np.testing.assert_allclose([*of_user[0], *of_item[1]], 0, atol=1e-12)
 
 
 def test_the_course_features(camps, films):

@@ -1,0 +1,47 @@
+from functools import cache
+
+from tests.tracing import Job
+from tfml import autodiff, recommend
+from tfml.recommend import RetrieveAndRank, TwoTower
+
+PAIRS = [("Ann", "a"), ("Ann", "b"), ("Bo", "a"), ("Cy", "c")]
+STARS, LABELS = [5, 1, 4, 2], [1, 0, 1, 0]
+TRAINING = [
+    recommend.build_tower,
+    recommend.two_tower_model,
+    recommend.two_tower_cost,
+    recommend.unit_vectors,
+    autodiff.optimizer_step,
+]
+
+
+def fit_towers(y=STARS):
+    return TwoTower(2, hidden_layers=[4], epochs=1, random_state=0).fit(PAIRS, y)
+
+
+def lists(y=None, **options):
+    return RetrieveAndRank(random_state=0, **options).fit(PAIRS, y)
+
+
+towers = cache(fit_towers)
+FROM_VECTORS, RANKING = recommend.predict_from_vectors, recommend.retrieve_and_rank
+TOWERS = {
+    "ratings": (fit_towers, TRAINING),
+    "labels": (lambda: fit_towers(LABELS), TRAINING),
+    "predict": (lambda: towers().predict(PAIRS), [FROM_VECTORS]),
+    "recommend": (lambda: towers().recommend("Bo"), [FROM_VECTORS, recommend.top_k]),
+    "newcomer": (lambda: towers().recommend_for({"a": 5}), [recommend.unit_vectors, FROM_VECTORS]),
+    "stored neighbours": (lambda: towers().similar_items("a", 1), [recommend.sq_dist]),
+    "more neighbours": (lambda: towers().similar_items("a", 30), [recommend.most_similar]),
+}
+LISTS = {
+    "fit": (lambda: lists(STARS), [autodiff.optimizer_step, recommend.unit_vectors]),
+    "predict": (lambda: lists(STARS).predict(PAIRS), [recommend.predict_ratings]),
+    "recommend": (lambda: lists().recommend("Bo"), [RANKING]),
+    "candidates": (lambda: lists().candidates("Bo"), [RANKING]),
+    "newcomer": (lambda: lists(STARS).recommend_for({"a": 5}), [recommend.fold_in_user, RANKING]),
+    "whole catalogue": (lambda: lists(n_candidates=None).recommend("Bo"), [recommend.top_k]),
+    "similar items": (lambda: lists().similar_items("a"), [recommend.sq_dist]),
+}
+JOBS = [Job(TwoTower, case, *job) for case, job in TOWERS.items()]
+JOBS += [Job(RetrieveAndRank, case, *job) for case, job in LISTS.items()]
