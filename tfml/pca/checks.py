@@ -12,18 +12,6 @@ def examples(X: Any, name: str) -> np.ndarray:
     return as_matrix(X, name, min_rows=2)
 
 
-def long_matrix(X: Any, name: str) -> np.ndarray:
-    """A matrix that is spared a float64 copy, since the formula widens it a block at a time."""
-    return as_matrix(X, name, keep_float32=True)
-
-
-def square_matrix(Sigma: Any, name: str) -> np.ndarray:
-    Sigma = as_matrix(Sigma, name)
-    if Sigma.shape[0] != Sigma.shape[1]:
-        raise ValueError(f"{name} must be square, as a covariance is; got shape {Sigma.shape}.")
-    return Sigma
-
-
 def check_axis_count(X: np.ndarray | Chunks, k: int, name: str) -> int:
     if check_integer(name, k) > min(X.shape):
         raise ValueError(

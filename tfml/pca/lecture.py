@@ -6,15 +6,8 @@ X is (m, n), one row for each example. U is (n, k), one column for each axis. Z 
 import numpy as np
 
 from tfml._base.checked import Array, Rows, checked, matrix, whole_number
-from tfml.pca.checks import (
-    enough_axes,
-    examples,
-    long_matrix,
-    projectable,
-    reconstructable,
-    squarable,
-    square_matrix,
-)
+from tfml.pca.checks import enough_axes, examples, projectable, reconstructable, squarable
+from tfml.probability.gaussians.checks import long_matrix
 
 RESOLUTION = 1e-9  # An eigenvalue this far below the largest has lost most of its digits.
 
@@ -56,7 +49,7 @@ def pca_fit(X: Array, k: int) -> tuple[Array, Array]:
     return U[:, :k], mean
 
 
-@checked(Sigma=square_matrix)
+@checked(Sigma=matrix)
 def principal_axes(Sigma: Array) -> tuple[Array, Array]:
     """Σu = λu: each eigenvector u of the covariance is an axis, and λ is the variance along it.
 

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from tfml._base.labels import aligned, aligned_points, is_frame
-from tfml._base.validation import as_matrix, as_vector, check_number
+from tfml._base.validation import as_vector, check_number
+from tfml.probability.gaussians.checks import square_matrix
 from tfml.probability.gaussians.jitter import with_jitter
 from tfml.regression.checks import points
 from tfml.regression.gaussian_process.kernel_algebra import Kernel
@@ -70,7 +71,5 @@ def kernel_for_new_points(kernel: Any, X: Any, X_new: Any) -> dict[str, Any]:
 
 
 def factorisable(B: Any, name: str) -> np.ndarray:
-    B = as_matrix(B, name)
-    if B.shape[0] != B.shape[1]:
-        raise ValueError(f"{name} must be square, as a covariance is; got shape {B.shape}.")
-    return with_jitter(B.T)[0]  # B is symmetric, and LAPACK reads its transpose faster.
+    # B is symmetric, and LAPACK reads its transpose faster.
+    return with_jitter(square_matrix(B, name).T)[0]

@@ -85,7 +85,7 @@ class GaussianProcess(Regressor):
         mean = float(y.mean()) if self.mean is None else check_number("mean", self.mean, -np.inf)
         if self.noise_var == 0:
             inputs, y = _without_repeats(inputs, y)
-        # The climb alternates between NumPy and SciPy, whose threads fight over small matrices.
+        # With dozens of columns, NumPy's and SciPy's threads would fight throughout the climb.
         with one_blas_thread(when=self.optimize and len(y) < 600):
             kernel, noise_var = self._hyperparameters(inputs, y - mean, given=X)
         seen = _observe(kernel, inputs, y - mean, noise_var)

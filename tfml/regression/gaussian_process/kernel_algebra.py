@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.blocks import blocks
 from tfml._base.encoding import Storable
 from tfml._base.labels import aligned_points
 from tfml._base.validation import Seed, check_integer, generator
@@ -34,7 +35,11 @@ class Kernel(Storable, ABC):
 
     def __call__(self, A: ArrayLike, B: ArrayLike | None = None) -> np.ndarray:
         kernel, A, B = self.matched_to(A, B), points(A, "A"), aligned_points(B, A, "B", "A")
-        return kernel.with_gradient(A, A if B is None else points(B, "B"))[0]
+        B = A if B is None else points(B, "B")
+        K = np.empty((len(A), len(B)))
+        for rows in blocks(len(A), len(B), at_least=32):  # No part needs a whole matrix of its own.
+            K[rows] = kernel.with_gradient(A[rows], B)[0]
+        return K
 
     def __add__(self, other: "Kernel") -> "Sum":
         return Sum(self, other)

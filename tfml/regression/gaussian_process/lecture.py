@@ -281,7 +281,7 @@ def log_marginal_likelihood(
     K, gradient_of = kernel.with_gradient(X, X)  # gradient_of(W) is the sum of W * dK/dtheta.
     L = cholesky_factor(K + noise_var * np.eye(len(X)))
     alpha = cho_solve((L, True), y)
-    triangle = lapack.dpotri(L, lower=True)[0].T  # LAPACK gives only half of the inverse.
-    B_inverse = triangle + np.triu(triangle, 1).T
+    B_inverse = lapack.dpotri(L, lower=True)[0].T  # LAPACK gives only half of it.
+    B_inverse += np.triu(B_inverse, 1).T
     W = (np.outer(alpha, alpha) - B_inverse) / 2
     return log_evidence(L, y), np.append(gradient_of(W), noise_var * np.trace(W))
