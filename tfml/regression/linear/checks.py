@@ -27,6 +27,11 @@ def threshold(t: Any, name: str) -> np.ndarray:
     return t
 
 
+def plain_zeros(values: np.ndarray) -> np.ndarray:
+    """A negative sign times 0 would print as -0."""
+    return values + 0.0
+
+
 def well_conditioned(formula: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
     """Run the formula through ``SquaredError.minimize``, which keeps it accurate for any X."""
 

@@ -8,7 +8,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from tfml._base.checked import Array, checked, matrix, number, vector, whole_number
-from tfml.regression.linear.checks import examples, numbers, threshold, well_conditioned
+from tfml.regression.linear.checks import (
+    examples,
+    numbers,
+    plain_zeros,
+    threshold,
+    well_conditioned,
+)
 
 
 @checked(x=vector, M=whole_number(0))
@@ -129,7 +135,7 @@ def ridge_fit(X: Array, y: Array, lambda_: float) -> Array:
     return np.linalg.solve(X.T @ X + N * lambda_ * np.eye(D), X.T @ y)
 
 
-@checked(z=numbers, t=threshold)
+@checked(z=numbers, t=threshold, result=plain_zeros)
 def soft_threshold(z: Array, t: Array) -> Array:
     """S(z, t) = sign(z) max(|z| - t, 0): z moves towards 0 by t, and stops there.
 
@@ -147,7 +153,7 @@ def soft_threshold(z: Array, t: Array) -> Array:
 
     Examples
     --------
-    >>> soft_threshold([-3, 0.5, 2], t=1)
+    >>> soft_threshold([-3, -0.5, 2], t=1)
     array([-2.,  0.,  1.])
     """
     return np.sign(z) * np.maximum(np.abs(z) - t, 0)
