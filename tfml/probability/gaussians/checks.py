@@ -5,14 +5,26 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
+from tfml._base.blocks import shifted_blocks
 from tfml._base.labels import aligned, aligned_covariance, is_frame
 from tfml._base.validation import as_matrix, as_vector, column_names
 from tfml.probability.gaussians.jitter import with_jitter
 
 
-def long_matrix(X: Any, name: str) -> np.ndarray:
-    """A matrix that is spared a float64 copy, since the formula makes one itself."""
-    return as_matrix(X, name, keep_float32=True)
+def column_means(X: np.ndarray) -> np.ndarray:
+    """Measured from the first row, which keeps the digits and is exact for a constant column."""
+    return X[0] + sum(np.ones(len(z)) @ z for _, z in shifted_blocks(X, X[0])) / len(X)
+
+
+def rows_and_their_mean(X: Any, mu: Any) -> dict[str, Any]:
+    """Every block of rows must be centred on the mean of the whole."""
+    mu, X = aligned(mu, X, "mu", "X"), as_matrix(X, keep_float32=True)
+    return {"X": X, "mu": column_means(X) if mu is None else as_vector(mu, "mu", length=X.shape[1])}
+
+
+def covariance_width(X: np.ndarray) -> int:
+    """Each block makes a (D, D) table, so a wide X is given more rows to pay for it."""
+    return min(X.shape[1], max(4096 // X.shape[1], 8))
 
 
 def square_matrix(Sigma: Any, name: str) -> np.ndarray:
@@ -58,7 +70,7 @@ def aligned_gaussian(mu: Any, Sigma: Any, X: Any, mu_name: str, Sigma_name: str)
 
 def density_arguments(X: Any, mu: Any, Sigma: Any) -> dict[str, Any]:
     mu, Sigma = aligned_gaussian(mu, Sigma, X, "mu", "Sigma")
-    names, X = column_names(X), long_matrix(X, "X")
+    names, X = column_names(X), as_matrix(X, keep_float32=True)
     D = X.shape[1]
     mu, diagonal = as_vector(mu, "mu", length=D), np.ndim(Sigma) == 1
     Sigma = as_vector(Sigma, "Sigma", length=D) if diagonal else _as_symmetric(Sigma, "Sigma", D)

@@ -7,25 +7,28 @@ from scipy.linalg import cholesky, solve_triangular
 
 from tfml._base.checked import Array, Rows, checked, matrix, seed, vector, whole_number
 from tfml.probability.gaussians.checks import (
+    covariance_width,
     density_arguments,
     density_width,
     fitting_parts,
-    long_matrix,
     matching_mean,
     matching_parts,
     mean_sized_covariance,
+    rows_and_their_mean,
     square_matrix,
 )
 
 
-@checked(X=long_matrix)
-def covariance(X: Array) -> Array:
+@checked(rows_and_their_mean, in_blocks=Rows("X", width=covariance_width, join="mean"))
+def covariance(X: Array, *, mu: Array | None = None) -> Array:
     """The maximum-likelihood covariance, Σ = X̃ᵀX̃ / N, where X̃ is X less its column means.
 
     Parameters
     ----------
     X : array of shape (N, D)
         One example in each row.
+    mu : array of shape (D,), optional
+        The column means, if they are already known.
 
     Returns
     -------
@@ -38,9 +41,8 @@ def covariance(X: Array) -> Array:
     array([[ 1., -2.],
            [-2.,  4.]])
     """
-    # Measuring from the first row changes nothing, but makes a constant column exactly 0.
-    centered = X - X[0].astype(float)
-    centered -= centered.mean(axis=0)  # (N, D)
+    mu = np.mean(X, axis=0) if mu is None else mu
+    centered = X - mu  # (N, D)
     return centered.T @ centered / len(X)
 
 

@@ -9,20 +9,34 @@ from numpy.typing import ArrayLike
 from tfml._base.labels import aligned_covariance
 from tfml._base.saving import Saveable
 from tfml._base.validation import Seed, as_matrix, as_vector, column_names, listed
-from tfml.probability.gaussian import (
-    Observation,
-    as_covariance,
+from tfml.probability.gaussians.checks import as_covariance, check_has_density, column_means
+from tfml.probability.gaussians.jitter import with_jitter
+from tfml.probability.gaussians.lecture import (
+    condition_gaussian,
+    covariance,
     covariance_root,
-    draws,
-    log_densities,
-    mean_and_covariance,
+    mvn_logpdf,
+    mvn_sample,
 )
 
 
 class MultivariateNormal(Saveable):
     """N(mu, Sigma). A variable is chosen by its position or, if there are ``names``, its name.
 
-    If ``mu`` is a Series or ``Sigma`` a frame, its labels are the names.
+    Parameters
+    ----------
+    mu : array of shape (D,)
+        The mean.
+    Sigma : array of shape (D, D)
+        The covariance, which may be singular.
+    names : list of str, optional
+        By default, the labels of a pandas ``mu`` or ``Sigma``.
+
+    Examples
+    --------
+    >>> pair = MultivariateNormal([1, 2], [[5, 2], [2, 4]], names=["x", "y"])
+    >>> pair.condition({"y": 6})
+    MultivariateNormal(mu=[3.], Sigma=[[4.]], names=['x'])
     """
 
     def __init__(self, mu: ArrayLike, Sigma: ArrayLike, names: Sequence[str] | None = None) -> None:
@@ -46,11 +60,33 @@ class MultivariateNormal(Saveable):
 
     @classmethod
     def fit(cls, X: ArrayLike) -> Self:
-        """The maximum-likelihood Gaussian for the rows of X. A frame's columns give the names."""
-        return cls(*mean_and_covariance(X), column_names(X))
+        """The maximum-likelihood Gaussian for the rows of X.
+
+        Parameters
+        ----------
+        X : array of shape (N, D)
+            One example in each row. A frame's columns give the names.
+
+        Returns
+        -------
+        gaussian : MultivariateNormal
+        """
+        values = as_matrix(X, keep_float32=True)
+        mu = column_means(values)
+        return cls(mu, covariance.unchecked(values, mu=mu), column_names(X))
 
     def logpdf(self, X: Any) -> Any:
-        """The log density of each row of X (N, D), or of the one point X (D,)."""
+        """The log of the density.
+
+        Parameters
+        ----------
+        X : array of shape (N, D) or (D,)
+            One point in each row, or a single point.
+
+        Returns
+        -------
+        log_p : array of shape (N,), or float
+        """
         one_point = np.ndim(X) == 1
         if one_point:
             X = X.to_frame().T if hasattr(X, "to_frame") else [X]
@@ -61,23 +97,67 @@ class MultivariateNormal(Saveable):
         X = as_matrix(X, keep_float32=True)
         if X.shape[1] != len(self.mu):
             raise ValueError(f"Each point needs {len(self.mu)} values, but has {X.shape[1]}.")
-        log_p = log_densities(X, self.mu, self.Sigma, self.names)
+        check_has_density(self.Sigma, self.names)
+        log_p = mvn_logpdf.unchecked(X, self.mu, self.Sigma)
         return float(log_p[0]) if one_point else log_p
 
     def pdf(self, X: Any) -> Any:
+        """The density.
+
+        Parameters
+        ----------
+        X : array of shape (N, D) or (D,)
+            One point in each row, or a single point.
+
+        Returns
+        -------
+        p : array of shape (N,), or float
+        """
         return np.exp(self.logpdf(X))
 
     def sample(self, n: int, random_state: Seed = None) -> np.ndarray:
-        """An (n, D) array of independent draws."""
-        return draws(self.mu, self.Sigma, n, random_state)
+        """Draw independent points.
+
+        Parameters
+        ----------
+        n : int
+            How many to draw.
+        random_state : int, Generator or None
+            The same number gives the same points.
+
+        Returns
+        -------
+        X : array of shape (n, D)
+        """
+        return mvn_sample(self.mu, self.Sigma, n, random_state)
 
     def marginal(self, variables: Any) -> Self:
-        """The distribution of these variables alone: their part of mu and their block of Sigma."""
+        """The distribution of these variables alone: their part of mu and their block of Sigma.
+
+        Parameters
+        ----------
+        variables : a name or a position, or a list of them
+            Those to keep, in the order wanted.
+
+        Returns
+        -------
+        marginal : MultivariateNormal
+        """
         kept = self._positions([variables] if np.isscalar(variables) else variables)
         return self._part(kept, self.mu[kept], self.Sigma[np.ix_(kept, kept)])
 
     def condition(self, observed: Mapping[Any, float]) -> Self:
-        """The distribution of the other variables, given ``{variable: value}``."""
+        """The distribution of the other variables, once some have been observed.
+
+        Parameters
+        ----------
+        observed : dict or Series
+            ``{variable: value}``, for at least one variable but not all.
+
+        Returns
+        -------
+        conditional : MultivariateNormal
+        """
         observed = dict(observed)
         y = self._positions(list(observed))
         x = sorted(set(range(len(self.mu))) - set(y))
@@ -85,8 +165,8 @@ class MultivariateNormal(Saveable):
             raise ValueError("Observe at least one variable, and leave at least one unobserved.")
         A, B, C = (self.Sigma[np.ix_(rows, columns)] for rows, columns in [(x, x), (y, y), (x, y)])
         values = [as_vector([v], f"The value of {name!r}")[0] for name, v in observed.items()]
-        seen = Observation(self.mu[y], B, np.array(values))
-        mu, Sigma = seen.mean(self.mu[x], C), seen.covariance(A, C)
+        B, _ = with_jitter(B)
+        mu, Sigma = condition_gaussian.unchecked(self.mu[x], self.mu[y], A, B, C, np.array(values))
         root = covariance_root(Sigma)  # Rounding can leave a singular Sigma slightly indefinite.
         return self._part(x, mu, root @ root.T)
 

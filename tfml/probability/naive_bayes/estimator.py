@@ -5,41 +5,61 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy.special import log_softmax
 from sklearn.base import ClassifierMixin
 
+from tfml._base.blocks import shifted_blocks
 from tfml._base.estimator import Estimator
 from tfml._base.labels import paired_rows
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
-from tfml.probability.class_labels import encoded, united
-from tfml.probability.features import as_examples, find_measurements, split_columns, without
-from tfml.probability.measurements import class_gaussians, class_sums, log_likelihood
-from tfml.probability.naive_bayes import (
-    LogJoint,
-    count_words,
-    log_normalize,
-    smoothed,
-    word_probabilities,
+from tfml.probability.gaussians.lecture import mvn_logpdf
+from tfml.probability.naive_bayes._fast import WordEvidence
+from tfml.probability.naive_bayes.checks import possible_rows
+from tfml.probability.naive_bayes.class_labels import encoded, united
+from tfml.probability.naive_bayes.features import (
+    as_examples,
+    find_measurements,
+    padded,
+    split_columns,
+    without,
 )
+from tfml.probability.naive_bayes.lecture import class_gaussians, class_sums, fit_naive_bayes
 
 
 class NaiveBayes(ClassifierMixin, Estimator):
-    """A classifier that takes the features to be independent within each class.
+    """p(y | x) ∝ p(y) Π_d p(x_d | y): the features are taken to be independent within each class.
 
     Parameters
     ----------
-    alpha : the pseudocount added to every count. 1 is Laplace smoothing, 0 maximum likelihood.
-    features : "binary", where any value above 0 means present; "counts"; or "gaussian", for
-        measurements. "auto" is "binary", but for the columns that are plainly measurements.
-    class_alpha : the pseudocount for the classes. None means ``alpha``, as in the slides;
-        scikit-learn uses 0.
+    alpha : float
+        The pseudocount added to every count. 1 is Laplace smoothing, and 0 maximum likelihood.
+    features : "auto", "binary", "counts" or "gaussian"
+        A binary word is present if its value is above 0. "gaussian" is for measurements. "auto"
+        is "binary", but for the columns that are plainly measurements.
+    class_alpha : float or None
+        The pseudocount for the classes. None means ``alpha``, as in the slides; scikit-learn
+        uses 0.
 
     Attributes
     ----------
-    classes_ : the K labels, sorted.
-    class_count_, feature_count_ : N_k (K,) and N_kd (K, D).
-    prior_, phi_ : the probabilities of the classes (K,) and of their words (K, D).
-    measured_ : the positions of the M columns that are measurements. Their ``phi_`` is NaN.
-    means_, variances_ : each class's Gaussians for those columns, (K, M).
+    classes_ : array of shape (K,)
+        The labels, sorted.
+    class_count_, feature_count_ : arrays of shapes (K,) and (K, D)
+        The counts N_k and N_kd. They are dense, even if X is sparse.
+    prior_, phi_ : arrays of shapes (K,) and (K, D)
+        The probabilities of the classes, and of their words.
+    measured_ : array of shape (M,)
+        The positions of the columns that are measurements. Their ``phi_`` is NaN.
+    means_, variances_ : arrays of shape (K, M)
+        Each class's Gaussians for those columns.
+
+    Examples
+    --------
+    With one pseudocount, the word has probability 3/4 in spam and 1/4 in ham.
+
+    >>> model = NaiveBayes().fit([[1], [1], [0], [0]], ["spam", "spam", "ham", "ham"])
+    >>> model.predict_proba([[1]])
+    array([[0.25, 0.75]])
     """
 
     classes_: np.ndarray
@@ -60,13 +80,38 @@ class NaiveBayes(ClassifierMixin, Estimator):
         self.class_alpha = class_alpha
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Count the examples, and forget any earlier ones.
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (N, D)
+            One example in each row.
+        y : array of shape (N,)
+            Their classes: text, whole numbers or categories.
+
+        Returns
+        -------
+        self : NaiveBayes
+        """
         return self._add(X, y, known=[], to_earlier=False)
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
         """Add a batch to the counts. The result is that of one ``fit`` on all the batches.
 
-        A class may first appear in any batch. ``classes`` lists some ahead of their examples.
         The first batch decides which columns are measurements.
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (N, D)
+            One example in each row.
+        y : array of shape (N,)
+            Their classes: text, whole numbers or categories.
+        classes : list, optional
+            Classes to know ahead of their examples. A class may also first appear in any batch.
+
+        Returns
+        -------
+        self : NaiveBayes
         """
         fitted = self.__sklearn_is_fitted__()
         if fitted and self.features != self._features:
@@ -76,18 +121,66 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return self._add(X, y, known, to_earlier=fitted)
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
-        return log_normalize(self._log_joint(X))
+        """log p(class | x).
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (N, D)
+            One example in each row.
+
+        Returns
+        -------
+        log_p : array of shape (N, K)
+            One column for each of ``classes_``.
+        """
+        return log_softmax(self._log_joint(X), axis=1)
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """p(class | x), with one column for each of ``classes_``."""
+        """p(class | x).
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (N, D)
+            One example in each row.
+
+        Returns
+        -------
+        p : array of shape (N, K)
+            One column for each of ``classes_``.
+        """
         return np.exp(self.predict_log_proba(X))
 
     def predict(self, X: Any) -> np.ndarray:
+        """The most probable class of each example.
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (N, D)
+            One example in each row.
+
+        Returns
+        -------
+        labels : array of shape (N,)
+        """
         best = self._log_joint(X).argmax(axis=1)
         return self.classes_[best]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of the rows whose class is predicted rightly."""
+        """The share of the rows whose class is predicted rightly.
+
+        Parameters
+        ----------
+        X : array, frame or sparse matrix of shape (N, D)
+            One example in each row.
+        y : array of shape (N,)
+            Their classes: text, whole numbers or categories.
+        sample_weight : array of shape (N,), optional
+            How much each row counts.
+
+        Returns
+        -------
+        accuracy : float
+        """
         predicted = self._log_joint(X).argmax(axis=1)
         classes, codes = encoded(paired_rows(y, X), len(predicted))
         labels = united([classes, self.classes_])
@@ -106,10 +199,20 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return self._gaussians[1]
 
     def most_telling(self, n: int = 10, names: Any = None) -> pd.DataFrame:
-        """For each class, up to n words that favour it most: ``class``, ``feature``, ``ratio``.
+        """The words seen in each class with the highest p(word | class) / p(word | another class).
 
-        The ratio is p(feature | class) / p(feature | another class). ``names`` are the features'
-        names, such as a vectoriser's ``get_feature_names_out()``; a frame's columns need none.
+        Parameters
+        ----------
+        n : int
+            The most words to list for a class.
+        names : list, optional
+            The features' names, such as a vectoriser's ``get_feature_names_out()``. A frame's
+            columns need none.
+
+        Returns
+        -------
+        telling : DataFrame
+            It has the columns ``class``, ``feature`` and ``ratio``.
         """
         self._check_fitted()
         n, K = check_integer("n", n), len(self.classes_)
@@ -154,26 +257,29 @@ class NaiveBayes(ClassifierMixin, Estimator):
 
         words, measurements = split_columns(values, measured, self.features, names)
         origin = self._origin if to_earlier else measurements[0].astype(float)
-        (class_count, word_count), sums = count_words(words, codes, K), np.empty((K, 0))
+        N_k = np.bincount(codes, minlength=K).astype(float)
+        N_kd, sums = class_sums.unchecked(words, codes, K), np.zeros((K, 2 * len(measured)))
         if len(measured):
-            sums = class_sums(measurements, origin, codes, K)
-            # A count of 0 holds each measured column's place.
-            word_count = np.insert(word_count, measured - np.arange(len(measured)), 0, axis=1)
+            for block, z in shifted_blocks(measurements, origin, at_least=64):
+                sums += np.hstack([class_sums.unchecked(t, codes[block], K) for t in (z, z**2)])
         if to_earlier:
             rows = np.searchsorted(classes, self.classes_)
-            class_count[rows] += self.class_count_
-            word_count[rows] += self.feature_count_
+            N_k[rows] += self.class_count_
+            N_kd[rows] += without(self.feature_count_, measured)
             sums[rows] += self._sums
 
-        prior = smoothed(class_count, class_alpha)
-        phi = word_probabilities(class_count, word_count, alpha, self.features)
-        phi[:, measured] = np.nan
-        gaussians = class_gaussians(class_count, sums, alpha)
-        self._word_joint = LogJoint(prior, without(phi, measured), self.features)
-        self.classes_, self.class_count_, self.feature_count_ = classes, class_count, word_count
-        self.prior_, self.phi_, self._features = prior, phi, self.features
-        self.measured_, self._origin = measured, origin
-        self._sums, self._gaussians = sums, gaussians
+        # One row of totals stands for all of a class's examples. The prior has its own alpha.
+        each, kind = np.arange(K), "counts" if self.features == "counts" else "binary"
+        prior, _ = fit_naive_bayes.unchecked(np.zeros((K, 1)), each, class_alpha, sizes=N_k)
+        phi = N_kd
+        if words.shape[1]:
+            _, phi = fit_naive_bayes.unchecked(N_kd, each, alpha, features=kind, sizes=N_k)
+        self._gaussians = class_gaussians.unchecked(N_k, *np.hsplit(sums, 2), alpha)
+        self._word_evidence = WordEvidence(prior, phi, self.features)
+        self.classes_, self.class_count_, self.prior_ = classes, N_k, prior
+        self.feature_count_, self.phi_ = padded(N_kd, measured, 0), padded(phi, measured, np.nan)
+        self.measured_, self._origin, self._sums = measured, origin, sums
+        self._features = self.features
         if not to_earlier:
             self._note_columns(X, D)
         return self
@@ -193,9 +299,12 @@ class NaiveBayes(ClassifierMixin, Estimator):
     def _log_joint(self, X: Any) -> np.ndarray:
         values = self._new_examples(X)
         words, measurements = split_columns(values, self.measured_, self._features, self._columns)
-        log_joint = self._word_joint(words)
+        # Column by column in memory, which makes sums over the few classes fast.
+        log_joint = np.asfortranarray(possible_rows(self._word_evidence.log_joint(words)))
         if len(self.measured_):
-            log_joint += log_likelihood(measurements, self._origin, *self._gaussians)
+            for block, z in shifted_blocks(measurements, self._origin, at_least=64):
+                for k, (mean, variances) in enumerate(zip(*self._gaussians, strict=True)):
+                    log_joint[block, k] += mvn_logpdf.unchecked(z, mean, variances)
         return log_joint
 
     def _new_examples(self, X: Any) -> Any:
@@ -204,13 +313,13 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return values
 
     def _state(self) -> dict[str, Any]:
-        return {name: value for name, value in super()._state().items() if name != "_word_joint"}
+        return {name: each for name, each in super()._state().items() if name != "_word_evidence"}
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
         if self.__sklearn_is_fitted__():
             phi = without(self.phi_, self.measured_)
-            self._word_joint = LogJoint(self.prior_, phi, self._features)
+            self._word_evidence = WordEvidence(self.prior_, phi, self._features)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -5,14 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from tfml._base.validation import as_matrix, check_option, column_names
-
-
-def as_features(X: Any, features: str) -> Any:
-    """X as a float matrix of words, sparse if it was. For binary features, all above 0 is 1."""
-    check_option("features", features, ["binary", "counts"])
-    values = as_examples(X, features)
-    return as_words(values, features, column_names(X) or range(values.shape[1]))
+from tfml._base.validation import as_matrix
 
 
 def as_examples(X: Any, features: str) -> Any:
@@ -62,6 +55,11 @@ def split_columns(
 
 def without(table: Any, columns: np.ndarray) -> Any:
     return table[:, np.delete(np.arange(table.shape[1]), columns)] if len(columns) else table
+
+
+def padded(table: np.ndarray, columns: np.ndarray, value: float) -> np.ndarray:
+    """The reverse of ``without``: ``value`` holds the place of each of the columns."""
+    return np.insert(table, columns - np.arange(len(columns)), value, 1) if len(columns) else table
 
 
 def find_measurements(X: Any) -> np.ndarray:
