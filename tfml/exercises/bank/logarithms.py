@@ -7,7 +7,7 @@ LOG_OF_ZERO = "math domain error|expected a positive input"  # From math.log, ol
 OTHER_BASE = Mistake(
     "base",
     "You used another base; these exercises want nats, from the natural log.",
-    [{"np.log": "np.log2"}, {"np.log": "np.log10"}],
+    [{"base=np.e": "base=2"}, {"base=np.e": "base=10"}],
 )
 
 

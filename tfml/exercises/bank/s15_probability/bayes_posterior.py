@@ -8,19 +8,13 @@ from tfml.exercises.bank.distributions import distribution
 from tfml.exercises.declaration import Exercise
 
 
-def bayes_posterior(prior: np.ndarray, likelihood: np.ndarray) -> np.ndarray:
-    joint = likelihood * prior
-    return joint / np.sum(joint)
-
-
 def inputs(draw: Draw) -> tuple:
     K = draw.count(least=2)
     return distribution(draw, K), draw.numbers(K, low=0.1, high=1)
 
 
 exercise = Exercise(
-    bayes_posterior,
-    reference=probability.bayes_posterior,
+    probability.bayes_posterior,
     inputs=inputs,
     edge_cases=[(np.array([0.5, 0.5, 0]), np.array([0, 2.5, 1]))],
     hints=[

@@ -1,14 +1,8 @@
 """The most likely probabilities for some counts."""
 
-import numpy as np
-
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def categorical_mle(counts: np.ndarray) -> np.ndarray:
-    return counts / np.sum(counts)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    categorical_mle,
-    reference=probability.categorical_mle,
+    probability.categorical_mle,
     inputs=inputs,
     hints=[
         "Each outcome's probability is the share of the observations that had it.",

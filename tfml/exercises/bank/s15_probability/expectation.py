@@ -1,15 +1,9 @@
 """The average under a distribution."""
 
-import numpy as np
-
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.distributions import distribution
 from tfml.exercises.declaration import Exercise
-
-
-def expectation(values: np.ndarray, p: np.ndarray) -> float:
-    return np.sum(values * p)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    expectation,
-    reference=probability.expectation,
+    probability.expectation,
     inputs=inputs,
     hints=[
         "Weight each value by its probability.",

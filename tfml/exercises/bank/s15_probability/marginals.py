@@ -1,22 +1,12 @@
 """The sum rule."""
 
-import numpy as np
-
 from tfml import probability
 from tfml.exercises import Mistake
 from tfml.exercises.bank.distributions import distribution
 from tfml.exercises.declaration import Exercise
 
-
-def marginals(joint: np.ndarray) -> tuple:
-    p_x = np.sum(joint, axis=1)
-    p_y = np.sum(joint, axis=0)
-    return p_x, p_y
-
-
 exercise = Exercise(
-    marginals,
-    reference=probability.marginals,
+    probability.marginals,
     inputs=lambda draw: (distribution(draw, draw.count(least=2), draw.count(least=2)),),
     hints=[
         "Row x holds p(x, y) for every y, so its sum is p(x).",

@@ -1,16 +1,8 @@
 """The coin as an exponential family."""
 
-import numpy as np
-
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def bernoulli_natural(mu: float) -> tuple:
-    eta = np.log(mu / (1 - mu))
-    log_normalizer = np.log(1 + np.exp(eta))
-    return eta, log_normalizer
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,8 +10,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    bernoulli_natural,
-    reference=probability.bernoulli_natural,
+    probability.bernoulli_natural,
     inputs=inputs,
     hints=[
         "Take the log of mu**x * (1 - mu)**(1 - x), and collect the terms in x.",
@@ -30,17 +21,17 @@ exercise = Exercise(
         Mistake(
             "log for logit",
             "You took log(mu); x also multiplies -log(1 - mu), so eta is the log of the odds.",
-            [{"mu / (1 - mu)": "mu"}, {"mu / (1 - mu)": "mu", "1 + np.exp(eta)": "1 / (1 - mu)"}],
+            [{"mu / (1 - mu)": "mu"}, {"mu / (1 - mu)": "mu", "np.exp(eta)": "mu / (1 - mu)"}],
         ),
         Mistake(
             "log-normaliser's sign",
             "Your a has the wrong sign; the density subtracts it, so a = -log(1 - mu).",
-            {"= np.log(1 +": "= -np.log(1 +"},
+            {"= np.log1p": "= -np.log1p"},
         ),
         Mistake(
             "pair swapped",
             "You returned (a, eta); the order is (eta, a).",
-            {"eta, log_normalizer": "log_normalizer, eta"},
+            {"(eta), float(log_normalizer)": "(log_normalizer), float(eta)"},
         ),
     ],
 )

@@ -1,17 +1,11 @@
 """The marginal likelihood of a sequence of throws."""
 
 import numpy as np
-from scipy.special import betaln
 
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.logarithms import LOG_OF_ZERO
 from tfml.exercises.declaration import Exercise
-
-
-def beta_log_evidence(x: np.ndarray, a: float, b: float) -> float:
-    N1, N0 = np.sum(x == 1), np.sum(x == 0)
-    return betaln(a + N1, b + N0) - betaln(a, b)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -20,8 +14,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    beta_log_evidence,
-    reference=probability.beta_log_evidence,
+    probability.beta_log_evidence,
     inputs=inputs,
     edge_cases=[(np.arange(1200) % 2, 2.0, 3.0)],
     hints=[

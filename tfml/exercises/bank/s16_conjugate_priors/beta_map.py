@@ -1,16 +1,8 @@
 """The mode of a coin's posterior."""
 
-import numpy as np
-
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def beta_map(x: np.ndarray, a: float, b: float) -> float:
-    a_post = a + np.sum(x == 1)
-    b_post = b + np.sum(x == 0)
-    return (a_post - 1) / (a_post + b_post - 2)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -19,8 +11,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    beta_map,
-    reference=probability.beta_map,
+    probability.beta_map,
     inputs=inputs,
     hints=[
         "First find the posterior, which is a Beta again: add the counts to a and b.",

@@ -9,18 +9,12 @@ from tfml.exercises.bank.logarithms import OTHER_BASE, zero_log_zero
 from tfml.exercises.declaration import Exercise
 
 
-def entropy(p: np.ndarray) -> float:
-    p = p[p > 0]  # 0 log 0 counts as 0.
-    return -np.sum(p * np.log(p))
-
-
 def inputs(draw: Draw) -> tuple:
     return (distribution(draw, draw.count(least=2)),)
 
 
 exercise = Exercise(
-    entropy,
-    reference=probability.entropy,
+    probability.entropy,
     inputs=inputs,
     edge_cases=[(np.array([0.5, 0, 0.5]),), (np.array([1.0, 0]),)],
     hints=[

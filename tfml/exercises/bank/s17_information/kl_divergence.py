@@ -9,12 +9,6 @@ from tfml.exercises.bank.logarithms import OTHER_BASE, zero_log_zero
 from tfml.exercises.declaration import Exercise
 
 
-def kl_divergence(p: np.ndarray, q: np.ndarray) -> float:
-    p, q = p[p > 0], q[p > 0]  # 0 log 0 counts as 0.
-    with np.errstate(divide="ignore"):  # Where q is 0, infinity is the right answer.
-        return np.sum(p * np.log(p / q))
-
-
 def inputs(draw: Draw) -> tuple:
     K = draw.count(least=2)
     return distribution(draw, K), distribution(draw, K)
@@ -26,8 +20,7 @@ def finite_where_infinite(got: float, p: np.ndarray, q: np.ndarray) -> bool:
 
 
 exercise = Exercise(
-    kl_divergence,
-    reference=probability.kl_divergence,
+    probability.kl_divergence,
     inputs=inputs,
     edge_cases=[
         (np.array([1.0, 0]), np.array([0.5, 0.5])),
@@ -47,17 +40,17 @@ exercise = Exercise(
         Mistake(
             "cross-entropy",
             "You computed the cross-entropy; KL is that less the entropy of p.",
-            {"(p / q)": "(1 / q)"},
+            {"np.log(p) - ": "-"},
         ),
         Mistake(
             "symmetrised",
             "You combined both directions; KL goes one way only.",
-            [{"(p * np": "((p - q) * np"}, {"(p * np": "((p - q) / 2 * np"}],
+            [{"(p * log": "((p - q) * log"}, {"(p * log": "((p - q) / 2 * log"}],
         ),
         Mistake(
             "sign",
             "Your KL is negative; the ratio inside the log is p / q.",
-            {"(p / q)": "(q / p)"},
+            {"np.log(p) - np.log(q)": "np.log(q) - np.log(p)"},
         ),
         OTHER_BASE,
         zero_log_zero({"p[p > 0], q[p > 0]": "p, q"}),

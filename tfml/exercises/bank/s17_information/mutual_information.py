@@ -8,12 +8,7 @@ from tfml.exercises.bank.distributions import distribution
 from tfml.exercises.bank.logarithms import OTHER_BASE, zero_log_zero
 from tfml.exercises.declaration import Exercise
 
-
-def mutual_information(joint: np.ndarray) -> float:
-    p_x, p_y = np.sum(joint, axis=1), np.sum(joint, axis=0)
-    independent = np.outer(p_x, p_y)
-    possible = joint > 0  # 0 log 0 counts as 0.
-    return np.sum(joint[possible] * np.log(joint[possible] / independent[possible]))
+KL = "kl_divergence(joint, independent, base=base)"
 
 
 def inputs(draw: Draw) -> tuple:
@@ -21,8 +16,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    mutual_information,
-    reference=probability.mutual_information,
+    probability.mutual_information,
     inputs=inputs,
     edge_cases=[(np.array([[0.5, 0], [0, 0.5]]),)],
     hints=[
@@ -34,15 +28,15 @@ exercise = Exercise(
         Mistake(
             "joint entropy",
             "You computed H[x, y]; mutual information is H[x] + H[y] less that.",
-            {"joint[possible] / independent[possible]": "1 / joint[possible]"},
+            {KL: "-np.sum(np.log(joint**joint))"},
         ),
         Mistake(
             "marginals on the wrong axis",
             "You exchanged the marginals; p(x) sums each row, with axis=1.",
-            {"p_x, p_y =": "p_y, p_x ="},
+            {"p_x, p_y =": "p_y, p_x =", KL: "np.sum(np.log((joint / independent) ** joint))"},
             error="IndexError|could not be broadcast",
         ),
         OTHER_BASE,
-        zero_log_zero({"joint > 0": "joint >= 0"}),
+        zero_log_zero({KL: "np.sum(joint * np.log(joint / independent))"}),
     ],
 )

@@ -7,15 +7,6 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def fit_naive_bayes(X: np.ndarray, y: np.ndarray, alpha: float) -> tuple:
-    N, K = len(y), np.max(y) + 1
-    N_k = np.array([np.sum(y == k) for k in range(K)])  # (K,)
-    N_kd = np.array([np.sum(X[y == k], axis=0) for k in range(K)])  # (K, D)
-    prior = (N_k + alpha) / (N + K * alpha)
-    phi = (N_kd + alpha) / (N_k[:, None] + 2 * alpha)
-    return prior, phi
-
-
 def inputs(draw: Draw) -> tuple:
     K = 2 + draw.count(least=0) // 3
     y = draw.rng.permutation([*range(K), *draw.rng.integers(K, size=draw.count())])
@@ -23,8 +14,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    fit_naive_bayes,
-    reference=probability.fit_naive_bayes,
+    probability.fit_naive_bayes,
     inputs=inputs,
     edge_cases=[(np.array([[1], [0], [1]]), np.array([0, 0, 1]), 0.0)],
     hints=[
@@ -37,20 +27,20 @@ exercise = Exercise(
             "+D for +2",
             "You added D to the denominator, as the notes do; a word has two outcomes, so "
             "add 2 alpha.",
-            {"2 * alpha": "X.shape[1] * alpha"},
+            {"2 * alpha": "D * alpha"},
         ),
         Mistake(
             "no smoothing",
             "You left alpha out of phi, so an unseen word gets probability 0.",
             [
                 {"    prior =": "    alpha = 0\n    prior ="},
-                {"    phi =": "    alpha = 0\n    phi ="},
+                {" + 2 * alpha": "", "N_kd + alpha": "N_kd"},
             ],
         ),
         Mistake(
             "divided by N",
             "You divided the word counts by all N examples; divide by the class's own N_k.",
-            {"N_k[:, None]": "N"},
+            {"total[:, None]": "(N + 2 * alpha)"},
         ),
         Mistake(
             "prior not smoothed",

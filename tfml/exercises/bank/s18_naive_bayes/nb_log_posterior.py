@@ -8,11 +8,7 @@ from tfml.exercises.bank.distributions import distribution
 from tfml.exercises.bank.logarithms import LOG_OF_ZERO
 from tfml.exercises.declaration import Exercise
 
-
-def nb_log_posterior(X: np.ndarray, prior: np.ndarray, phi: np.ndarray) -> np.ndarray:
-    log_joint = np.log(prior) + X @ np.log(phi).T + (1 - X) @ np.log(1 - phi).T  # (N, K)
-    log_evidence = np.logaddexp.reduce(log_joint, axis=1, keepdims=True)
-    return log_joint - log_evidence
+NORMALISED = "log_softmax(log_joint, axis=1)"
 
 
 def inputs(draw: Draw) -> tuple:
@@ -29,41 +25,40 @@ def right_until_it_underflows(got: np.ndarray, X: np.ndarray, *model: np.ndarray
 
 
 exercise = Exercise(
-    nb_log_posterior,
-    reference=probability.nb_log_posterior,
+    probability.nb_log_posterior,
     inputs=inputs,
     edge_cases=[(np.ones((1, 400), dtype=int), np.array([0.5, 0.5]), np.full((2, 400), 0.1))],
     hints=[
         "The log joint has three terms: the prior, the words present and the words absent.",
         "X @ np.log(phi).T adds up the present words' terms, for every example and class.",
-        "Subtract log p(x). np.logaddexp.reduce adds probabilities without leaving logs.",
+        "Subtract log p(x). scipy.special.log_softmax does that without leaving logs.",
     ],
     mistakes=[
         Mistake(
             "absent words ignored",
             "You used only the words that are present; each absent one adds log(1 - phi).",
-            {" + (1 - X) @ np.log(1 - phi).T": ""},
+            {"np.log(1 - inside)": "0 * inside"},
         ),
         Mistake(
             "prior dropped",
             "You left out log(prior), as if the classes were equally common.",
-            {"np.log(prior) + ": ""},
+            {"np.log(prior)": "0"},
         ),
         Mistake(
             "unnormalised",
             "You returned the log joint; subtract log p(x), so that each row's probabilities "
             "sum to 1.",
-            {" - log_evidence": ""},
+            {NORMALISED: "log_joint"},
         ),
         Mistake(
             "no log",
             "You returned the probabilities; this function returns their logs.",
-            {"log_joint - log_evidence": "np.exp(log_joint - log_evidence)"},
+            {NORMALISED: f"np.exp({NORMALISED})"},
         ),
         Mistake(
             "underflow",
             "With many words your probabilities rounded to 0; stay in logs, also for the sum.",
-            {"logaddexp.reduce(log_joint,": "log(np.exp(log_joint).sum(", "True)": "True))"},
+            {NORMALISED: "log_joint - np.log(np.exp(log_joint).sum(axis=1, keepdims=True))"},
             recognise=right_until_it_underflows,
             error=f"{LOG_OF_ZERO}|ZeroDivisionError",
         ),

@@ -1,18 +1,9 @@
 """One part of a Gaussian, given the other."""
 
-import numpy as np
-
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.distributions import covariance_matrix
 from tfml.exercises.declaration import Exercise
-
-
-def condition_gaussian(
-    a: np.ndarray, b: np.ndarray, A: np.ndarray, B: np.ndarray, C: np.ndarray, y: np.ndarray
-) -> tuple:
-    gain = C @ np.linalg.inv(B)
-    return a + gain @ (y - b), A - gain @ C.T
 
 
 def inputs(draw: Draw) -> tuple:
@@ -22,9 +13,12 @@ def inputs(draw: Draw) -> tuple:
     return draw.numbers(P), draw.numbers(Q), A, B, C, draw.numbers(Q)
 
 
+def with_gain(gain: str) -> dict[str, str]:
+    return {"    L = ": f"    return a + {gain} @ (y - b), A - {gain} @ C.T\n    L = "}
+
+
 exercise = Exercise(
-    condition_gaussian,
-    reference=probability.condition_gaussian,
+    probability.condition_gaussian,
     inputs=inputs,
     hints=[
         "Both results use C times the inverse of B, so work that out once.",
@@ -35,22 +29,22 @@ exercise = Exercise(
         Mistake(
             "plus in covariance",
             "You added to A; an observation can only shrink the covariance.",
-            {"A - gain": "A + gain"},
+            {"A - V.T": "A + V.T"},
         ),
         Mistake(
             "y uncentred",
             "You used y itself; what moves the mean is the surprise, y - b.",
-            {"(y - b)": "y"},
+            {"L, y - b": "L, y"},
         ),
         Mistake(
             "marginal returned",
             "You returned the marginal's a or A, which takes no notice of y.",
-            [{" + gain @ (y - b)": "", " - gain @ C.T": ""}, {" - gain @ C.T": ""}],
+            [{" + V.T @ surprise": "", "A - V.T @ V": "A.copy()"}, {"A - V.T @ V": "A.copy()"}],
         ),
         Mistake(
             "no inverse",
             "You multiplied by B, or by 1 / B entry by entry; use the matrix inverse.",
-            [{"np.linalg.inv(B)": "B"}, {"np.linalg.inv(B)": "(1 / B)"}],
+            [with_gain("C @ B"), with_gain("C @ (1 / B)")],
         ),
     ],
 )

@@ -7,18 +7,12 @@ from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
 
 
-def covariance(X: np.ndarray) -> np.ndarray:
-    centered = X - np.mean(X, axis=0)
-    return centered.T @ centered / len(X)
-
-
 def inputs(draw: Draw) -> tuple:
     return (draw.numbers(draw.count(least=2), draw.count()),)
 
 
 exercise = Exercise(
-    covariance,
-    reference=probability.covariance,
+    probability.covariance,
     inputs=inputs,
     hints=[
         "Take each column's mean off that column first.",
@@ -28,7 +22,7 @@ exercise = Exercise(
         Mistake(
             "uncentred",
             "You did not subtract the column means.",
-            {" - np.mean(X, axis=0)": ""},
+            {"X - mu": "X"},
         ),
         Mistake(
             "N by N",

@@ -1,18 +1,9 @@
 """The log density of a multivariate Gaussian."""
 
-import numpy as np
-
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.distributions import covariance_matrix
 from tfml.exercises.declaration import Exercise
-
-
-def mvn_logpdf(X: np.ndarray, mu: np.ndarray, Sigma: np.ndarray) -> np.ndarray:
-    gaps = X - mu  # (N, D)
-    squared_distances = np.sum(gaps @ np.linalg.inv(Sigma) * gaps, axis=1)
-    log_det = np.linalg.slogdet(Sigma).logabsdet
-    return -(squared_distances + log_det + len(mu) * np.log(2 * np.pi)) / 2
 
 
 def inputs(draw: Draw) -> tuple:
@@ -21,8 +12,7 @@ def inputs(draw: Draw) -> tuple:
 
 
 exercise = Exercise(
-    mvn_logpdf,
-    reference=probability.mvn_logpdf,
+    probability.mvn_logpdf,
     inputs=inputs,
     hints=[
         "Take the log on paper first. Three terms remain, and each has a factor of -1/2.",
@@ -33,7 +23,7 @@ exercise = Exercise(
         Mistake(
             "no inverse",
             "You multiplied by Sigma; the distance uses its inverse.",
-            {"np.linalg.inv(Sigma)": "Sigma"},
+            {"np.linalg.inv(L)": "L.T"},
         ),
         Mistake(
             "diagonal only",
