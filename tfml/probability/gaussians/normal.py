@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from tfml._base.labels import aligned_covariance
 from tfml._base.saving import Saveable
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, as_matrix, as_vector, column_names, listed
 from tfml.probability.gaussians.checks import as_covariance, check_has_density, column_means
 from tfml.probability.gaussians.jitter import with_jitter
@@ -165,10 +166,13 @@ class MultivariateNormal(Saveable):
             raise ValueError("Observe at least one variable, and leave at least one unobserved.")
         A, B, C = (self.Sigma[np.ix_(rows, columns)] for rows, columns in [(x, x), (y, y), (x, y)])
         values = [as_vector([v], f"The value of {name!r}")[0] for name, v in observed.items()]
-        B, _ = with_jitter(B)
-        mu, Sigma = condition_gaussian.unchecked(self.mu[x], self.mu[y], A, B, C, np.array(values))
-        root = covariance_root(Sigma)  # Rounding can leave a singular Sigma slightly indefinite.
-        return self._part(x, mu, root @ root.T)
+        # Small steps alternate between SciPy's threads and NumPy's, which get in each other's way.
+        with one_blas_thread(when=len(self.mu) < 600):
+            B, _ = with_jitter(B)
+            mu, Sigma = condition_gaussian.unchecked(self.mu[x], self.mu[y], A, B, C, values)
+            # Rounding can leave a singular Sigma slightly indefinite.
+            root = covariance_root.unchecked(Sigma)
+            return self._part(x, mu, root @ root.T)
 
     def _part(self, kept: list[int], mu: np.ndarray, Sigma: np.ndarray) -> Self:
         return type(self)(mu, Sigma, [self.names[d] for d in kept] if self.names else None)

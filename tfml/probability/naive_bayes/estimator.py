@@ -12,8 +12,7 @@ from tfml._base.blocks import shifted_blocks
 from tfml._base.estimator import Estimator
 from tfml._base.labels import paired_rows
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
-from tfml.probability.gaussians.lecture import mvn_logpdf
-from tfml.probability.naive_bayes._fast import WordEvidence
+from tfml.probability.naive_bayes._fast import WordEvidence, measurement_evidence
 from tfml.probability.naive_bayes.checks import possible_rows
 from tfml.probability.naive_bayes.class_labels import encoded, united
 from tfml.probability.naive_bayes.features import (
@@ -299,12 +298,9 @@ class NaiveBayes(ClassifierMixin, Estimator):
     def _log_joint(self, X: Any) -> np.ndarray:
         values = self._new_examples(X)
         words, measurements = split_columns(values, self.measured_, self._features, self._columns)
-        # Column by column in memory, which makes sums over the few classes fast.
-        log_joint = np.asfortranarray(possible_rows(self._word_evidence.log_joint(words)))
+        log_joint = possible_rows(self._word_evidence.log_joint(words))
         if len(self.measured_):
-            for block, z in shifted_blocks(measurements, self._origin, at_least=64):
-                for k, (mean, variances) in enumerate(zip(*self._gaussians, strict=True)):
-                    log_joint[block, k] += mvn_logpdf.unchecked(z, mean, variances)
+            log_joint += measurement_evidence(measurements, self._origin, *self._gaussians)
         return log_joint
 
     def _new_examples(self, X: Any) -> Any:

@@ -43,11 +43,17 @@ def class_sums(X: Array, y: Indices, K: int) -> Array:
     array([[2., 1.],
            [0., 1.]])
     """
-    N = len(y)
-    # Column n holds a single 1, in row y[n].
-    members = sparse.csc_array((np.ones(N), y, np.arange(N + 1)), shape=(K, N))
-    N_kd = members @ X
-    return N_kd.toarray() if sparse.issparse(N_kd) else N_kd
+    N, D = X.shape
+    if not sparse.issparse(X):
+        members = sparse.csc_array((np.ones(N), y, np.arange(N + 1)), (K, N))  # 1 at (y[n], n).
+        return members @ X
+    # Move every entry to the row of its class. Making the table dense adds up those that meet.
+    values, y = X.data.astype(float, copy=False), y.astype(np.int32)
+    if X.format == "csr":
+        moved = sparse.coo_array((values, (y.repeat(np.diff(X.indptr)), X.indices)), (K, D))
+    else:
+        moved = sparse.csc_array((values, y.take(X.indices), X.indptr), (K, D))
+    return moved.toarray()
 
 
 @checked(training_words, alpha=number())
@@ -164,7 +170,7 @@ def nb_log_posterior(
         # Count every word as absent, and take that back for those present. Sparse X stays sparse.
         log_absent = np.log(1 - inside)
         weights, bias = weights - log_absent, bias + np.sum(log_absent, axis=1)
-    log_joint = X @ weights.T + bias  # (N, K)
+    log_joint = np.asfortranarray(X @ weights.T) + bias  # (N, K), laid out for quick row sums.
     if np.any(inside != phi):
         log_joint[ruled_out(X, phi, features=features)] = -np.inf
     # log_softmax subtracts log p(x), the log of each row's total, without underflow.

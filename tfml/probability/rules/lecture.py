@@ -140,7 +140,7 @@ def expectation(values: Array, p: Array) -> float:
     return np.sum(values * p)
 
 
-@checked(a_value_for_each_outcome)
+@checked(a_value_for_each_outcome, result=float)
 def variance(values: Array, p: Array) -> float:
     """Var[f] = E[(f - μ)²], where μ = E[f].
 
@@ -160,8 +160,8 @@ def variance(values: Array, p: Array) -> float:
     >>> variance([0, 4], [0.5, 0.5])
     4.0
     """
-    mu = expectation(values, p)
-    return expectation((values - mu) ** 2, p)
+    mu = values @ p
+    return (values - mu) ** 2 @ p
 
 
 @checked(values_of_rows_and_columns, joint=joint_table)
