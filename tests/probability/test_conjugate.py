@@ -3,12 +3,12 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import integrate, special, stats
+from scipy import special, stats
 
 import tfml
 from tests.probability.closeness import approx, assert_allclose
 from tfml import probability as pr
-from tfml.probability import Beta, ConjugatePrior, Dirichlet
+from tfml.probability import Beta, Dirichlet
 
 pseudocounts = st.floats(1.1, 20)
 flips = st.lists(st.integers(0, 1), max_size=30)
@@ -64,56 +64,6 @@ def test_samples_follow_the_density():
 
 
 @pytest.mark.parametrize(
-    ("family", "parameters", "x", "oracle"),
-    [
-        (pr.BernoulliFamily(), [0.3], [0, 1], stats.bernoulli(0.3).logpmf),
-        (pr.CategoricalFamily(3), [[0.2, 0.5, 0.3]], [0, 1, 2], lambda x: np.log([0.2, 0.5, 0.3])),
-        (pr.PoissonFamily(), [2.5], [0, 1, 300], stats.poisson(2.5).logpmf),
-        (pr.GaussianFamily(), [1, 4], [-3, 0.5], stats.norm(1, 2).logpdf),
-        (pr.GaussianFamily(origin=1e9), [1e9 + 1, 4], [1e9], stats.norm(1e9 + 1, 2).logpdf),
-    ],
-)
-def test_each_family_is_its_distribution(family, parameters, x, oracle):
-    assert_allclose(family.log_density(x, family.natural(*parameters)), oracle(x), rtol=1e-10)
-
-
-def test_bernoulli_natural_by_hand():
-    assert_allclose(pr.bernoulli_natural(0.75), [np.log(3), np.log(4)])
-
-
-def test_one_update_gives_the_known_posteriors():
-    coin = ConjugatePrior(pr.BernoulliFamily(), 2, 5)
-    assert_allclose(coin.log_evidence([1, 1, 0]), Beta(2, 3).log_evidence([1, 1, 0]))
-    die = ConjugatePrior(pr.CategoricalFamily(3), [2, 3], 6)
-    assert_allclose(
-        die.update([0, 2]).mean_statistics, Dirichlet([1, 2, 3]).update([0, 2]).mean[1:]
-    )
-    counts = ConjugatePrior(pr.PoissonFamily(), 3, 2).update([4, 0, 1])
-    assert_allclose(counts.log_evidence(2), stats.nbinom(8, 5 / 6).logpmf(2))
-
-
-def test_the_gaussian_predictive_is_students_t():
-    x = [1.0, 2.5, -0.5]
-    belief = ConjugatePrior(pr.GaussianFamily(), [0, 2], 2).update(x)
-    mean, scatter = sum(x) / 5, 2 + np.sum(np.square(x)) - sum(x) ** 2 / 5
-    student = stats.t(df=8, loc=mean, scale=np.sqrt(scatter / 8 * 6 / 5))
-    assert_allclose(belief.log_evidence(0.7), student.logpdf(0.7), rtol=1e-10)
-
-
-@pytest.mark.parametrize("family", [pr.BernoulliFamily(), pr.PoissonFamily()])
-def test_priors_integrate_to_one(family):
-    prior = ConjugatePrior(family, 2, 5)
-    assert_allclose(integrate.quad(lambda eta: np.exp(prior.logpdf(eta)), -20, 20)[0], 1)
-
-
-def test_the_gaussian_prior_integrates_to_one():
-    prior = ConjugatePrior(pr.GaussianFamily(), [6, 24], 12)
-    first, second = np.linspace(-2, 4, 50), np.linspace(-1.8, -0.01, 50)
-    density = [[np.exp(prior.logpdf([u, v])) for u in first] for v in second]
-    assert_allclose(np.trapezoid(np.trapezoid(density, first), second), 1, atol=1e-3)
-
-
-@pytest.mark.parametrize(
     ("call", "message"),
     [
         (lambda: Beta(0, 1), "a must be"),
@@ -122,9 +72,9 @@ def test_the_gaussian_prior_integrates_to_one():
         (lambda: Dirichlet([1, 0]), "above 0"),
         (lambda: Dirichlet([1, 1]).update([1], counts=[0, 1]), "either"),
         (lambda: Dirichlet([1, 1]).update(counts=[1, 2, 3]), "one shape"),
-        (lambda: pr.bernoulli_natural(1), "infinite"),
-        (lambda: ConjugatePrior(pr.BernoulliFamily(), 3, 2), "cannot be normalised"),
-        (lambda: pr.GaussianFamily().log_density(1e9, [1e9, -0.5]), "origin"),
+        (lambda: pr.beta_map([], 1, 1), "no single highest"),
+        (lambda: pr.beta_log_evidence([2], 1, 1), r"x\[0\] is 2"),
+        (lambda: pr.dirichlet_logpdf([0.5, 0.5], [1, 1, 1]), "needs 3 entries"),
     ],
 )
 def test_bad_input_is_named(call, message):
@@ -180,3 +130,21 @@ def test_flips_in_a_nullable_column(dtype):
     assert Beta(1, 1).update(flips[:3]).mean == approx(0.6)
     with pytest.raises(ValueError, match=r"missing value .* row 3"):
         Beta(1, 1).update(flips)
+
+
+@given(flips, st.floats(0.2, 20), st.floats(1.1, 20))
+def test_the_coin_s_formulas_are_the_die_s(x, a, b):
+    posterior = Beta(a, b).update(x)
+    assert pr.beta_map(x, a, b) == approx(posterior.mode)
+    assert pr.beta_map(1 - np.array(x), b, a) == approx(1 - posterior.mode)
+    assert pr.beta_log_evidence(x, a, b) == approx(Beta(a, b).log_evidence(x), abs=1e-10)
+    assert pr.log_beta([a, b]) == approx(special.betaln(a, b))
+
+
+def test_the_lecture_functions_match_labels():
+    alpha, counts = pd.Series({"red": 1, "green": 2, "blue": 3}), pd.Series({"blue": 2, "red": 1})
+    assert pr.dirichlet_posterior(counts, alpha).tolist() == [2, 2, 5]
+    assert pr.dirichlet_posterior(pd.Series({1: 4}), pd.Series({1: 2, 0: 1})).tolist() == [1, 6]
+    theta = pd.Series({"blue": 0.5, "red": 0.2, "green": 0.3})
+    expected = stats.dirichlet([1, 2, 3]).logpdf([0.2, 0.3, 0.5])
+    assert pr.dirichlet_logpdf(theta, alpha) == approx(expected)

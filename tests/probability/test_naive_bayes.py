@@ -14,7 +14,15 @@ from sklearn.utils.estimator_checks import check_estimator
 import tfml
 from tests.conftest import SAVED_MODELS
 from tests.probability.closeness import approx, assert_allclose
-from tfml.probability import Beta, NaiveBayes, fit_naive_bayes, nb_log_posterior
+from tfml.probability import (
+    Beta,
+    NaiveBayes,
+    class_sums,
+    fit_naive_bayes,
+    mvn_logpdf,
+    nb_log_posterior,
+)
+from tfml.probability.naive_bayes._fast import measurement_evidence
 
 X4, Y4 = [[1, 0], [1, 1], [0, 1], [0, 0]], [0, 0, 1, 1]
 both_kinds = pytest.mark.parametrize("features", ["binary", "counts"])
@@ -266,3 +274,52 @@ def test_a_released_file_goes_on_learning():
     assert (
         model.partial_fit(X, np.array(["a", "b", "c"])[y]).feature_count_.sum() == before + X.sum()
     )
+
+
+@both_kinds
+@pytest.mark.parametrize("form", [np.uint8, sparse.csr_array, sparse.csc_array])
+def test_the_lecture_functions_agree_with_scikit_learn(features, form):
+    X, y = words()
+    prior, phi = fit_naive_bayes(form(X), y, 0.5, features=features)
+    peer = {"binary": BernoulliNB, "counts": MultinomialNB}[features]
+    theirs = peer(alpha=0.5, class_prior=prior).fit(X, y)
+    assert_allclose(np.log(phi), theirs.feature_log_prob_)
+    ours = nb_log_posterior(form(X), prior, phi, features=features)
+    assert_allclose(ours, theirs.predict_log_proba(X), atol=1e-10)
+
+
+def test_rows_of_totals_stand_for_their_examples():
+    totals = fit_naive_bayes([[2, 1], [0, 1]], [0, 1], sizes=[2, 2])
+    for got, expected in zip(totals, fit_naive_bayes(X4, Y4), strict=True):
+        assert_allclose(got, expected)
+    with pytest.raises(ValueError, match="sizes must count"):
+        fit_naive_bayes([[3, 1], [0, 1]], [0, 1], sizes=[2, 2])
+
+
+def test_small_integers_do_not_overflow_their_sums():
+    assert class_sums(sparse.csr_array(np.uint8([[200], [200]])), [0, 0], 1).item() == 400
+
+
+@both_kinds
+def test_an_unsmoothed_class_with_no_examples_is_never_predicted(features):
+    model = NaiveBayes(0, features=features).partial_fit(np.eye(2), [0, 1], classes=[2])
+    assert_array_equal(model.predict_proba(np.eye(2)), np.eye(2, 3))
+
+
+@both_kinds
+@pytest.mark.parametrize("alpha", [0, 1])
+@pytest.mark.parametrize("form", [np.array, sparse.csr_array])
+def test_single_messages_get_the_lecture_s_answer(features, alpha, form):
+    X, y = words(N=30, D=1500)
+    model = NaiveBayes(alpha, features=features).fit(X, y)
+    singly = np.vstack([model.predict_log_proba(form(X[[n]])) for n in range(5)])
+    expected = nb_log_posterior(X[:5], model.prior_, model.phi_, features=features)
+    assert_allclose(singly, expected, atol=1e-9)
+
+
+def test_a_large_table_of_measurements_gets_the_lecture_s_answer():
+    rng = np.random.default_rng(0)
+    X = rng.normal(1e6, 1, (9000, 10))
+    mu, var = rng.normal(size=(3, 10)), rng.uniform(0.1, 9, (3, 10))
+    expected = [mvn_logpdf(X - X[0], *each) for each in zip(mu, var, strict=True)]
+    assert_allclose(measurement_evidence(X, X[0], mu, var).T, expected, 1e-10)

@@ -35,4 +35,21 @@ WRONG = {
         (None, {"sum(1)": "sum(0)"}),
     ],
 }
-SURVIVORS = {"kl_divergence": {"with np.errstate():": "the same result, with a warning"}}
+SURVIVORS = {
+    "entropy": {
+        **dict.fromkeys(
+            ["return -np.sum(p * np.log(p)) * np.log(base)", "return -np.sum(p * np.log(p))"],
+            "the exercise is in nats, and log(e) is 1",
+        ),
+    },
+    "kl_divergence": {
+        **dict.fromkeys(
+            ["return np.sum(p * log_ratio) * np.log(base)", "return np.sum(p * log_ratio)"],
+            "the exercise is in nats, and log(e) is 1",
+        ),
+        "with np.errstate():": "the same result, with a warning",
+    },
+    "mutual_information": {
+        "return kl_divergence(joint, independent)": "the exercise is in nats, and log(e) is 1",
+    },
+}

@@ -30,4 +30,71 @@ WRONG = {
         (None, {"np.log(prior)": "prior"}),
     ],
 }
-SURVIVORS = {"fit_naive_bayes": {"N, K = (len(X), np.max(y) + 1)": "X has a row for each y"}}
+SURVIVORS = {
+    "fit_naive_bayes": {
+        **dict.fromkeys(
+            [
+                "without if features == 'counts':",
+                "N, K, D = (np.sum(N_k), len(N_k), X.shape)",
+                "total = np.sum(N_kd, axis=1) - D * alpha",
+                "total = np.sum(N_kd, axis=1) * (D * alpha)",
+                "total = np.sum(N_kd, axis=1)",
+                "total = D * alpha",
+                "N, K, D = (np.sum(N_k), len(N_k), X.shape[0])",
+                "total = np.sum(N_kd) + D * alpha",
+                "total = N_kd + D * alpha",
+                "total = np.sum(N_kd, axis=1) + D / alpha",
+                "total = np.sum(N_kd, axis=1) + (D + alpha)",
+                "total = np.sum(N_kd, axis=1) + D",
+                "total = np.sum(N_kd, axis=1) + alpha",
+                "total = np.mean(N_kd, axis=1) + D * alpha",
+                "total = np.sum(N_kd, axis=1) + D * y",
+                "total = np.sum(N_kd, axis=2) + D * alpha",
+                "total = np.sum(N_kd, axis=0) + D * alpha",
+            ],
+            "it matters only for counts, and the exercise has binary words",
+        ),
+        **dict.fromkeys(
+            [
+                "without total[total == 0] = 1",
+                "total[total == 0] = 2",
+                "total[total == 0] = 0",
+                "total[total == 1] = 1",
+                "total[total == -1] = 1",
+            ],
+            "every class has an example here",
+        ),
+        **dict.fromkeys(
+            [
+                "def fit_naive_bayes(X, y, alpha=2.0, *, features='binary', sizes=None):",
+                "def fit_naive_bayes(X, y, alpha=0.0, *, features='binary', sizes=None):",
+            ],
+            "alpha is always given",
+        ),
+        "N_k = np.bincount(y)": "each row is one example here",
+    },
+    "nb_log_posterior": {
+        **dict.fromkeys(
+            [
+                "without if np.any(inside != phi):",
+                "inside = phi",
+                "without log_joint[ruled_out(X, phi, features=features)] = -np.inf",
+                "inside = np.clip(phi, -1.0, 1 - 1e-16)",
+                "inside = np.clip(phi, 1e-300, 1 + 1e-16)",
+                "inside = np.clip(phi, 1e-300, 1)",
+                "if np.all(inside != phi):",
+                "if np.any(inside == phi):",
+                "log_joint[ruled_out(X, phi, features=features)] = np.inf",
+                "inside = np.clip(phi, 1e-300, 2 - 1e-16)",
+                "inside = np.clip(phi, 1e-300, 1 - -0.9999999999999999)",
+                "log_joint[ruled_out(X, phi)] = -np.inf",
+                "log_joint[X] = -np.inf",
+                "log_joint[ruled_out(phi, phi, features=features)] = -np.inf",
+                "log_joint[ruled_out(X, prior, features=features)] = -np.inf",
+            ],
+            "phi is strictly between 0 and 1 here",
+        ),
+        "return log_softmax(log_joint, axis=1)": "the exercise always normalises",
+        "log_joint = X @ weights.T + bias": "the same numbers, in another order in memory",
+    },
+}

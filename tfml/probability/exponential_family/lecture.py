@@ -168,7 +168,7 @@ class CategoricalFamily(ExponentialFamily):
     array([1., 3.])
     """
 
-    @checked(K=whole_number(2))
+    @checked(K=whole_number(2))  # type: ignore[misc]
     def __init__(self, K: int) -> None:
         self.size = K - 1
 
@@ -213,6 +213,7 @@ class BernoulliFamily(CategoricalFamily):
     def __init__(self) -> None:
         super().__init__(K=2)
 
+    @checked(mu=uncertain)
     def natural(self, mu: float) -> Array:
         """η = log(μ / (1 - μ)).
 
@@ -288,7 +289,7 @@ class GaussianFamily(ExponentialFamily):
 
     size = 2
 
-    @checked(origin=real)
+    @checked(origin=real)  # type: ignore[misc]
     def __init__(self, origin: float = 0.0) -> None:
         self.origin = origin
 
@@ -349,7 +350,7 @@ class ConjugatePrior:
     ConjugatePrior(PoissonFamily, lambda_=[12.0], nu=3)
     """
 
-    @checked(imagined_sums, nu=positive, result=normalised)
+    @checked(imagined_sums, nu=positive, result=normalised)  # type: ignore[misc]
     def __init__(self, family: ExponentialFamily, lambda_: Array, nu: float) -> None:
         self.family, self.lambda_, self.nu = family, lambda_, nu
         self.log_normalizer = family.prior_log_normalizer(lambda_, nu)

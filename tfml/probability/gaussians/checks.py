@@ -49,7 +49,10 @@ def check_has_density(Sigma: np.ndarray, names: list[str] | None) -> None:
     if Sigma.ndim == 1:
         failed_at, varies = 0, Sigma > 0
     else:
-        L, failed_at = lapack.dpotrf(Sigma, lower=True)
+        try:  # NumPy's first, since SciPy's threads would spin on while the formula runs.
+            L, failed_at = np.linalg.cholesky(Sigma), 0
+        except np.linalg.LinAlgError:
+            L, failed_at = lapack.dpotrf(Sigma, lower=True)
         # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
         varies = L.diagonal() ** 2 > 4 * len(L) * np.finfo(float).eps * Sigma.diagonal()
     if failed_at or not varies.all():
@@ -81,7 +84,7 @@ def density_arguments(X: Any, mu: Any, Sigma: Any) -> dict[str, Any]:
 def density_width(Sigma: np.ndarray) -> int:
     """Each block factorises a full Sigma again, so a wide one is given more rows to pay for it."""
     D = len(Sigma)
-    return D if Sigma.ndim == 1 else min(D, 16)
+    return D if Sigma.ndim == 1 else min(D, 16 if D < 500 else 8)
 
 
 def matching_mean(mu: Any, Sigma: Any) -> dict[str, Any]:

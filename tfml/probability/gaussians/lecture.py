@@ -77,8 +77,8 @@ def mvn_logpdf(X: Array, mu: Array, Sigma: Array) -> Array:
         log_det = np.sum(np.log(Sigma))
     else:
         # With Sigma = L @ L.T, gap @ inv(Sigma) @ gap is the squared length of z = inv(L) @ gap.
-        L = cholesky(Sigma, lower=True)
-        z = solve_triangular(L, gaps.T, lower=True, check_finite=False)  # (D, N)
+        L = np.linalg.cholesky(Sigma)
+        z = np.linalg.inv(L) @ gaps.T  # (D, N)
         squared_distances = np.einsum("dn,dn->n", z, z)  # The sum of z**2 down each column.
         log_det = 2 * np.sum(np.log(np.diag(L)))
     return -(squared_distances + log_det + len(mu) * np.log(2 * np.pi)) / 2

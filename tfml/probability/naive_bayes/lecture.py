@@ -4,6 +4,8 @@ With binary features, phi[k, d] is the probability that an example of class k ha
 With counts, it is the probability that any one of its words is d.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy import sparse
 from scipy.special import log_softmax
@@ -21,7 +23,7 @@ from tfml.probability.rules.checks import some_counts
 
 
 @checked(examples_in_classes)
-def class_sums(X: Array, y: Indices, K: int) -> Array:
+def class_sums(X: Any, y: Indices, K: int) -> Array:
     """N_kd = Σ x_nd over the examples n of class k: all that naive Bayes keeps of X.
 
     Parameters

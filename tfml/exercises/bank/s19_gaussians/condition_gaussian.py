@@ -1,5 +1,7 @@
 """One part of a Gaussian, given the other."""
 
+import numpy as np
+
 from tfml import probability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.bank.distributions import covariance_matrix
@@ -20,6 +22,7 @@ def with_gain(gain: str) -> dict[str, str]:
 exercise = Exercise(
     probability.condition_gaussian,
     inputs=inputs,
+    edge_cases=[tuple(map(np.array, ([0.0], [0.0], [[1.0]], [[1.0]], [[0.5]], [1.0])))],
     hints=[
         "Both results use C times the inverse of B, so work that out once.",
         "It turns the surprise, y - b, into a change in the mean.",

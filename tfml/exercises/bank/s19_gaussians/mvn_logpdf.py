@@ -23,7 +23,7 @@ exercise = Exercise(
         Mistake(
             "no inverse",
             "You multiplied by Sigma; the distance uses its inverse.",
-            {"solve_triangular(L, gaps.T, lower=True, check_finite=False)": "L.T @ gaps.T"},
+            {"np.linalg.inv(L)": "L.T"},
         ),
         Mistake(
             "diagonal only",

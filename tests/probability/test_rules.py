@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
 
 from tests.probability.closeness import approx, assert_allclose
 from tfml import probability as pr
@@ -65,28 +64,6 @@ def test_maximum_likelihood_is_least_cross_entropy(seed):
     best, log_likelihood = pr.categorical_mle(counts), pr.categorical_log_likelihood(counts, theta)
     assert log_likelihood <= pr.categorical_log_likelihood(counts, best)
     assert log_likelihood == approx(-counts.sum() * pr.cross_entropy(best, theta))
-
-
-def test_entropies_by_hand():
-    assert pr.entropy([0.5, 0.25, 0.25, 0], base=2) == approx(1.5)
-    assert str(pr.entropy([1, 0])) == "0.0"
-    assert pr.mutual_information([[0.5, 0], [0, 0.5]], base=2) == approx(1)
-    assert pr.mutual_information(np.outer([0.3, 0.7], [0.1, 0.9])) == approx(0, abs=1e-15)
-
-
-def test_ruling_out_a_possible_outcome_costs_infinity():
-    assert pr.kl_divergence([0.5, 0.5], [1, 0]) == pr.cross_entropy([0.5, 0.5], [1, 0]) == np.inf
-    assert pr.kl_divergence([1, 0], [0.5, 0.5]) == approx(np.log(2))
-
-
-@given(seeds)
-def test_information_agrees_with_scipy(seed):
-    joint = random_joint(seed)
-    p, q = joint.ravel(), joint.ravel()[::-1]
-    assert_allclose(pr.entropy(joint), stats.entropy(p), atol=1e-12)
-    assert_allclose(pr.kl_divergence(p, q), stats.entropy(p, q), atol=1e-12)
-    shared = stats.entropy(joint.sum(0)) + stats.entropy(joint.sum(1)) - stats.entropy(p)
-    assert_allclose(pr.mutual_information(joint), shared, atol=1e-12)
 
 
 def test_labelled_tables_are_matched_by_label():

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -154,3 +156,35 @@ def test_long_tables_are_taken_in_blocks(form):
     assert_allclose(MultivariateNormal.fit(X).mu, wide.mean(axis=0), 1e-12)
     expected = stats.multivariate_normal(mu + 1000, Sigma).logpdf(wide)
     assert_allclose(mvn_logpdf(X, mu + 1000, Sigma), expected, 1e-10)
+
+
+@given(seeds)
+def test_a_vector_of_variances_is_a_diagonal_covariance(seed):
+    mu, Sigma, X = random_gaussian(seed)
+    expected = stats.norm.logpdf(X, mu, np.sqrt(np.diag(Sigma))).sum(axis=1)
+    assert_allclose(mvn_logpdf(X, mu, np.diag(Sigma)), expected, 1e-10)
+    parts = mu[:2], mu[2:], Sigma[:2, :2], Sigma[2:, 2:], Sigma[:2, 2:], X[0, 2:]
+    mean, full = condition_gaussian(*parts)
+    gain = parts[4] @ np.linalg.inv(parts[3])
+    assert_allclose(mean, mu[:2] + gain @ (X[0, 2:] - mu[2:]), atol=1e-10)
+    variances = condition_gaussian(*parts[:2], np.diag(parts[2]), *parts[3:])[1]
+    assert_allclose(variances, np.diag(full))
+
+
+def test_a_known_mean_is_matched_by_label():
+    X, mu = pd.DataFrame({"a": [0, 2], "b": [4, 0]}), pd.Series({"b": 2, "a": 1})
+    assert_allclose(covariance(X, mu=mu), [[1, -2], [-2, 4]])
+
+
+def test_a_long_constant_column_has_no_variance_at_all():
+    X = np.column_stack([np.arange(100_000), np.full(100_000, 0.1)])
+    assert not covariance(X)[1].any()
+
+
+def test_covariance_makes_no_copy_of_a_long_table():
+    X = np.random.default_rng(0).random((400_000, 5))
+    tracemalloc.start()
+    covariance(X)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes / 4
