@@ -13,6 +13,7 @@ import pandas as pd
 
 from tfml import probability as pr
 from tfml.datasets import load_email
+from tfml.exercises import show_source
 from tfml.plots import COLORS, slider, use_style
 from tfml.plots.probability import draw_table
 
@@ -42,8 +43,11 @@ counts
 # Rearranged, it defines the **conditional**: keep one row, and rescale it to sum to 1.
 
 # %%
-p_x, p_y = joint.sum(axis=1), joint.sum(axis=0)  # or pr.marginals(joint)
-p_y_given_x = joint / p_x[:, None]  # or pr.conditional(joint, given="x")
+show_source(pr.marginals, pr.product_rule, pr.conditional)
+
+# %%
+p_x, p_y = pr.marginals(joint)
+p_y_given_x = pr.conditional(joint, given="x")
 print("p(x) =", p_x, "  p(y) =", p_y)
 print(
     "The product rule gives the joint back:", np.allclose(pr.product_rule(p_x, p_y_given_x), joint)
@@ -77,8 +81,11 @@ plt.show()
 # only makes the answer sum to 1.
 
 # %%
+show_source(pr.bayes_posterior)
+
+# %%
 likelihood = p_y_given_x[:, 0]  # p(no number | x), for both values of x
-posterior = likelihood * p_x / (likelihood @ p_x)  # or pr.bayes_posterior(p_x, likelihood)
+posterior = pr.bayes_posterior(p_x, likelihood)
 print(f"p(spam) = {p_x[1]:.3f}, and p(spam | no number) = {posterior[1]:.3f}")
 
 # %% [markdown]
@@ -116,7 +123,11 @@ slider(after_a_positive_test, prior=([0.0001, 0.001, 0.01, 0.1, 0.5], 0.01))
 #
 # $$\mu_X = \mathbb{E}[X] \qquad \mathrm{Var}[X] = \mathbb{E}[(X - \mu_X)^2] \qquad
 # \mathrm{Cov}[X, Y] = \mathbb{E}[(X - \mu_X)(Y - \mu_Y)]$$
-#
+
+# %%
+show_source(pr.expectation, pr.variance, pr.joint_covariance)
+
+# %% [markdown]
 # They need numbers, so let $X$ be 1 for spam and $Y$ be 1 if the email holds any number.
 
 # %%
@@ -160,6 +171,9 @@ for action, cost in {"hide it": [10, 0], "show it": [0, 1]}.items():
 #
 # Maximise this under $\sum_k \theta_k = 1$. A Lagrange multiplier says that $N_k / \theta_k$ is the
 # same for every $k$, and so $\theta_k^* = N_k / N$.
+
+# %%
+show_source(pr.categorical_log_likelihood, pr.categorical_mle)
 
 # %%
 N_k = counts.sum(axis=1).to_numpy()

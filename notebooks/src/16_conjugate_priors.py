@@ -13,6 +13,7 @@ import pandas as pd
 
 from tfml import probability as pr
 from tfml.datasets import load_bodies, load_email
+from tfml.exercises import show_source
 from tfml.plots import COLORS, LIGHT_GREY, slider, use_style
 from tfml.plots.probability import draw_simplex
 from tfml.probability import Beta, ConjugatePrior, Dirichlet
@@ -39,6 +40,9 @@ np.set_printoptions(precision=3, suppress=True)
 #
 # $$\text{mode (MAP)} = \frac{N_1 + a - 1}{N + a + b - 2} \qquad\qquad
 # \text{predictive } p(x_{N+1} = 1 \mid x) = \mathbb{E}[\mu \mid x] = \frac{N_1 + a}{N + a + b}$$
+
+# %%
+show_source(pr.beta_map)
 
 # %%
 posterior = Beta(2, 2).update([1, 1, 1])
@@ -94,6 +98,9 @@ slider(after, trials=(range(51), 10), a=(pseudocounts, 5), b=(pseudocounts, 5))
 #
 # It is the probability of this one sequence, so it has no binomial coefficient. We check it against
 # a numerical integral, and use it to compare three opinions of the coin.
+
+# %%
+show_source(pr.beta_log_evidence)
 
 # %%
 N1, N0 = throws.sum(), 50 - throws.sum()
@@ -160,10 +167,12 @@ plt.show()
 # The parts do give the familiar distribution back. As a bonus, the slope of $a$ is the mean of $t$.
 
 # %%
+show_source(pr.bernoulli_natural, pr.ExponentialFamily.log_density)
+
+# %%
 poisson, x = pr.PoissonFamily(), np.arange(4)
 eta = poisson.natural(2.5)
-h, t = np.exp(poisson.log_base_measure(x)), poisson.sufficient_statistics(x)
-print("from the parts:    ", h * np.exp(t @ eta - poisson.log_normalizer(eta)))
+print("from the parts:    ", np.exp(poisson.log_density(x, eta)))
 print("rate^x e^-rate / x!", 2.5**x * np.exp(-2.5) / [1, 1, 2, 6])
 slope = (poisson.log_normalizer(eta + 1e-6) - poisson.log_normalizer(eta)) / 1e-6
 print(f"slope of a: {slope:.3f}")
@@ -181,8 +190,11 @@ print(f"slope of a: {slope:.3f}")
 # \log p(x) = \sum_n \log h(x_n) + b(\lambda', \nu') - b(\lambda, \nu)$$
 #
 # So the prior is $\nu$ imagined observations, whose statistics sum to $\lambda$. For the coin,
-# $\lambda$ is the Beta's $a$, and $\nu$ is $a + b$. The loop below does not know which family it
-# has.
+# $\lambda$ is the Beta's $a$, and $\nu$ is $a + b$. Neither the update nor the loop below knows
+# which family it has.
+
+# %%
+show_source(ConjugatePrior.update, ConjugatePrior.log_evidence)
 
 # %%
 heights = load_bodies()["height_cm"].sample(frac=1, random_state=0).to_numpy()

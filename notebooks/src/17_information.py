@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_email
+from tfml.exercises import show_source
 from tfml.plots import COLORS, LIGHT_GREY, slider, use_style
 from tfml.probability import (
     cross_entropy,
@@ -35,8 +36,11 @@ use_style()
 # $K$ outcomes can have. So read entropy as **the log of the number of real choices**.
 
 # %%
-p = np.array([0.5, 0.25, 0.25])
-print(f"by hand {-(p * np.log(p)).sum():.3f} nats")
+show_source(entropy)
+
+# %%
+p = np.array([0.5, 0.25, 0.25])  # The surprises are 1, 2 and 2 bits.
+print(f"by hand {0.5 * 1 + 0.25 * 2 + 0.25 * 2} bits")
 print(f"library {entropy(p):.3f} nats, or {entropy(p, base=2):.1f} bits")
 print(f"That is as hard to guess as {np.exp(entropy(p)):.2f} equal choices.")
 
@@ -86,6 +90,9 @@ for name, p in candidates.items():
 # \mathrm{KL}(p \,\|\, q) = \sum_x p(x) \log \frac{p(x)}{q(x)} = H[p, q] - H[p]$$
 #
 # KL is never negative, and is zero only if $q = p$. But it is no distance: the order matters.
+
+# %%
+show_source(cross_entropy, kl_divergence)
 
 # %%
 p, q = candidates["(a)"], candidates["(b)"]
@@ -139,7 +146,11 @@ slider(closest_humps, gap=(range(7), 5))
 # fall, on average, when you learn $y$?
 #
 # $$I[x; y] = \mathrm{KL}\big(p(x, y) \,\|\, p(x)\, p(y)\big) = H[x] + H[y] - H[x, y]$$
-#
+
+# %%
+show_source(mutual_information)
+
+# %% [markdown]
 # It sees any kind of dependence. Let $x$ be $-1$, 0 or 1, and let $y = x^2$:
 
 # %%

@@ -17,6 +17,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.pipeline import make_pipeline
 
 from tfml.datasets import load_email
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, hatch_bars, use_style
 from tfml.plots.probability import draw_graphical_model
 from tfml.probability import Beta, NaiveBayes, fit_naive_bayes, nb_log_posterior
@@ -78,9 +79,16 @@ plt.show()
 # which $N_{kd}$ hold word $d$:
 #
 # $$\mu = \frac{N_1}{N} \qquad\qquad \phi_{kd} = \frac{N_{kd}}{N_k}$$
+#
+# Read the function below with `alpha = 0`, which gives these fractions. We come to `alpha` and to
+# `"counts"` later. `class_sums` adds up each class's rows of `X`.
 
 # %%
-mu, phi = y.mean(), X.groupby(y).mean().to_numpy()  # or fit_naive_bayes(X, y, alpha=0)
+show_source(fit_naive_bayes)
+
+# %%
+prior, phi = fit_naive_bayes(X, y, alpha=0)
+mu = prior[1]
 
 fig, ax = plt.subplots(figsize=(8.5, 3.5))
 pd.DataFrame(phi.T, X.columns, ["not spam", "spam"]).plot.bar(ax=ax, width=0.8)
@@ -95,7 +103,11 @@ plt.show()
 #
 # $$\log p(y = k \mid x) = \log p(y = k) + \sum_d \big[x_d \log \phi_{kd} +
 # (1 - x_d) \log(1 - \phi_{kd})\big] - \log p(x)$$
-#
+
+# %%
+show_source(nb_log_posterior)
+
+# %% [markdown]
 # ## The unseen word
 #
 # Some of those fractions are exactly 0. Take a plain spam, and let it come from someone whom you
@@ -107,7 +119,7 @@ print("never seen in other mail:", list(X.columns[phi[0] == 0]))
 
 suspect = pd.DataFrame(0, index=[0], columns=X.columns)
 suspect[["from", "winner", "inherit", "urgent_subj", "short", "sent_email"]] = 1
-print("p(spam) =", np.exp(nb_log_posterior(suspect, [1 - mu, mu], phi))[0, 1])
+print("p(spam) =", np.exp(nb_log_posterior(suspect, prior, phi))[0, 1])
 
 # %% [markdown]
 # One zero overrules every other clue. It is worse if each class has a zero, as "viagra" has

@@ -12,9 +12,16 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_bodies
+from tfml.exercises import show_source
 from tfml.plots import COLORS, slider, use_style
 from tfml.plots.probability import draw_ellipses
-from tfml.probability import MultivariateNormal, condition_gaussian, covariance, mvn_logpdf
+from tfml.probability import (
+    MultivariateNormal,
+    condition_gaussian,
+    covariance,
+    mvn_logpdf,
+    mvn_sample,
+)
 
 use_style()
 np.set_printoptions(precision=3, suppress=True)
@@ -56,9 +63,14 @@ plt.show()
 # > **In the notes** the minus signs in the exponent may be lost, depending on your copy.
 
 # %%
+show_source(mvn_logpdf)
+
+# %% [markdown]
+# For the point and the $\Sigma$ below, the squared distance is 4 and $|\Sigma|$ is 0.75.
+
+# %%
 mu, Sigma, x = np.array([0, 0]), np.array([[1, 0.5], [0.5, 1]]), np.array([1, -1])
-squared_distance = (x - mu) @ np.linalg.solve(Sigma, x - mu)
-by_hand = np.exp(-squared_distance / 2) / np.sqrt((2 * np.pi) ** 2 * np.linalg.det(Sigma))
+by_hand = np.exp(-4 / 2) / np.sqrt((2 * np.pi) ** 2 * 0.75)
 print(f"by hand {by_hand:.4f}, library {np.exp(mvn_logpdf([x], mu, Sigma))[0]:.4f}")
 
 # %% [markdown]
@@ -121,8 +133,10 @@ slider(
 # $LL^\top = \Sigma$. Then $x = \mu + Lz$ has covariance $L I L^\top = \Sigma$.
 
 # %%
-L = np.linalg.cholesky(Sigma)
-samples = mu + rng.standard_normal((100_000, 2)) @ L.T
+show_source(mvn_sample)
+
+# %%
+samples = mvn_sample(mu, Sigma, 100_000, random_state=rng)
 covariance(samples)
 
 # %% [markdown]
@@ -142,9 +156,12 @@ covariance(samples)
 # does not depend on what you saw. For $y \mid x$, exchange the roles and transpose $C$.
 
 # %%
+show_source(condition_gaussian)
+
+# %%
 a, b, A, B, C = np.array([0]), np.array([0]), np.array([[1]]), np.array([[1]]), np.array([[0.5]])
 y = np.array([1.0])
-print("by hand:", a + C @ np.linalg.solve(B, y - b), A - C @ np.linalg.solve(B, C.T))
+print("by hand:", 0 + 0.5 / 1 * (1 - 0), 1 - 0.5 / 1 * 0.5)
 print("library:", *condition_gaussian(a, b, A, B, C, y))
 near = samples[np.abs(samples[:, 1] - 1) < 0.1, 0]
 print(f"samples whose y is near 1: mean {near.mean():.3f}, variance {near.var():.3f}")
@@ -158,13 +175,19 @@ print(f"samples whose y is near 1: mean {near.mean():.3f}, variance {near.var():
 # $$\hat\mu = \frac1N \sum_n x_n \qquad\qquad \hat\Sigma = \frac1N \tilde X^\top \tilde X$$
 #
 # If the data is Gaussian, these **empirical estimates** are also the **maximum-likelihood** ones.
-# That is why we divide by $N$, where `np.cov` divides by $N - 1$. Any change lowers the likelihood:
+# That is why we divide by $N$, where `np.cov` divides by $N - 1$.
+
+# %%
+show_source(covariance)
+
+# %% [markdown]
+# Any change to the estimates lowers the likelihood:
 
 # %%
 bodies = load_bodies()
 X = bodies[["height_cm", "weight_kg"]].to_numpy()
 mu_hat = X.mean(axis=0)
-Sigma_hat = (X - mu_hat).T @ (X - mu_hat) / len(X)  # or covariance(X)
+Sigma_hat = covariance(X)
 print(mu_hat, Sigma_hat, sep="\n")
 
 for name, guess in {
