@@ -12,8 +12,8 @@ from tfml._base.validation import as_matrix, as_vector, check_integer
 LIMIT = 1e140  # Squares and their sums stay finite, and above zero, in double precision.
 
 AVERAGED_ROWS = Rows("X idx", width=lambda X: X.shape[1], join="mean")
-# Each block makes K rows of sums, so it gets at least K examples to pay for them.
-SUMMED_ROWS = Rows("X idx", width=lambda X, K: min(X.shape[1], 2**16 // K), join="sum")
+# Each block makes K rows of sums, so it gets several times K examples to pay for them.
+SUMMED_ROWS = Rows("X idx", width=lambda X, K: min(X.shape[1], 2**13 // K), join="sum")
 
 
 def checked_reach(X: np.ndarray, origin: np.ndarray, centroids: np.ndarray | None = None) -> float:
