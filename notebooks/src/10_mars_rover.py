@@ -13,6 +13,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml import rl
+from tfml.exercises import show_source
 from tfml.plots import COLORS, MARKERS, slider, use_style
 from tfml.plots.rl import plot_rover
 
@@ -42,6 +43,9 @@ for step in rl.play(lambda s: LEFT, rover):
 # says by how much:
 #
 # $$\text{Return} = R_1 + \gamma R_2 + \gamma^2 R_3 + \cdots$$
+
+# %%
+show_source(rl.discounted_return)
 
 # %%
 going_left, going_right = [0, 0, 0, 100], [0, 0, 40]
@@ -88,6 +92,9 @@ for name, policy in policies.items():
 # largest value is the best possible return.
 
 # %%
+show_source(rl.greedy_policy)
+
+# %%
 Q = rl.value_iteration(rover, gamma=0.5)
 plot_rover(rover, Q, "γ = 0.5")
 plt.show()
@@ -114,17 +121,17 @@ print("R(4) + γ max Q(3, ·) =", rover.R[3] + 0.5 * Q[2].max())
 # $s'$, so the product with it picks out the next state.
 
 # %%
+show_source(rl.bellman_backup)
+
+# %%
 guess = np.zeros((6, 2))
 for sweep in range(1, 6):
-    future = rover.P @ guess.max(axis=1)
-    future[rover.terminal] = 0
-    guess = rover.R[:, None] + 0.5 * future
+    guess = rl.bellman_backup(guess, rover.P, rover.R, 0.5, rover.terminal)
     print(f"sweep {sweep}: max Q =", *(f"{value:7.2f}" for value in guess.max(axis=1)))
 
 # %% [markdown]
 # News of each reward travels one state per sweep. State 4 hears of the 40 first, and of the 100 a
-# sweep later. The three lines in the loop are `rl.bellman_backup`, and `rl.value_iteration` repeats
-# them until nothing changes.
+# sweep later. `rl.value_iteration` repeats these sweeps until nothing changes.
 #
 # ## When the wheels slip
 #

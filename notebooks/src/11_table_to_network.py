@@ -15,6 +15,7 @@ import numpy as np
 
 from tfml import rl
 from tfml.backend import keras, tf
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, use_style
 from tfml.plots.rl import plot_rover
 
@@ -47,6 +48,9 @@ for name, numbers in ("a cart with a pole", 4), ("a helicopter", 12):
 # The network sees the rover's state as a one-hot vector.
 
 # %%
+show_source(rl.store_transition)
+
+# %%
 rover, gamma, rng = rl.MarsRover(), 0.5, np.random.default_rng(0)
 one_hot = np.eye(6)
 buffer = rl.ReplayBuffer(10_000)
@@ -71,7 +75,11 @@ for name, value in buffer[0]._asdict().items():
 # $$\hat{w} = \tau w + (1 - \tau) \hat{w}$$
 #
 # The notes take $\tau = 0.01$; our small problem can afford 0.05. Each update uses a random
-# **mini-batch** from the buffer, which is far cheaper than all of it.
+# **mini-batch** from the buffer, which is far cheaper than all of it. Its loss is the mean squared
+# gap between $y$ and $Q(s, a)$.
+
+# %%
+show_source(rl.compute_loss, rl.soft_update)
 
 # %%
 keras.utils.set_random_seed(0)
@@ -89,18 +97,16 @@ optimizer = keras.optimizers.Adam(learning_rate=0.02)
 
 
 @tf.function(autograph=False)
-def learn(states, actions, rewards, next_states, done):
-    y = rewards + gamma * (1 - done) * tf.reduce_max(target_q_network(next_states), axis=1)
+def learn(experiences):
     with tf.GradientTape() as tape:
-        q = tf.reduce_sum(q_network(states) * tf.one_hot(tf.cast(actions, tf.int32), 2), axis=1)
-        loss = tf.reduce_mean((y - q) ** 2)
+        loss = rl.compute_loss(experiences, gamma, q_network, target_q_network)
     gradients = tape.gradient(loss, q_network.trainable_variables)
     optimizer.apply(gradients, q_network.trainable_variables)
     rl.soft_update(q_network, target_q_network, tau=0.05)
     return q_network(one_hot)
 
 
-guesses = np.array([learn(*buffer.sample(64, rng)) for _ in range(400)])
+guesses = np.array([learn(buffer.sample(64, rng)) for _ in range(400)])
 
 # %%
 exact = rl.value_iteration(rover, gamma)
@@ -118,8 +124,7 @@ print(f"largest error: {np.abs(guesses[-1] - exact).max():.2f}")
 
 # %% [markdown]
 # The network found the table of the last chapter, and it never saw `rover.P`. It learned the *best*
-# policy's values from *random* driving, thanks to the max in $y$. The lines that give `loss` are
-# `rl.compute_loss`.
+# policy's values from *random* driving, thanks to the max in $y$.
 #
 # ## The whole algorithm
 #
@@ -130,7 +135,9 @@ print(f"largest error: {np.abs(guesses[-1] - exact).max():.2f}")
 #
 # > **In the notes** the training step stands after the loop. It belongs inside.
 #
-# `rl.DQN` runs this loop. We start from the notes' settings, scaled down for the rover.
+# `rl.deep_q_learning` is this loop written out, and the [next chapter](12_lunar_lander.ipynb) reads
+# it line by line. Here we use `rl.DQN`, which takes the same steps much faster. We start from the
+# notes' settings, scaled down for the rover.
 #
 # ## Two architectures
 #
@@ -207,6 +214,9 @@ plot_errors(slippery, {"buffer of 10,000": standard, "buffer of 16": forgetful})
 # An **ε-greedy** policy takes a random action with probability ε, and the best one otherwise. The
 # best is *exploitation*, and the random one *exploration*. ε usually starts at 1 and decays to
 # about 0.05. Why not always take the best? Start a patient rover in state 5 every time, and see.
+
+# %%
+show_source(rl.epsilon_greedy)
 
 # %%
 from_state_5 = rl.MarsRover(start=4)

@@ -4,8 +4,8 @@
 # A lander is falling towards the moon. It has three engines, and no idea what they do. Can it teach
 # itself to land, from rewards alone?
 #
-# By the end you can train a deep Q-network on it in under a minute, read its learning curve, look
-# at what it expects during a landing, and see where it fails.
+# By the end you can read the whole algorithm, train a deep Q-network in about a minute, read its
+# learning curve, look at what it expects during a landing, and see where it fails.
 
 # %%
 import matplotlib.pyplot as plt
@@ -13,6 +13,8 @@ import numpy as np
 from IPython.display import Image, display
 
 from tfml import rl
+from tfml.autodiff import optimizer_step
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, use_style
 from tfml.plots.rl import LANDER_ACTIONS, flight_gif, plot_training
 
@@ -71,7 +73,54 @@ def at_random(state):
 print("random actions:", rl.evaluate(at_random, env))
 
 # %% [markdown]
+# ## The algorithm, from top to bottom
+#
+# The notes start with a random network as a guess of $Q$, and then repeat these steps:
+#
+# 1. **Act.** Take the best action by the current guess, or a random one with probability ε.
+# 2. **Store** the experience $(s, a, R(s), s')$ in the replay buffer.
+# 3. **Sample** a mini-batch of experiences from the buffer.
+# 4. **Measure the loss**, which is how far $Q(s, a)$ is from
+#    $y = R(s) + \gamma \max_{a'} \hat{Q}(s', a')$.
+# 5. **Take one step of Adam**, so that $Q(s, a)$ moves towards $y$.
+# 6. **Soft update.** Move the target network $\hat{Q}$ a little towards $Q$.
+#
+# Each step is one line of the loop below. `partial` fills in the arguments of `compute_loss`, so
+# that `optimizer_step` can call it under a gradient tape.
+
+# %%
+show_source(rl.deep_q_learning)
+
+# %% [markdown]
+# Here are steps 4, 5 and 6 in full.
+
+# %%
+show_source(rl.compute_loss, optimizer_step, rl.soft_update)
+
+# %% [markdown]
+# This loop runs one line at a time, which makes it easy to follow but slow. So let us watch it on a
+# shorter task than landing. A cart must keep a pole upright, and it earns 1 for each step that it
+# does. The task is easy enough to take larger steps than the notes do.
+
+# %%
+cart, q_network = rl.make_env("CartPole-v1"), rl.build_q_network(4, 2, random_state=0)
+quick = {"alpha": 0.005, "tau": 0.1, "batch_size": 128, "learn_every": 4, "epsilon_decay": 0.97}
+scores = list(rl.deep_q_learning(cart, q_network, rl.ReplayBuffer(10_000), 50, rng=0, **quick))
+print(f"mean score: {np.mean(scores[:10]):.0f} at first, and {np.mean(scores[-10:]):.0f} at last")
+
+plt.plot(range(1, 51), scores, "o")
+plt.xlabel("episode")
+plt.ylabel("steps for which the pole stayed up")
+plt.show()
+
+# %% [markdown]
+# For a while nothing seems to happen, because $Q$ is still a poor guess. Then the pole stays up
+# several times as long as it did at first.
+#
 # ## Training
+#
+# Landing takes far more experience, so we turn to `rl.DQN`. It takes the same six steps, compiles
+# the last three, and makes a few additions that we come to below.
 #
 # `rl.DQN().train("LunarLander-v3")` is all that it takes. Here we use `training`, which hands back
 # each episode as it ends, so that the curve is drawn live. You can interrupt the cell: the agent
@@ -171,8 +220,7 @@ plt.show()
 #
 # ## The notes' settings, and the default's
 #
-# One loop runs all three of these. Try `rl.DQN(rl.DQNConfig.course_lab()).train(env)`; the
-# manual, `docs/rl.md`, has each one's results.
+# `rl.DQN` runs all three of these. Try `rl.DQN(rl.DQNConfig.course_lab()).train(env)`.
 
 # %%
 configs = {"notes": rl.DQNConfig.notes(), "lab": rl.DQNConfig.course_lab(), "default": agent.config}
@@ -193,7 +241,8 @@ for setting in vars(agent.config):
 # - **Gradient clipping** (`max_gradient_norm`). One surprising crash cannot undo much learning.
 # - **Weight averaging** (`average_over`). The weights jitter from round to round. Their running
 #   mean is a steadier pilot, and it is the one that we test and keep.
-# - **Overlap** (`overlap`). One core flies the next round while another learns from the last.
+# - **Overlap** (`overlap`). The agent flies each round on weights that are one round old, as if it
+#   learned and flew at the same time.
 #
 # ## The limits: add some wind
 #
