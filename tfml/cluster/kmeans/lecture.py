@@ -109,7 +109,7 @@ def restart_empty_clusters(X: Array, idx: Indices, centroids: Array) -> Array:
     centroids = centroids.copy()
     empty = np.flatnonzero(np.bincount(idx, minlength=len(centroids)) == 0)
     if len(empty):
-        errors = ((X - centroids[idx]) ** 2).sum(axis=1)
+        errors = ((centroids[idx] - X) ** 2).sum(axis=1)
         for k in empty:
             centroids[k] = X[errors.argmax()]
             errors = np.minimum(errors, ((X - centroids[k]) ** 2).sum(axis=1))
