@@ -37,7 +37,7 @@ def square_matrix(Sigma: Any, name: str) -> np.ndarray:
 def as_covariance(Sigma: Any, name: str, size: int) -> np.ndarray:
     """``Sigma`` as a symmetric, positive semi-definite (size, size) array."""
     Sigma = _as_symmetric(Sigma, name, size)
-    _, failed = lapack.dpotrf(_correlations(Sigma) + 1e-8 * size * np.eye(size))
+    _, failed = _cholesky(_correlations(Sigma) + 1e-8 * size * np.eye(size))
     if failed:
         raise ValueError(
             f"{name} is not positive semi-definite: it gives some direction a negative variance."
@@ -49,10 +49,7 @@ def check_has_density(Sigma: np.ndarray, names: list[str] | None) -> None:
     if Sigma.ndim == 1:
         failed_at, varies = 0, Sigma > 0
     else:
-        try:  # NumPy's first, since SciPy's threads would spin on while the formula runs.
-            L, failed_at = np.linalg.cholesky(Sigma), 0
-        except np.linalg.LinAlgError:
-            L, failed_at = lapack.dpotrf(Sigma, lower=True)
+        L, failed_at = _cholesky(Sigma)
         # L[d, d]² is the variance of variable d that the earlier ones leave unexplained.
         varies = L.diagonal() ** 2 > 4 * len(L) * np.finfo(float).eps * Sigma.diagonal()
     if failed_at or not varies.all():
@@ -111,6 +108,14 @@ def fitting_parts(
     A = as_vector(A, "A", length=len(a)) if np.ndim(A) == 1 else as_covariance(A, "A", len(a))
     B, _ = with_jitter(as_covariance(B, "B", len(b)))
     return {"A": A, "B": B, "y": as_vector(y, length=len(b))}
+
+
+def _cholesky(Sigma: np.ndarray) -> tuple[np.ndarray, int]:
+    """The factor, and 0 or else the number of the variable at which it fails."""
+    try:  # NumPy's first, since SciPy's threads would spin on while the formula runs.
+        return np.linalg.cholesky(Sigma), 0
+    except np.linalg.LinAlgError:
+        return lapack.dpotrf(Sigma, lower=True)
 
 
 def _first_labelled(*arguments: Any) -> Any:

@@ -55,8 +55,8 @@ def measurement_evidence(
     classes = list(zip(mu, var, strict=True))
     if X.size * len(mu) < 100_000:
         return np.transpose([mvn_logpdf.unchecked(X - origin, *each) for each in classes])
-    at_origin = [mvn_logpdf.unchecked(np.zeros((1, len(origin))), *each) for each in classes]
+    at_origin = np.array([mvn_logpdf.unchecked(0 * origin[None], *each) for each in classes])
     log_p, by_z, by_square = np.empty((len(mu), len(X))), mu / var, -0.5 / var
     for rows, z in shifted_blocks(X, origin, at_least=64):
-        log_p[:, rows] = by_z @ z.T + by_square @ np.square(z, out=z).T
-    return (log_p + at_origin).T
+        log_p[:, rows] = by_z @ z.T + by_square @ np.square(z, out=z).T + at_origin
+    return log_p.T

@@ -136,7 +136,7 @@ def ruled_out(X: Array, phi: Array, *, features: str = "binary") -> Array:
 
 
 @checked(words_and_model, result=possible_rows)
-@np.errstate(divide="ignore", invalid="ignore")  # possible_rows explains a 0 / 0.
+@np.errstate(divide="ignore", invalid="ignore")  # Here log(0) = -inf is no mistake.
 def nb_log_posterior(
     X: Array, prior: Array, phi: Array, *, features: str = "binary", normalize: bool = True
 ) -> Array:
