@@ -11,6 +11,11 @@ from tfml._base.validation import as_matrix, as_vector, column_names
 from tfml.probability.gaussians.jitter import with_jitter
 
 
+def long_matrix(X: Any, name: str) -> np.ndarray:
+    """A matrix that is spared a float64 copy, since the formula converts it block by block."""
+    return as_matrix(X, name, keep_float32=True)
+
+
 def column_means(X: np.ndarray) -> np.ndarray:
     """Measured from the first row, which keeps the digits and is exact for a constant column."""
     return X[0] + sum(np.ones(len(z)) @ z for _, z in shifted_blocks(X, X[0])) / len(X)
@@ -18,7 +23,7 @@ def column_means(X: np.ndarray) -> np.ndarray:
 
 def rows_and_their_mean(X: Any, mu: Any) -> dict[str, Any]:
     """Every block of rows must be centred on the mean of the whole."""
-    mu, X = aligned(mu, X, "mu", "X"), as_matrix(X, keep_float32=True)
+    mu, X = aligned(mu, X, "mu", "X"), long_matrix(X, "X")
     return {"X": X, "mu": column_means(X) if mu is None else as_vector(mu, "mu", length=X.shape[1])}
 
 
@@ -70,7 +75,7 @@ def aligned_gaussian(mu: Any, Sigma: Any, X: Any, mu_name: str, Sigma_name: str)
 
 def density_arguments(X: Any, mu: Any, Sigma: Any) -> dict[str, Any]:
     mu, Sigma = aligned_gaussian(mu, Sigma, X, "mu", "Sigma")
-    names, X = column_names(X), as_matrix(X, keep_float32=True)
+    names, X = column_names(X), long_matrix(X, "X")
     D = X.shape[1]
     mu, diagonal = as_vector(mu, "mu", length=D), np.ndim(Sigma) == 1
     Sigma = as_vector(Sigma, "Sigma", length=D) if diagonal else _as_symmetric(Sigma, "Sigma", D)
