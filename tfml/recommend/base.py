@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from tfml._base.blocks import blocks
 from tfml._base.estimator import Estimator
 from tfml._base.validation import check_integer, listed
 from tfml.recommend.data.ids import locate
@@ -26,14 +25,6 @@ def with_blank_row(values: np.ndarray, blank: Any = 0) -> np.ndarray:
     return np.concatenate([values, np.full((1, *values.shape[1:]), blank, values.dtype)])
 
 
-def paired_dots(A: np.ndarray, a: np.ndarray, B: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """A[a[n]] · B[b[n]] for each n, a block at a time to keep the copies small."""
-    dots = np.empty(len(a))
-    for rows in blocks(len(a), A.shape[1]):
-        dots[rows] = np.einsum("nk,nk->n", A.take(a[rows], axis=0), B.take(b[rows], axis=0))
-    return dots
-
-
 class Recommender(Estimator):
     """``users_`` and ``items_`` hold the sorted ids. Inside, all is positions; -1 is a newcomer."""
 
@@ -48,13 +39,6 @@ class Recommender(Estimator):
         self.rating_range_ = min(ends), max(ends)
         self._seen_starts, self._seen_items = seen_items(parts)
         self._note_columns(X, 2)
-
-    def _take_over(self, fitted: "Recommender") -> None:
-        """Become ``fitted``. Learning into a copy leaves this model whole if the fit fails."""
-        parameters = self._parameters()
-        learned = {name: value for name, value in vars(fitted).items() if name not in parameters}
-        self.__dict__.pop("feature_names_in_", None)
-        self.__dict__.update(learned)
 
     def align_columns(self, X: Any) -> Any:
         """Put a frame's two id columns in the order that they had in ``fit``.

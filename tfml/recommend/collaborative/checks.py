@@ -1,6 +1,5 @@
 """Bringing the collaborative filter's arguments to the notes' shapes, and to one type of float."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from tfml._deferred import tf
 
 Arguments = dict[str, Any]
-Loss = Callable[[Any, Any], Any]  # Such as squared_error and cross_entropy.
 
 
 def array(value: Any, name: str) -> np.ndarray:

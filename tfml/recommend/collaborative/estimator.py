@@ -350,20 +350,6 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         nearest = most_similar(self.X_, i, check_integer("n", n))
         return self._neighbours(nearest, sq_dist(self._X[nearest], self._X[i]))
 
-    # The next three go once retrieval/ has moved to factors_ and fit_with_draft.
-    def _z(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
-        return self.factors_.scores(w, b, items)
-
-    def _fold_in(self, items: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
-        return self.factors_.fold_in(items, y)
-
-    def _learn(self, X: Any, ratings: Ratings, kind: str, held_out: Any, rng: Any) -> Any:
-        f = self.fit_ratings(X, ratings, kind, held_out, rng) or self.factors_
-        draft = CollaborativeFilter()
-        vars(draft).update(vars(self), _X=f.X, _W=f.W, _b=f.b, _item_means=f.item_means)
-        vars(draft).update(_lambda_b=f.lambda_b)
-        return draft
-
 
 def fit_with_draft(
     X: Any, ratings: Ratings, kind: str, held_out: np.ndarray | None, rng: np.random.Generator
