@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tfml.backend import tf
+from tfml._deferred import tf
 
 GRADIENT_CUT = (
     "Your value is right but its gradient is not: the tape cannot follow NumPy, so use tf "
