@@ -14,6 +14,7 @@ from tfml.autodiff.lecture import optimizer_step
 from tfml.rl.dqn.checks import (
     fitting_parts,
     float32_batch,
+    hidden_by_position,
     one_state,
     stopping_if_diverged,
     widths,
@@ -22,9 +23,10 @@ from tfml.rl.dqn.checks import (
 Network = Callable[..., Any]
 
 
+@hidden_by_position
 @checked(state_size=whole_number(), num_actions=whole_number(), hidden=widths, random_state=seed)
 def build_q_network(
-    state_size: int, num_actions: int, hidden: Sequence[int] = (64, 64), *, random_state: Any = None
+    state_size: int, num_actions: int, *, hidden: Sequence[int] = (64, 64), random_state: Any = None
 ) -> keras.Sequential:
     """The improved network: s goes in, and Q(s, a) comes out for every action at once.
 
@@ -90,7 +92,7 @@ def build_state_action_network(
     >>> build_state_action_network(8, 4).input_shape
     (None, 12)
     """
-    return build_q_network(state_size + num_actions, 1, hidden, random_state=random_state)
+    return build_q_network(state_size + num_actions, 1, hidden=hidden, random_state=random_state)
 
 
 def for_every_action(network: keras.Model, num_actions: int) -> keras.Model:
