@@ -14,15 +14,20 @@ import pandas as pd
 
 from tfml.backend import keras, tf
 from tfml.datasets import by_title, load_films, load_ratings
+from tfml.exercises import show_source
 from tfml.pca import PCA
 from tfml.plots import COLORS, LIGHT_GREY, MARKERS, use_style
 from tfml.recommend import (
     CollaborativeFilter,
     TwoTower,
+    build_tower,
     course_features,
     most_similar,
     rmse,
     sq_dist,
+    two_tower_cost,
+    two_tower_model,
+    unit_vectors,
 )
 
 use_style()
@@ -57,23 +62,13 @@ user_features.iloc[:3, :5].round(2)
 #
 # One network turns $x_u$ into a vector $v_u$, and another turns $x_m$ into $v_m$. They may differ
 # in every way except the length of that vector, 32, because the prediction is $v_u \cdot v_m$.
-# One cost trains both:
-#
-# $$J = \sum_{(i,j):r(i,j)=1} \left(v_u^{(j)} \cdot v_m^{(i)} - y^{(i,j)}\right)^2$$
+# `build_tower` makes one network, and `two_tower_model` joins the two. This is their own source.
+
+# %%
+show_source(build_tower, two_tower_model)
 
 
 # %%
-def tower(seed):
-    start = [keras.initializers.GlorotUniform(seed + k) for k in range(3)]  # For repeatable runs.
-    return keras.Sequential(
-        [
-            keras.layers.Dense(256, activation="relu", kernel_initializer=start[0]),
-            keras.layers.Dense(128, activation="relu", kernel_initializer=start[1]),
-            keras.layers.Dense(32, kernel_initializer=start[2]),
-        ]
-    )
-
-
 def standardised(table):
     return ((table - table.mean()) / table.std()).fillna(0).astype(np.float32)
 
@@ -82,18 +77,25 @@ genre_flags = item_features["genres"].str.get_dummies()
 x_users = standardised(user_features)
 x_items = standardised(item_features.drop(columns="genres").astype(float).join(genre_flags))
 
-user_NN, item_NN = tower(seed=10), tower(seed=20)
-x_u, x_m = keras.Input((x_users.shape[1],)), keras.Input((x_items.shape[1],))
-v_u = keras.layers.UnitNormalization()(user_NN(x_u))
-v_m = keras.layers.UnitNormalization()(item_NN(x_m))
-by_hand = keras.Model([x_u, x_m], keras.layers.Dot(axes=1)([v_u, v_m]))
-print(f"{x_u.shape[1]} user features, {x_m.shape[1]} film features")
+user_NN, item_NN = build_tower(random_state=10), build_tower(random_state=20)
+n_user, n_item = x_users.shape[1], x_items.shape[1]
+by_hand = two_tower_model(user_NN, item_NN, n_user, n_item)
+print(f"{n_user} user features, {n_item} film features")
 print(f"{by_hand.count_params():,} parameters")
 
 # %% [markdown]
+# One cost trains both towers:
+#
+# $$J = \frac{1}{2} \sum_{(i,j):r(i,j)=1} \left(v_u^{(j)} \cdot v_m^{(i)} - y^{(i,j)}\right)^2$$
+#
+# For binary labels, the dot product goes through a sigmoid, and the cost is the cross-entropy.
+
+# %%
+show_source(two_tower_cost)
+
+# %% [markdown]
 # Both vectors have length 1, so their dot product lies between -1 and 1. We scale the ratings to
-# match, and train with the tape and Adam on mini-batches. For binary labels, the dot product would
-# go through a sigmoid instead.
+# match, and train with the tape and Adam on mini-batches.
 
 
 # %%
@@ -107,7 +109,7 @@ optimizer = keras.optimizers.Adam(learning_rate=0.003)
 @tf.function
 def step(x_u, x_m, y):
     with tf.GradientTape() as tape:
-        cost_value = tf.reduce_mean((by_hand([x_u, x_m])[:, 0] - y) ** 2)
+        cost_value = two_tower_cost(by_hand, x_u, x_m, y)
     grads = tape.gradient(cost_value, by_hand.trainable_variables)
     optimizer.apply_gradients(zip(grads, by_hand.trainable_variables, strict=True))
 
@@ -135,8 +137,7 @@ for name, rows in ("training", train[::4]), ("test", test):
 
 # %%
 raw = item_NN(x_items.to_numpy()).numpy()
-lengths = np.linalg.norm(raw, axis=1)
-unit = raw / lengths[:, None]
+unit = unit_vectors(raw)
 fig, axes = plt.subplots(1, 2, figsize=(8.5, 3.2))
 for ax, V, title in zip(axes, (raw, unit), ("As the tower gives them", "At length 1"), strict=True):
     ax.scatter(V[::5] @ V[0], sq_dist(V[::5], V[0]), s=4)
@@ -194,6 +195,9 @@ plt.show()
 # Films are alike when $\lVert v_m^{(k)} - v_m^{(i)} \rVert^2$ is small. That does not depend on who
 # is asking, so the vectors and each film's nearest neighbours are worked out once, and saved with
 # the model.
+
+# %%
+show_source(sq_dist, most_similar)
 
 # %%
 [toy_story] = by_title({"Toy Story": 5})

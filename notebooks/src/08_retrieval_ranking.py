@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import by_title, load_films, load_ratings
+from tfml.exercises import show_source
 from tfml.plots import GREY, MARKERS, use_style
 from tfml.recommend import (
     RetrieveAndRank,
@@ -69,12 +70,15 @@ pd.Series({name: len(items) for name, items in found.items()}).to_frame("candida
 # best. That is the lecture function `retrieve_and_rank`.
 
 # %%
+show_source(retrieve_and_rank)
+
+# %%
 seen = train.loc[train["user"] == user, "item"]
 top = retrieve_and_rank(found.values(), seen, lambda item: model.predict([(user, item)])[0], k=5)
 films.loc[top, "title"].tolist()
 
 # %% [markdown]
-# `recommend` does all of that, and says which source was the first to find each film.
+# `recommend` runs the same function, and says which source was the first to find each film.
 
 # %%
 named(model.recommend(user, 5))
