@@ -1,13 +1,11 @@
 """Vectors that say what people choose to watch: the main axes of the who-watched-what matrix."""
 
 import numpy as np
-from sklearn.utils.extmath import randomized_svd
 
-from tfml._base.threads import one_blas_thread
 from tfml.recommend.data.ratings import Ratings
+from tfml.recommend.retrieval._fast import main_axes
 
 SPARE_AXES = 16
-PASSES = 4
 
 
 def enthusiasm_scale(y: np.ndarray) -> np.ndarray:
@@ -38,15 +36,10 @@ def choice_vectors(
 
     # With every axis kept, the matrix would be rebuilt exactly and suggest nothing new.
     k = min(n_components, max(min(shape) // 3, min(2, min(shape) - 1), 1))
-    seed = int(rng.integers(2**31))
-    with one_blas_thread():  # It goes to and fro between NumPy and SciPy: this halves a small fit.
-        _, lengths, axes = randomized_svd(
-            A, k + 1, n_oversamples=SPARE_AXES, n_iter=PASSES, random_state=seed
-        )
-    variances = np.maximum(lengths**2, 1e-12)
+    variances, axes = main_axes(A, min(k + 1 + SPARE_AXES, *shape), rng)
     # Axes fade out as they near the first one that is dropped, which stands for the noise.
     noise = variances[k] if k < len(variances) else 0.0
     trust = np.sqrt(1 - noise / np.maximum(variances[:k], max(noise, 1e-12)))
-    V = np.ascontiguousarray(axes[:k].T) * trust.astype(np.float32)
+    V = axes[:, :k] * trust.astype(np.float32)
     V *= popular[:, None].astype(np.float32)
     return V, (popular**-2).astype(np.float32)
