@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_penguins
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, LIGHT_GREY, LINES, MARKERS, hatch_bars, slider, use_style
 from tfml.similarity import (
     MaxScaler,
@@ -42,15 +43,17 @@ rng = np.random.default_rng(0)
 # \text{Manhattan: } \sum_{d=1}^D |x_d - y_d| \qquad
 # \text{Minkowski: } \Big(\sum_{d=1}^D |x_d - y_d|^q\Big)^{1/q}$$
 #
-# Minkowski's is Manhattan's at $q = 1$ and Euclid's at $q = 2$.
+# Minkowski's is Manhattan's at $q = 1$ and Euclid's at $q = 2$. Here is the library's own code.
+
+# %%
+show_source(minkowski)
 
 # %%
 x, y = np.array([10, 0]), np.array([13, 4])
 
 print("Euclidean", euclidean(x, y), " Manhattan", manhattan(x, y))
 for q in 1, 2, 3, 10:
-    by_hand = np.sum(np.abs(x - y) ** q) ** (1 / q)
-    print(f"q = {q:2}: by hand {by_hand:.3f}, library {minkowski(x, y, q):.3f}")
+    print(f"q = {q:2}: {minkowski(x, y, q):.3f}")
 
 # %% [markdown]
 # As $q$ grows, the largest single difference, 4, takes over. To see the character of a distance,
@@ -124,17 +127,19 @@ plt.show()
 # > so that negative numbers work too.
 #
 # **Learn the statistics on the training data, and reuse them for everything else.** Otherwise the
-# same bird would get different numbers in different company.
+# same bird would get different numbers in different company. So `scale` takes two tables, and the
+# scalers run it when you call `fit`.
+
+# %%
+show_source(scale)
 
 # %%
 shuffled = penguins.sample(frac=1, random_state=0)
 train, test = shuffled[:200], shuffled[200:]
 
-by_hand = (test[features] - train[features].mean()) / train[features].std(ddof=0)
-
 scaler = ZScoreScaler().fit(train[features])
 scaled = scaler.transform(test[features])
-print("as by hand:", np.allclose(scaled, by_hand))
+print("the same as scale:", np.allclose(scaled, scale(train[features], test[features], "z-score")))
 print("and back again:", np.allclose(scaler.inverse_transform(scaled), test[features]))
 
 # %% [markdown]

@@ -19,7 +19,6 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.colors import to_rgba_array
-from scipy.stats import multivariate_normal
 from sklearn.datasets import load_sample_image, make_blobs, make_circles, make_moons
 
 from tfml.cluster import (
@@ -30,15 +29,20 @@ from tfml.cluster import (
     KMeans,
     KMedoids,
     MiniBatchKMeans,
-    core_distances,
     cut_tree,
+    dbscan,
     em_steps,
     gmm_e_step,
+    gmm_m_step,
+    has_neighbors,
     linkage,
     linkage_distance,
     medoid,
+    merge_steps,
+    reachability,
 )
 from tfml.datasets import load_penguins
+from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, MARKERS, slider, use_style
 from tfml.plots.clustering import draw_dendrogram, draw_gaussians, draw_labels, draw_reachability
 from tfml.similarity import ZScoreScaler, pairwise_distances
@@ -57,6 +61,9 @@ penguin_axes = {"xlabel": "flipper length (z-score)", "ylabel": "bill length (z-
 # distances. **K-medoids** minimises plain distances, and each centre must be one of the examples:
 #
 # $$\text{medoid}(C) = \arg\min_{x \in C} \sum_{x' \in C} d(x, x')$$
+
+# %%
+show_source(medoid)
 
 # %%
 values = np.array([[0.0], [1], [2], [3], [100]])
@@ -119,18 +126,20 @@ print(f"mini-batch: J = {mini.distortion_:.5f}, learned from {mini.counts_.sum()
 # Ward's picks the merge that adds least to the squared error, so it is a relative of k-means.
 
 # %%
-points = np.array([[0, 0], [1, 0], [0.4, 1.3], [4, 0.5], [4.6, 1.1], [5, 3]])
-clusters = {name: [i] for i, name in enumerate("abcdef")}
+show_source(linkage_distance)
 
-while len(clusters) > 1:
-    distance, A, B = min(
-        (linkage_distance(points[clusters[A]], points[clusters[B]], "average"), A, B)
-        for A in clusters
-        for B in clusters
-        if A < B
-    )
-    clusters[A + B] = clusters.pop(A) + clusters.pop(B)
-    print(f"{A} + {B} at {distance:.2f}")
+# %% [markdown]
+# The whole algorithm is a short loop around that function. We run it on six points, a to f.
+
+# %%
+show_source(merge_steps)
+
+# %%
+points = np.array([[0, 0], [1, 0], [0.4, 1.3], [4, 0.5], [4.6, 1.1], [5, 3]])
+names = np.array(list("abcdef"))
+
+for A, B, distance in merge_steps(points, "average"):
+    print(f"{''.join(names[A])} + {''.join(names[B])} at {distance:.2f}")
 
 # %% [markdown]
 # `linkage` gives the same merges, far faster. A **dendrogram** draws each one at the height of its
@@ -184,15 +193,17 @@ slider(show, n_clusters=(range(2, 7), 3))
 # - A **border** point is not core, but is within $\varepsilon$ of one that is. It joins that
 #   cluster, and does not extend it.
 # - The rest is **noise**, with the label −1.
+#
+# In the code, `has_neighbors(queries, X, eps, count)` says which of the queries have at least
+# `count` rows of `X` within `eps`.
 
 # %%
-near = pairwise_distances(X) <= 0.3
-core = near.sum(axis=1) >= 10
-border = ~core & near[:, core].any(axis=1)
-print(f"by hand: {core.sum()} core, {border.sum()} border, {np.sum(~core & ~border)} noise")
+show_source(dbscan)
 
-model = DBSCAN(eps=0.3, min_samples=10).fit(X)
-print(f"library: {len(model.core_sample_indices_)} core, {np.sum(model.labels_ == -1)} noise")
+# %%
+labels = dbscan(X, eps=0.3, min_pts=10)
+core, noise = has_neighbors(X, X, eps=0.3, count=10), labels == -1
+print(f"{core.sum()} core, {np.sum(~core & ~noise)} border, {noise.sum()} noise")
 
 
 # %%
@@ -218,7 +229,11 @@ slider(show, eps=([0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5], 0.3))
 # that would make it core. The smallest $\varepsilon$ at which $p$ takes in $o$ is then
 #
 # $$\text{reachability}(p, o) = \max\big(\text{core distance}(p),\ d(p, o)\big)$$
-#
+
+# %%
+show_source(reachability)
+
+# %% [markdown]
 # OPTICS walks through the data. It always goes next to the point that is easiest to reach from
 # those it has visited. Plot those reachabilities in order, and each cluster is a valley.
 
@@ -227,8 +242,6 @@ mixed, _ = make_blobs(
     450, centers=[[0, 0], [1.3, 0], [6, 4]], cluster_std=[0.2, 0.2, 1.3], random_state=0
 )
 optics = OPTICS(min_samples=10).fit(mixed)
-by_hand = core_distances(pairwise_distances(mixed), 10)
-print("core distances as by hand:", np.allclose(optics.core_distances_, by_hand))
 
 fig, axes = plt.subplots(2, 3, figsize=(10, 5), sharey="row")
 for (top, bottom), eps in zip(axes.T, [0.22, 1.0, None], strict=True):
@@ -258,22 +271,25 @@ plt.show()
 #   $\gamma_{nk} = \pi_k \mathcal N(x_n; \mu_k, \Sigma_k) / p(x_n)$.
 # - **M step.** Estimate each $\pi_k$, $\mu_k$ and $\Sigma_k$ again, with example $n$ weighted by
 #   $\gamma_{nk}$.
+#
+# The E step works with logarithms, because a density far from the mean is too small for a float.
+
+# %%
+show_source(gmm_e_step)
+
+# %%
+show_source(gmm_m_step)
+
+# %% [markdown]
+# `em_steps` takes these two steps in turn, and gives us the mixture after each round.
 
 # %%
 weights = np.full(3, 1 / 3)
 means = np.array([[-1.5, 1.0], [0.0, 2.0], [1.0, -1.5]])  # A poor guess, on purpose.
 covs = np.array([0.3 * np.eye(2)] * 3)
 
-densities = np.column_stack([multivariate_normal(means[k], covs[k]).pdf(X) for k in range(3)])
-gamma = weights * densities / (densities @ weights)[:, None]  # E step
-new_means = gamma.T @ X / gamma.sum(axis=0)[:, None]  # M step, for the means
-
 steps = list(em_steps(X, weights, means, covs, max_iter=60))
-print(
-    np.allclose(gmm_e_step(X, weights, means, covs), gamma), np.allclose(steps[1].means, new_means)
-)
 
-# %%
 fig, axes = plt.subplots(1, 4, figsize=(10.5, 2.9))
 for ax, t in zip(axes, [0, 5, 60], strict=False):
     gamma = steps[t].responsibilities

@@ -10,23 +10,57 @@ from scipy.cluster import hierarchy
 from sklearn import cluster, datasets
 from sklearn.metrics import adjusted_rand_score
 
-from tfml.cluster import AgglomerativeClustering, cut_tree, linkage, linkage_distance
+from tfml.cluster import (
+    AgglomerativeClustering,
+    cut_tree,
+    linkage,
+    linkage_distance,
+    merge_steps,
+    merged_distance,
+)
 
 methods = pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
 BLOBS = datasets.make_blobs(150, 3, centers=4, random_state=0)[0]
 
 
-def test_distances_by_hand():
-    A, B = [[0], [2]], [[5]]
+@pytest.mark.parametrize("unit", [1, 1e-200, 1e200])
+def test_distances_by_hand(unit):
+    A, B = [[0], [2 * unit]], [[5 * unit]]
     found = [linkage_distance(A, B, each) for each in ("single", "complete", "average", "ward")]
-    assert found == pytest.approx([3, 5, 4, 4 * (4 / 3) ** 0.5])
+    assert np.divide(found, unit) == pytest.approx([3, 5, 4, 4 * (4 / 3) ** 0.5])
 
 
 @methods
-@pytest.mark.parametrize(("m", "n"), [(2, 1), (40, 1), (1300, 2), (300, 25)])
+@pytest.mark.parametrize(("m", "n"), [(2, 1), (40, 1), (1300, 2), (600, 25)])
 def test_the_linkage_is_scipys(method, m, n):
     X = np.random.default_rng(m).standard_t(3, (m, n))
     np.testing.assert_allclose(linkage(X, method), hierarchy.linkage(X, method), rtol=1e-9)
+
+
+@methods
+def test_the_linkage_makes_the_merges_of_the_lectures_loop(method):
+    X = BLOBS[:15]
+    members = [{i} for i in range(len(X))]
+    for (a, b, height, _), (A, B, distance) in zip(
+        linkage(X, method), merge_steps(X, method), strict=True
+    ):
+        members.append(members[int(a)] | members[int(b)])
+        assert members[-1] == {*A, *B}
+        assert height == pytest.approx(distance)
+
+
+@pytest.mark.parametrize("method", ["complete", "average"])
+def test_the_distance_to_a_merged_cluster_follows_from_its_parts(method):
+    A, B, C = BLOBS[:3], BLOBS[3:8], BLOBS[8:10]
+    parts = linkage_distance(C, A, method), linkage_distance(C, B, method)
+    whole = linkage_distance(C, BLOBS[:8], method)
+    assert merged_distance(*parts, len(A), len(B), method) == pytest.approx(whole)
+
+
+def test_wards_product_keeps_the_digits_of_groups_far_apart():
+    X = np.random.default_rng(0).normal(size=(400, 12))
+    X[:150] += 1e6
+    np.testing.assert_allclose(linkage(X), hierarchy.linkage(X, "ward"), rtol=1e-7)
 
 
 @methods

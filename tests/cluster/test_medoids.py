@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from tfml.cluster import KMedoids, medoid
+from tfml.cluster import KMedoids, medoid, swap_changes
 
 
 def test_the_medoid_is_a_member_and_ignores_how_far_an_outlier_is():
@@ -14,6 +14,16 @@ def test_the_medoid_is_a_member_and_ignores_how_far_an_outlier_is():
     assert medoid(np.abs(x[:, None] - x), [1, 2, 3, 4, 5]) == 3
     with pytest.raises(ValueError, match="flatnonzero"):
         medoid(np.zeros((2, 2)), [True, False])
+
+
+@given(st.integers(0, 10**6), st.integers(2, 4))
+def test_each_change_is_that_of_making_the_swap(seed, K):
+    D = np.random.default_rng(seed).random((9, 9))
+    nearest, second = np.sort(D[:, :K]).T[:2]
+    changes = swap_changes(D.T, nearest, second, np.eye(K)[D[:, :K].argmin(axis=1)])
+    for candidate, k in product(range(9), range(K)):
+        after = D[:, [*np.delete(range(K), k), candidate]].min(axis=1).sum()
+        assert changes[candidate, k] == pytest.approx(after - nearest.sum())
 
 
 def test_duplicates():

@@ -21,6 +21,15 @@ def test_the_two_steps_by_hand():
     assert covs.ravel() == pytest.approx([2, 8])
 
 
+@kinds
+def test_the_m_step_on_many_blocks_is_numpys_weighted_covariance(kind):
+    rng = np.random.default_rng(0)
+    table, gamma = rng.normal(size=(20_000, 9)), rng.dirichlet([1, 1], 20_000)
+    expected = np.array([np.cov(table.T, aweights=each, ddof=0) for each in gamma.T])
+    expected = expected if kind == "full" else expected.diagonal(axis1=1, axis2=2)
+    np.testing.assert_allclose(gmm_m_step(table, gamma, kind).covs, expected, atol=1e-12)
+
+
 def test_a_far_point_still_has_responsibilities():
     np.testing.assert_allclose(
         gmm_e_step([[1e4]], [0.5, 0.5], [[0], [1]], [[1], [1]]), [[0, 1]], atol=1e-100

@@ -83,6 +83,15 @@ def test_neighbours_among_many_rows_and_features_are_exact(k, change):
     np.testing.assert_allclose(np.take_along_axis(expected, positions, 1), distances, rtol=1e-10)
 
 
+def test_the_matrix_product_gives_the_lectures_distances():
+    X = np.random.default_rng(0).integers(17, size=(80, 20))
+    expected = np.array([euclidean(X, x) for x in X])
+    np.testing.assert_array_equal(pairwise_distances(X), expected)
+    many = np.tile(X, (4, 1)) + np.arange(320)[:, None]
+    expected = [np.sort(euclidean(many, x))[:2] for x in X]
+    np.testing.assert_array_equal(nearest_neighbors(many, X, k=2)[0], expected)
+
+
 def test_long_single_precision_tables_are_worked_in_double():
     X, Y = np.random.default_rng(0).normal(size=(2, 30_000, 3)).astype(np.float32)
     expected = np.linalg.norm(X.astype(float) - Y, axis=1)

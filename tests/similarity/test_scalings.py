@@ -50,6 +50,13 @@ def test_long_single_precision_tables_are_worked_in_double(order):
     np.testing.assert_allclose(model.inverse_transform(model.transform(X)), exact, rtol=1e-12)
 
 
+@pytest.mark.parametrize("m", [1, 63, 64, 1100])
+@pytest.mark.parametrize(("scaler", "method"), [(MinMaxScaler, "min-max"), (MaxScaler, "max")])
+def test_the_extreme_rows_scale_as_all_the_rows_do(scaler, method, m):
+    expected = scale(TRAIN[:m], NEW, method)
+    np.testing.assert_array_equal(scaler().fit(TRAIN[:m]).transform(NEW), expected)
+
+
 def test_a_large_offset_and_small_integers():
     assert ZScoreScaler().fit_transform(1e15 + np.array([[0], [2]])).tolist() == [[-1], [1]]
     assert MinMaxScaler().fit_transform(np.int8([[-128], [127]])).tolist() == [[0], [1]]

@@ -40,3 +40,23 @@ WRONG = {
         (None, {"fmean": "median"}),
     ],
 }
+FINITE, VARIES = "the sheet's q is finite", "no column of the sheet's X_train is constant"
+SURVIVORS = {
+    "minkowski": {
+        "without if q == np.inf:": FINITE,
+        "return gaps": FINITE,
+        "return np.max(gaps)": FINITE,
+        "return np.min(gaps, axis=-1)": FINITE,
+        **{f"return np.max(gaps, axis={axis})": FINITE for axis in ("1", "-2", "-0")},
+        "return np.sum(gaps ** q) ** (1 / q)": "a point has only one axis",
+        "return np.sum(gaps ** q, axis=-0) ** (1 / q)": "a point has only one axis",
+    },
+    "scale": {
+        "without spread[spread == 0] = 1": VARIES,
+        "spread[spread == 0] = 2": VARIES,
+        "spread[spread == 0] = 0": VARIES,
+        "spread[spread == 1] = 1": VARIES,
+        "spread[spread == -1] = 1": VARIES,
+        "return scaled": "the sheet never asks for the statistics",
+    },
+}

@@ -82,13 +82,39 @@ WRONG = {
         (None, {") / 2": ")"}),
     ],
 }
+NUMPY, CANCELS = "it is the same number", "any shift of a row cancels in the division"
+TINY, UNASKED = "the sheet has no point that far out", "the sheet never asks for log p(x)"
+LOG_DENSITIES = [
+    "peak + np.log(total)",
+    "np.ravel(peak - np.log(total))",
+    "np.ravel(peak * np.log(total))",
+    "np.ravel(peak)",
+    "np.ravel(np.log(total))",
+    "np.ravel(peak + total)",
+    "np.ravel(peak + np.exp(total))",
+]
 SURVIVORS = {
-    "medoid": {"totals = [np.mean(D[members, j]) for j in members]": "the least is still least"},
-    "dbscan": {
-        "core = near.sum(axis=0) >= min_pts": "nearness is symmetric",
-        "if core[start]:": "a point that has a label keeps it, and brings in nobody",
-        "label, waiting = (labels.max() + 2, [start])": "clusters may have any numbers",
+    "medoid": {
+        "totals = [D[members, j].mean() for j in members]": "the least is still least",
+        "return members[np.argmin(totals)]": NUMPY,
     },
-    "reachability": {"core = np.sort(D)[:, min_pts - 1]": "the last axis is the default"},
-    "gmm_e_step": {"joint = np.ones((len(X), len(weights)))": "every entry is overwritten"},
+    "linkage_distance": {
+        "return np.sqrt(squared_ward_distance(squared_gap, len(A), len(B)))": NUMPY,
+        **{f"return D.{each}()": NUMPY for each in ("min", "max", "mean")},
+    },
+    "dbscan": {
+        "label, newest = (labels.max() + 1, [start])": "a list indexes as an array does",
+        "label, newest = (labels.max() + 2, np.array([start]))": "clusters may have any numbers",
+    },
+    "gmm_e_step": {
+        "peak = log_joint.max(keepdims=True)": CANCELS,
+        "peak = log_joint.min(axis=1, keepdims=True)": CANCELS,
+        "joint = np.exp(np.maximum(log_joint + peak, -300))": CANCELS,
+        "joint = np.exp(np.maximum(log_joint, -300))": CANCELS,
+        "joint = np.exp(log_joint - peak)": TINY,
+        "joint = np.exp(np.maximum(log_joint - peak, -301))": TINY,
+        "joint = np.exp(np.maximum(log_joint - peak, -299))": TINY,
+        "return gamma": UNASKED,
+        **{f"return (gamma, {p}) if with_log_density else gamma": UNASKED for p in LOG_DENSITIES},
+    },
 }

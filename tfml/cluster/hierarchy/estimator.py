@@ -6,19 +6,35 @@ import numpy as np
 from sklearn.base import ClusterMixin
 
 from tfml._base.estimator import Estimator
-from tfml._base.validation import as_matrix, check_number, check_option
+from tfml._base.validation import as_matrix, check_number
 from tfml.cluster.groups import check_cluster_count
-from tfml.cluster.hierarchy.criteria import METHODS
-from tfml.cluster.hierarchy.merging import cut_tree, linkage
+from tfml.cluster.hierarchy.checks import linkage_name
+from tfml.cluster.hierarchy.tree import cut_tree, linkage
 
 
 class AgglomerativeClustering(ClusterMixin, Estimator):
     """Merge the closest clusters until ``n_clusters`` are left.
 
-    ``linkage`` is "ward", "single", "complete" or "average"; the last two take up to 20,000
-    distinct rows. With ``n_clusters=None``, merging stops at ``distance_threshold`` instead.
+    Parameters
+    ----------
+    n_clusters : int or None
+        How many clusters to leave. With None, ``distance_threshold`` decides.
+    linkage : {"ward", "single", "complete", "average"}
+        The distance between two clusters. The last two take up to 20,000 distinct rows.
+    distance_threshold : float, optional
+        Clusters this far apart, or farther, are not merged.
 
-    After ``fit``: ``labels_``, ``n_clusters_``, and the whole tree as ``linkage_matrix_``.
+    Attributes
+    ----------
+    labels_ : array of shape (m,)
+    n_clusters_ : int
+    linkage_matrix_ : array of shape (m - 1, 4)
+        The whole tree, as ``linkage`` gives it.
+
+    Examples
+    --------
+    >>> AgglomerativeClustering(2).fit_predict([[0], [1], [5]])
+    array([0, 0, 1])
     """
 
     def __init__(
@@ -33,7 +49,19 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
         self.distance_threshold = distance_threshold
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        check_option("linkage", self.linkage, METHODS)
+        """Build the whole tree of merges, and cut it.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
+        linkage_name(self.linkage, "linkage")
         values = as_matrix(X)
         if (self.n_clusters is None) == (self.distance_threshold is None):
             raise ValueError(
@@ -50,7 +78,19 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
         return self
 
     def cut(self, n_clusters: int | None = None, *, height: float | None = None) -> np.ndarray:
-        """The labels that another cut of the same tree gives, with no new fit."""
+        """The labels that another cut of the same tree gives, with no new fit.
+
+        Parameters
+        ----------
+        n_clusters : int, optional
+            Stop merging when this many clusters are left.
+        height : float, optional
+            Or else, stop before the first merge at this distance or more.
+
+        Returns
+        -------
+        labels : array of shape (m,)
+        """
         self._check_fitted()
         return cut_tree(self.linkage_matrix_, n_clusters, height=height)
 

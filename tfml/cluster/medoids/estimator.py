@@ -10,8 +10,10 @@ from tfml._base.estimator import Estimator
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, as_matrix, check_integer, check_option, generator
 from tfml.cluster.groups import check_cluster_count
+from tfml.cluster.medoids.checks import check_precomputed
 from tfml.cluster.medoids.swaps import spread_medoids, swap_steps
-from tfml.similarity.tables import check_table_size, columns_as_rows, pairwise_distances
+from tfml.similarity.checks import check_table_size, columns_as_rows
+from tfml.similarity.pairwise import pairwise_distances
 
 _ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
 
@@ -19,12 +21,37 @@ _ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
 class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Estimator):
     """Choose the ``n_clusters`` examples with the least total distance from the rest.
 
-    ``metric`` is "euclidean", "manhattan", "chebyshev" or "precomputed". With the last, X holds the
-    distances from each row to each training example. X may have up to 20,000 rows. The
-    best of ``n_init`` searches is kept: by default ten on small data, falling to one at 4,000 rows.
+    It swaps medoids until no single swap helps. X may have up to 20,000 rows.
 
-    After ``fit``: ``medoid_indices_`` (ascending), ``cluster_centers_`` (those rows of X),
-    ``labels_``, ``inertia_`` (the total distance) and ``n_iter_`` (the number of swaps, plus 1).
+    Parameters
+    ----------
+    n_clusters : int
+        The number of medoids, K.
+    metric : {"euclidean", "manhattan", "chebyshev", "precomputed"}
+        With the last, X holds the distances from each row to each training example.
+    n_init : int or "auto"
+        The best of this many searches is kept. "auto" is ten, falling to one at 4,000 rows.
+    max_iter : int
+        The most passes over the candidates, in each search.
+    random_state : int, Generator or None
+        The same number gives the same fit.
+
+    Attributes
+    ----------
+    medoid_indices_ : array of shape (K,)
+        The medoids' row numbers, in ascending order.
+    cluster_centers_ : array of shape (K, n)
+        Those rows of X.
+    labels_ : array of shape (m,)
+    inertia_ : float
+        The total distance from the examples to their medoids.
+    n_iter_ : int
+        The number of swaps, plus 1.
+
+    Examples
+    --------
+    >>> KMedoids(1).fit([[0], [1], [2], [3], [100]]).cluster_centers_
+    array([[2.]])
     """
 
     def __init__(
@@ -43,6 +70,18 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Search for the medoids.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         check_option("metric", self.metric, (*_ORDERS, "precomputed"))
         X = columns_as_rows(X) if self.metric == "precomputed" else X
         values, rng = as_matrix(X), generator(self.random_state)
@@ -66,15 +105,46 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         return self
 
     def transform(self, X: Any) -> np.ndarray:
-        """The distance from each example to each medoid, (m, K)."""
+        """The distance from each example to each medoid.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        distances : array of shape (m, K)
+        """
         return self._distances(self._new_matrix(X))
 
     def predict(self, X: Any) -> np.ndarray:
-        """The number of each example's closest medoid."""
+        """The number of each example's closest medoid.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        labels : array of shape (m,)
+        """
         return self._distances(self._new_matrix(X)).argmin(axis=1)
 
     def score(self, X: Any, y: Any = None) -> float:
-        """Minus the total distance to the closest medoids, so that higher is better."""
+        """Minus the total distance to the closest medoids, so that higher is better.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        score : float
+        """
         return -float(self._distances(self._new_matrix(X)).min(axis=1).sum())
 
     def _distances(self, values: np.ndarray) -> np.ndarray:
@@ -88,15 +158,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         check_table_size(len(values), len(values), advice)
         if self.metric != "precomputed":
             return pairwise_distances(values, q=_ORDERS[self.metric])
-        if values.shape[0] != values.shape[1]:
-            raise ValueError(f"Precomputed distances must be square; got shape {values.shape}.")
-        if values.min() < 0:
-            raise ValueError("Negative values in data: precomputed distances must be 0 or more.")
-        if values.diagonal().max() > 1e-6 * values.max():
-            raise ValueError(
-                "The distance from an example to itself must be 0, but the diagonal holds "
-                f"{values.diagonal().max():g}. Turn similarities into distances first."
-            )
+        check_precomputed(values)
         costs = values.T.copy()
         np.fill_diagonal(costs, 0)
         return costs

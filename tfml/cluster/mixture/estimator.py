@@ -18,32 +18,53 @@ from tfml._base.validation import (
     check_integer,
     check_number,
     check_number_or_auto,
-    check_option,
     generator,
 )
 from tfml.cluster.groups import check_cluster_count
-from tfml.cluster.mixture.em import (
-    COVARIANCE_TYPES,
-    EMStep,
-    Mixture,
-    em_steps,
-    expectation,
-)
+from tfml.cluster.mixture.checks import by_columns, covariance_kind
 from tfml.cluster.mixture.floors import variance_floor
+from tfml.cluster.mixture.lecture import EMStep, Mixture, em_steps, gmm_e_step
 from tfml.cluster.mixture.starts import closest_labels, from_labels, kmeans_labels
 from tfml.probability.gaussians.lecture import mvn_sample
 
 
 class GaussianMixture(DensityMixin, Estimator):
-    """Model the data as ``n_components`` Gaussians, with "full" or "diag" covariances.
+    """p(x) = Σₖ πₖ N(x; μₖ, Σₖ): a mixture of Gaussians, fitted by EM. The columns need no scaling.
 
-    EM starts from k-means, or from ``means_init``, and stops when the mean log-likelihood gains
-    less than ``tol``. No variance falls below ``reg_covar`` times that feature's variance within
-    the starting clusters, so that floor follows the units of X. The columns need no scaling.
-    "auto" is 1e-6, and also keeps a component from shrinking onto one value of a flag or a count.
+    Parameters
+    ----------
+    n_components : int
+        The number of Gaussians, K.
+    covariance_type : {"full", "diag"}
+        Diagonal covariances have fewer parameters, and cannot tilt.
+    tol : float
+        EM stops when a step raises the mean log-likelihood by less than this.
+    reg_covar : float or "auto"
+        No variance falls below this share of that feature's variance within the starting clusters.
+        "auto" is 1e-6, and also keeps a component from shrinking onto one value of a flag or count.
+    max_iter : int
+        The most steps of EM. Reaching it gives a warning.
+    n_init : int
+        How many starts from k-means to try. The likeliest result is kept.
+    means_init : array of shape (K, n), optional
+        Start by giving each example to the closest of these, and not by k-means.
+    random_state : int, Generator or None
+        The same number gives the same fit.
 
-    After ``fit``: ``weights_``, ``means_``, ``covariances_``, ``converged_``, ``n_iter_``, and
-    ``log_likelihoods_``, the mean log-likelihood at the start and after each step.
+    Attributes
+    ----------
+    weights_, means_ : arrays of shapes (K,) and (K, n)
+    covariances_ : array of shape (K, n, n), or (K, n) if they are diagonal
+    log_likelihoods_ : array of shape (n_iter_ + 1,)
+        The mean log-likelihood at the start and after each step.
+    n_iter_ : int
+    converged_ : bool
+
+    Examples
+    --------
+    >>> model = GaussianMixture(2, means_init=[[0], [20]]).fit([[0], [2], [20], [24]])
+    >>> model.means_.ravel().round(3), model.covariances_.ravel().round(3)
+    (array([ 1., 22.]), array([1., 4.]))
     """
 
     def __init__(
@@ -68,21 +89,31 @@ class GaussianMixture(DensityMixin, Estimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        check_option("covariance_type", self.covariance_type, COVARIANCE_TYPES)
+        """Run EM from each start, and keep the likeliest mixture.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
+        covariance_kind(self.covariance_type, "covariance_type")
         check_integer("max_iter", self.max_iter)
         check_number("tol", self.tol)
         reg_covar = check_number_or_auto("reg_covar", self.reg_covar)
         n_init = check_integer("n_init", self.n_init)
         values, rng = as_matrix(X, min_rows=2), generator(self.random_state)
         K = check_cluster_count(values, self.n_components, "n_components")
-        columns = np.ascontiguousarray(values.T)
+        labellings = self._starting_labels(X, values, K, n_init, rng)
+        examples = by_columns(values)
 
-        starts = [
-            from_labels(columns, labels, K, self.covariance_type == "diag")
-            for labels in self._starting_labels(X, values, K, n_init, rng)
-        ]
-        floor = variance_floor(columns, starts[0], reg_covar)
-        runs = (self._climb(columns.T, start, floor) for start in starts)
+        starts = [from_labels(examples, labels, K, self.covariance_type) for labels in labellings]
+        floor = variance_floor(examples, starts[0], reg_covar)
+        runs = (self._run_em(examples, start, floor) for start in starts)
         end, history = max(runs, key=lambda run: run[0].log_likelihood)
 
         converged = abs(history[-1] - history[-2]) < self.tol
@@ -108,7 +139,7 @@ class GaussianMixture(DensityMixin, Estimator):
             raise ValueError(f"means_init must be {K, values.shape[1]}; got {means.shape}.")
         return [closest_labels(values, means)]
 
-    def _climb(
+    def _run_em(
         self, values: np.ndarray, start: Mixture, floor: np.ndarray | None
     ) -> tuple[EMStep, list[float]]:
         history: list[float] = []
@@ -119,39 +150,123 @@ class GaussianMixture(DensityMixin, Estimator):
         return step, history
 
     def predict_proba(self, X: Any) -> np.ndarray:
-        """The responsibility of each component for each example, (m, K)."""
-        return self._expectation(X)[0].T
+        """Each component's responsibility for each example.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        gamma : array of shape (m, K)
+        """
+        return self._e_step(X)[0]
 
     def predict(self, X: Any) -> np.ndarray:
-        """The most likely component of each example."""
-        return self._expectation(X)[0].argmax(axis=0)
+        """The most likely component of each example.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        labels : array of shape (m,)
+        """
+        return self._e_step(X)[0].argmax(axis=1)
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
+        """Fit the mixture, and give each example's most likely component.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        labels : array of shape (m,)
+        """
         return self.fit(X).predict(X)
 
     def score_samples(self, X: Any) -> np.ndarray:
-        """log p(x) for each example."""
-        return self._expectation(X)[1]
+        """log p(x) for each example.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        log_p : array of shape (m,)
+        """
+        return self._e_step(X)[1]
 
     def score(self, X: Any, y: Any = None) -> float:
-        """The mean of log p(x)."""
+        """The mean of log p(x). Higher is better.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        score : float
+        """
         return float(self.score_samples(X).mean())
 
     def bic(self, X: Any) -> float:
-        """−2 log L + (number of parameters) · log m. Lower is better."""
+        """−2 log L + (number of parameters) · log m. Lower is better.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        bic : float
+        """
         log_density = self.score_samples(X)
         return float(-2 * log_density.sum() + self._n_parameters() * np.log(len(log_density)))
 
     def aic(self, X: Any) -> float:
-        """−2 log L + 2 · (number of parameters). Lower is better."""
+        """−2 log L + 2 · (number of parameters). Lower is better.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        aic : float
+        """
         return float(-2 * self.score_samples(X).sum() + 2 * self._n_parameters())
 
     def sample(
         self, n_samples: int = 1, random_state: Seed = None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """New examples (n_samples, n), and the component of each.
+        """Draw new examples from the mixture.
 
-        Without a ``random_state`` of its own, it uses the model's.
+        Parameters
+        ----------
+        n_samples : int
+            How many to draw.
+        random_state : int, Generator or None
+            By default it is the model's own.
+
+        Returns
+        -------
+        X : array of shape (n_samples, n)
+        labels : array of shape (n_samples,)
+            The component that each came from.
         """
         self._check_fitted()
         rng = generator(self.random_state if random_state is None else random_state)
@@ -164,9 +279,10 @@ class GaussianMixture(DensityMixin, Estimator):
             X[labels == k] = mvn_sample(self.means_[k], Sigma, count, rng)
         return X, labels
 
-    def _expectation(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        columns = self._new_matrix(X).T
-        return expectation(columns, Mixture(self.weights_, self.means_, self.covariances_))
+    def _e_step(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        values = self._new_matrix(X)
+        mixture = self.weights_, self.means_, self.covariances_
+        return gmm_e_step(values, *mixture, with_log_density=True)
 
     def _n_parameters(self) -> int:
         K, n = self.means_.shape

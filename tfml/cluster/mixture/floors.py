@@ -2,27 +2,33 @@
 
 import numpy as np
 
-from tfml.cluster.mixture.em import Mixture
-from tfml.similarity.scalings import mean_and_deviation
+from tfml.cluster.mixture.lecture import Mixture
+from tfml.similarity.lecture import mean_and_deviation
 
 _USUAL_SHARE = 1e-6
 _ROWS_PER_VALUE = 10  # A column whose values repeat this often holds flags, counts or grades.
 
 
-def variance_floor(columns: np.ndarray, start: Mixture, share: float | None) -> np.ndarray | None:
+def variance_floor(X: np.ndarray, start: Mixture, share: float | None) -> np.ndarray | None:
     """``share`` of each feature's variance within the starting clusters. None allows for steps."""
     if share == 0:
         return None
     covs = start.covs if start.covs.ndim == 2 else np.diagonal(start.covs, axis1=1, axis2=2)
-    within, overall = start.weights @ covs, mean_and_deviation(columns.T)[1] ** 2
+    within, overall = start.weights @ covs, deviations(X) ** 2
     varies = within > 1e-20 * overall
     typical = np.where(varies, within, overall)
     if share is not None:
         return share * typical
     # Below step² / 2π, a Gaussian gives one value of such a column a probability above 1, and EM
     # gives up the real clusters for that. Clusters that each start on one value may stay there.
-    steps = np.where(varies, _coarse_steps(columns), 0)
+    steps = np.where(varies, _coarse_steps(X.T), 0)
     return np.maximum(_USUAL_SHARE * typical, steps**2 / (2 * np.pi))
+
+
+def deviations(X: np.ndarray) -> np.ndarray:
+    """Each column's σ, or 1 if it is constant."""
+    sigma = mean_and_deviation(X)[1]
+    return np.where(sigma > 0, sigma, 1)
 
 
 def _coarse_steps(columns: np.ndarray) -> np.ndarray:

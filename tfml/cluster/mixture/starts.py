@@ -12,9 +12,9 @@ import numpy as np
 
 from tfml.cluster import KMeans, find_closest_centroids
 from tfml.cluster.groups import distinct_rows
-from tfml.cluster.mixture.em import Mixture, expectation, maximisation, with_floor
-from tfml.cluster.mixture.floors import finest_steps
-from tfml.similarity.scalings import mean_and_deviation
+from tfml.cluster.mixture.floors import deviations, finest_steps
+from tfml.cluster.mixture.lecture import Mixture, em_steps, gmm_m_step
+from tfml.similarity.lecture import scale
 
 _TRIAL_ROWS = 2000  # Enough to choose a scaling by.
 
@@ -46,9 +46,9 @@ def closest_labels(X: np.ndarray, means: np.ndarray) -> np.ndarray:
     return tries[_likeliest(X, tries, len(means))]
 
 
-def from_labels(columns: np.ndarray, labels: np.ndarray, K: int, diagonal: bool) -> Mixture:
+def from_labels(X: np.ndarray, labels: np.ndarray, K: int, covariance_type: str) -> Mixture:
     """The M step, with each example wholly in one component."""
-    return maximisation(columns, np.eye(K)[:, labels], diagonal)
+    return gmm_m_step(X, np.eye(K)[labels], covariance_type)
 
 
 def _scalings(X: np.ndarray) -> list[np.ndarray]:
@@ -57,7 +57,7 @@ def _scalings(X: np.ndarray) -> list[np.ndarray]:
     A z-score shrinks a column whose clusters lie far apart, until noise in the others outweighs it.
     In such a column, the usual gap between quantiles is small next to the deviation.
     """
-    sigma = mean_and_deviation(X)[1]
+    sigma = deviations(X)
     ranks = np.linspace(0, len(X) - 1, math.isqrt(len(X)) + 1).astype(np.intp)
     gaps = np.diff(np.sort(X, axis=0)[ranks], axis=0) / sigma
     distinct = gaps > 1e-9  # Ties come from counts, flags and rounding, and show no clusters.
@@ -67,16 +67,15 @@ def _scalings(X: np.ndarray) -> list[np.ndarray]:
 
 def _likeliest(X: np.ndarray, tries: list[np.ndarray], K: int) -> int:
     """Which of these sets of labels gives the mixture with the highest likelihood."""
-    (m, n), (mu, sigma) = X.shape, mean_and_deviation(X)
-    columns = np.ascontiguousarray(((X - mu) / sigma).T)
+    (m, n), Z = X.shape, scale(X, X)
     # Whole numbers and flags are only known to the nearest step. A cluster that agrees on one of
     # them earns no credit for being narrower than that.
-    floor = finest_steps(columns)[0].clip(1e-3, m) ** 2
+    floor = finest_steps(Z.T)[0].clip(1e-3, m) ** 2
 
     def log_likelihood(labels: np.ndarray) -> float:
         # With too few rows for full covariances, the smallest clusters would win.
-        start = from_labels(columns, labels, K, diagonal=m < 3 * K * n)
-        return expectation(columns, with_floor(start, floor))[1].mean()
+        start = from_labels(Z, labels, K, "diag" if m < 3 * K * n else "full")
+        return next(em_steps(Z, *start, floor=floor)).log_likelihood
 
     # Rounding alone must not overrule the columns' own units.
     return int(np.round([*map(log_likelihood, tries)], 9).argmax())

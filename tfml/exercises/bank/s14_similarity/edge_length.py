@@ -1,17 +1,11 @@
 """How far a neighbourhood must reach in many dimensions."""
 
-from tfml import similarity
 from tfml.exercises import Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def edge_length(fraction: float, D: int) -> float:
-    return fraction ** (1 / D)
-
+from tfml.similarity import edge_length
 
 exercise = Exercise(
     edge_length,
-    reference=similarity.edge_length,
     inputs=lambda draw: (float(draw.numbers(low=0.05, high=0.95)), draw.count()),
     hints=[
         "A cube with edge r has the volume r ** D, and the unit cube has the volume 1.",

@@ -1,20 +1,11 @@
 """The Minkowski distance between two points."""
 
-import numpy as np
-
-from tfml import similarity
 from tfml.exercises import Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def minkowski(x: np.ndarray, y: np.ndarray, q: float) -> float:
-    powers = np.abs(x - y) ** q
-    return np.sum(powers) ** (1 / q)
-
+from tfml.similarity import minkowski
 
 exercise = Exercise(
     minkowski,
-    reference=similarity.minkowski,
     inputs=lambda draw: (*draw.numbers(2, draw.count()), draw.choice([1, 2, 3, 4, 1.5, 2.5])),
     hints=[
         "Work from the inside out: difference, absolute value, power, sum, root.",
@@ -40,7 +31,7 @@ exercise = Exercise(
         Mistake(
             "summed first",
             "You added the differences before raising them to the power q; the power comes first.",
-            {"np.abs(x - y) ** q": "np.abs(x - y).sum() ** q"},
+            {"gaps**q": "gaps.sum(keepdims=True) ** q"},
         ),
     ],
 )

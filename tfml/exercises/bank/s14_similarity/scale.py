@@ -2,33 +2,29 @@
 
 import numpy as np
 
-from tfml import similarity
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def scale(X_train: np.ndarray, X: np.ndarray, method: str) -> np.ndarray:
-    if method == "min-max":
-        low, high = X_train.min(axis=0), X_train.max(axis=0)
-        return (X - low) / (high - low)
-    if method == "z-score":
-        return (X - X_train.mean(axis=0)) / X_train.std(axis=0)
-    return X / np.abs(X_train).max(axis=0)
+from tfml.similarity import scale
 
 
 def inputs(draw: Draw) -> tuple | None:
     n = draw.count()
     X_train, X = draw.numbers(draw.count(least=2), n), draw.numbers(draw.count(least=2), n)
     method = draw.choice(["min-max", "z-score", "max"])
-    return (X_train, X, method) if np.ptp(X_train, axis=0).all() else None
+    # Neither the right answer nor a mistaken one may have to divide by 0.
+    divisors = np.ptp(X_train, axis=0) * np.ptp(X, axis=0) * X_train.max(axis=0)
+    return (X_train, X, method) if divisors.all() else None
 
 
+Z_SCORE = "mean_and_deviation(X_train)"
+POOLED = "np.tile(X_train.reshape(-1, 1), X.shape[1])"
 FIRST_LINE = '    if method == "min-max"'
 
 
 def along_rows(X_train: np.ndarray, X: np.ndarray, method: str) -> np.ndarray:
     """With axis=1 and no keepdims, which runs only where the shapes happen to fit."""
-    return scale(X_train.T, X, method)
+    _, shift, spread = scale(X_train.T, X_train.T, method, with_statistics=True)
+    return (X - shift) / spread
 
 
 def along_rows_kept(X_train: np.ndarray, X: np.ndarray, method: str) -> np.ndarray:
@@ -37,7 +33,6 @@ def along_rows_kept(X_train: np.ndarray, X: np.ndarray, method: str) -> np.ndarr
 
 exercise = Exercise(
     scale,
-    reference=similarity.scale,
     inputs=inputs,
     trials=90,
     hints=[
@@ -54,7 +49,7 @@ exercise = Exercise(
         Mistake(
             "variance for deviation",
             "Your z-score divides by the variance; it should divide by the standard deviation.",
-            {"X_train.std": "X_train.var"},
+            {Z_SCORE: "X_train.mean(axis=0), X_train.var(axis=0)"},
         ),
         Mistake(
             "wrong axis",
@@ -64,12 +59,12 @@ exercise = Exercise(
         Mistake(
             "no axis",
             "You pooled all the columns into one statistic; axis=0 keeps them apart.",
-            {FIRST_LINE: f"    X_train = X_train.ravel()\n{FIRST_LINE}"},
+            {FIRST_LINE: f"    X_train = {POOLED}\n{FIRST_LINE}"},
         ),
         Mistake(
             "N - 1",
             "Your standard deviation divides by N - 1; the course divides by N.",
-            {"std(axis=0)": "std(axis=0, ddof=1)"},
+            {Z_SCORE: "X_train.mean(axis=0), X_train.std(axis=0, ddof=1)"},
         ),
         Mistake(
             "signed maximum",
@@ -79,7 +74,7 @@ exercise = Exercise(
         Mistake(
             "maximum for range",
             "Your min-max scaling divides by the maximum; divide by the maximum less the minimum.",
-            {"(high - low)": "high"},
+            {" - shift\n": "\n"},
         ),
     ],
 )

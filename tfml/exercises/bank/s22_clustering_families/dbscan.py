@@ -2,25 +2,9 @@
 
 import numpy as np
 
-from tfml import cluster
+from tfml.cluster import dbscan
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def dbscan(X: np.ndarray, eps: float, min_pts: int) -> np.ndarray:
-    near = np.linalg.norm(X[:, None] - X, axis=2) <= eps  # Each point is near itself.
-    core = near.sum(axis=1) >= min_pts
-    labels = np.full(len(X), -1)
-    for start in range(len(X)):
-        if core[start] and labels[start] == -1:
-            label, waiting = labels.max() + 1, [start]
-            while waiting:
-                i = waiting.pop()
-                if labels[i] == -1:
-                    labels[i] = label
-                    if core[i]:  # A border point joins the cluster, but does not extend it.
-                        waiting.extend(np.flatnonzero(near[i]))
-    return labels
 
 
 def inputs(draw: Draw) -> tuple:
@@ -55,7 +39,6 @@ def borders_seen_early_stay_noise(X: np.ndarray, eps: float, min_pts: int) -> np
 
 exercise = Exercise(
     dbscan,
-    reference=cluster.dbscan,
     inputs=inputs,
     agree=same_clusters,
     trials=80,
@@ -69,12 +52,12 @@ exercise = Exercise(
         Mistake(
             "self not counted",
             "Your core points need one neighbour too many; a point counts towards its own min_pts.",
-            {">= min_pts": "> min_pts"},
+            {"eps, min_pts)  #": "eps, min_pts + 1)  #"},
         ),
         Mistake(
             "grows through borders",
             "Your clusters grow on through border points; only a core point brings in others.",
-            {"if core[i]:": "if True:"},
+            {"reached[core[reached]]": "reached"},
         ),
         Mistake(
             "noise never reclaimed",
@@ -84,17 +67,17 @@ exercise = Exercise(
         Mistake(
             "no border points",
             "Only your core points get a cluster; the other points within eps of one join it too.",
-            {"if labels[i] == -1:": "if labels[i] == -1 and core[i]:"},
+            {"labels[reached] =": "labels[reached[core[reached]]] ="},
         ),
         Mistake(
             "< for <=",
             "You left out points at a distance of exactly eps; they are neighbours.",
-            {"<= eps": "< eps"},
+            {"    core = ": "    eps = np.nextafter(eps, 0)\n    core = "},
         ),
         Mistake(
             "squared distances",
             "You compared squared distances with eps; take the root, or square eps.",
-            {"axis=2)": "axis=2) ** 2"},
+            {"    core = ": "    eps = np.sqrt(eps)\n    core = "},
         ),
     ],
 )

@@ -1,20 +1,10 @@
 """The responsibilities of a Gaussian mixture."""
 
 import numpy as np
-from scipy.stats import multivariate_normal
 
-from tfml import cluster
+from tfml.cluster import gmm_e_step
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def gmm_e_step(
-    X: np.ndarray, weights: np.ndarray, means: np.ndarray, covs: np.ndarray
-) -> np.ndarray:
-    joint = np.zeros((len(X), len(weights)))
-    for k in range(len(weights)):
-        joint[:, k] = weights[k] * multivariate_normal.pdf(X, means[k], covs[k])
-    return joint / joint.sum(axis=1, keepdims=True)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -25,11 +15,10 @@ def inputs(draw: Draw) -> tuple:
     return X, weights, means, roots @ roots.mT + np.eye(n)
 
 
-DIVISION = "joint / joint.sum(axis=1, keepdims=True)"
+DIVISION = "joint / total"
 
 exercise = Exercise(
     gmm_e_step,
-    reference=cluster.gmm_e_step,
     inputs=inputs,
     trials=40,
     hints=[
@@ -41,12 +30,12 @@ exercise = Exercise(
         Mistake(
             "weights ignored",
             "You left out the weights, which are the prior in Bayes' rule.",
-            {"weights[k] * ": ""},
+            {"np.log(weights) + ": ""},
         ),
         Mistake(
             "wrong axis",
             "Your columns sum to 1; it is each example's row that must, so sum with axis=1.",
-            {"axis=1": "axis=0"},
+            {DIVISION: "np.exp(log_joint) / np.exp(log_joint).sum(axis=0)"},
         ),
         Mistake(
             "hard labels",
@@ -59,7 +48,7 @@ exercise = Exercise(
         Mistake(
             "not normalised",
             "You did not divide by p(x), so an example's responsibilities do not sum to 1.",
-            {DIVISION: "joint"},
+            {DIVISION: "np.exp(log_joint)"},
         ),
         Mistake(
             "transposed",

@@ -1,23 +1,8 @@
 """The distance between two clusters, under four linkages."""
 
-import numpy as np
-
-from tfml import cluster
+from tfml.cluster import linkage_distance
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def linkage_distance(A: np.ndarray, B: np.ndarray, method: str) -> float:
-    D = np.linalg.norm(A[:, None] - B, axis=2)  # (a, b): every pair of points
-    if method == "single":
-        return D.min()
-    if method == "complete":
-        return D.max()
-    if method == "average":
-        return D.mean()
-    a, b = len(A), len(B)
-    between_means = np.linalg.norm(A.mean(axis=0) - B.mean(axis=0))
-    return np.sqrt(2 * a * b / (a + b)) * between_means
 
 
 def inputs(draw: Draw) -> tuple:
@@ -27,7 +12,6 @@ def inputs(draw: Draw) -> tuple:
 
 exercise = Exercise(
     linkage_distance,
-    reference=cluster.linkage_distance,
     inputs=inputs,
     trials=80,
     hints=[
@@ -39,7 +23,7 @@ exercise = Exercise(
         Mistake(
             "single and complete swapped",
             "You swapped two linkages: single is the shortest distance, and complete the longest.",
-            {"return D.min()": "return np.max(D)", "return D.max()": "return np.min(D)"},
+            {"D.min()": "np.max(D)", "D.max()": "np.min(D)"},
         ),
         Mistake(
             "centroid for average",
@@ -49,17 +33,20 @@ exercise = Exercise(
         Mistake(
             "Ward without sizes",
             "Your Ward distance ignores the sizes; multiply by sqrt(2ab / (a + b)).",
-            {"np.sqrt(2 * a * b / (a + b)) * ": ""},
+            {"len(A), len(B)": "1, 1"},
         ),
         Mistake(
             "Ward's factor",
             "Your Ward factor lacks its 2 or its square root; it is sqrt(2ab / (a + b)).",
-            [{"2 * a * b": "a * b"}, {"np.sqrt": ""}],
+            [
+                {"(squared_gap, ": "(squared_gap / 2, "},
+                {"(squared_gap, ": "(squared_gap * squared_ward_distance(1, len(A), len(B)), "},
+            ],
         ),
         Mistake(
             "squared distances",
             "You used squared distances between the points; take the root of each.",
-            {"axis=2)": "axis=2) ** 2"},
+            {"cdist(A, B)": "cdist(A, B) ** 2"},
         ),
     ],
 )

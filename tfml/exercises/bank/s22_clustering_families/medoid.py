@@ -2,14 +2,10 @@
 
 import numpy as np
 
-from tfml import cluster, similarity
+from tfml import similarity
+from tfml.cluster import medoid
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def medoid(D: np.ndarray, members: np.ndarray) -> int:
-    totals = [np.sum(D[members, j]) for j in members]
-    return members[np.argmin(totals)]
 
 
 def inputs(draw: Draw) -> tuple:
@@ -29,7 +25,6 @@ def as_central(got: int, expected: int, D: np.ndarray, members: np.ndarray) -> b
 
 exercise = Exercise(
     medoid,
-    reference=cluster.medoid,
     inputs=inputs,
     agree=as_central,
     trials=100,
@@ -46,7 +41,7 @@ exercise = Exercise(
         Mistake(
             "squared distances",
             "You squared the distances, as k-means does; a medoid minimises their plain sum.",
-            {"D[members, j]": "D[members, j] ** 2"},
+            {"D[members, j]": "(D[members, j] ** 2)"},
         ),
         Mistake(
             "all points considered",

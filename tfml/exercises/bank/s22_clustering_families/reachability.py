@@ -1,15 +1,9 @@
 """OPTICS's table of reachability distances."""
 
-import numpy as np
-
-from tfml import cluster, similarity
+from tfml import similarity
+from tfml.cluster import reachability
 from tfml.exercises import Draw, Mistake
 from tfml.exercises.declaration import Exercise
-
-
-def reachability(D: np.ndarray, min_pts: int) -> np.ndarray:
-    core = np.sort(D, axis=1)[:, min_pts - 1]  # Each row's first entry is the point's own 0.
-    return np.maximum(core[:, None], D)
 
 
 def inputs(draw: Draw) -> tuple:
@@ -18,9 +12,10 @@ def inputs(draw: Draw) -> tuple:
     return D, int(draw.rng.integers(1, m))
 
 
+CORE = "core_distances(D, min_pts)"
+
 exercise = Exercise(
     reachability,
-    reference=cluster.reachability,
     inputs=inputs,
     hints=[
         "Sort each row of D. It begins with 0, the point's distance from itself.",
@@ -46,12 +41,12 @@ exercise = Exercise(
         Mistake(
             "k off by one",
             "Your core distance is one neighbour off; a point is the first of its own min_pts.",
-            [{"min_pts - 1": "min_pts"}, {"min_pts - 1": "min_pts - 2"}],
+            [{CORE: "np.sort(D)[:, min_pts]"}, {CORE: "np.sort(D)[:, min_pts - 2]"}],
         ),
         Mistake(
             "not sorted",
             "You took a column of D as it stands; sort each row first.",
-            {"np.sort(D, axis=1)": "D"},
+            {CORE: "D[:, min_pts - 1]"},
         ),
     ],
 )

@@ -9,12 +9,13 @@ from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
 from tfml._base.moments import middle
-from tfml._base.threads import map_blocks
-from tfml.cluster.hierarchy.criteria import squared_ward, weighted_mean
-from tfml.similarity.neighbors import workers_for
-from tfml.similarity.tables import pairwise_distances
+from tfml.cluster.hierarchy.lecture import merged_distance, squared_ward_distance
+from tfml.similarity._fast import ProductForm
+from tfml.similarity.pairwise import pairwise_distances
 
 Nearest = tuple[np.ndarray, np.ndarray]  # The slot of each one's nearest cluster, and how far.
+
+merged, squared_ward = merged_distance.unchecked, squared_ward_distance.unchecked
 
 
 class TableClusters:
@@ -27,30 +28,23 @@ class TableClusters:
         slots, distances = np.empty_like(asking), np.empty(len(asking))
         barred = np.full(len(self.D), np.inf)
         barred[alive] = 0
-
-        def fill(part: slice) -> None:
+        for part in blocks(len(asking), len(self.D)):
             rows, own = self.D[asking[part]], np.arange(part.stop - part.start)
             rows += barred
             rows[own, asking[part]] = np.inf
             slots[part] = rows.argmin(axis=1)
             distances[part] = rows[own, slots[part]]
-
-        list(map_blocks(fill, list(blocks(len(asking), len(self.D) // 2 + 1))))
         return slots, distances
 
     def merge(self, kept: np.ndarray, emptied: np.ndarray, alive: np.ndarray) -> None:
         for part in blocks(len(kept), len(self.D), at_least=32):
             a, b = kept[part], emptied[part]
             size_a, size_b = self.sizes[a], self.sizes[b]
-            rows = self._combine(self.D[a], self.D[b], size_a[:, None], size_b[:, None])
-            rows[:, a] = self._combine(rows[:, a], rows[:, b], size_a, size_b)
+            rows = merged(self.D[a], self.D[b], size_a[:, None], size_b[:, None], self.method)
+            rows[:, a] = merged(rows[:, a], rows[:, b], size_a, size_b, self.method)
             self.D[a] = rows
             self.D[alive[:, None], a] = rows.T[alive]
             self.sizes[a] += size_b
-
-    def _combine(self, x: np.ndarray, y: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """The distance to a merged cluster, from the distances x and y to its two parts."""
-        return np.maximum(x, y) if self.method == "complete" else weighted_mean(x, y, a, b)
 
 
 class WardClusters:
@@ -61,42 +55,43 @@ class WardClusters:
 
     def merge(self, kept: np.ndarray, emptied: np.ndarray, alive: np.ndarray) -> None:
         a, b = self.sizes[kept, None], self.sizes[emptied, None]
-        self.means[kept] = weighted_mean(self.means[kept], self.means[emptied], a, b)
+        self.means[kept] = merged(self.means[kept], self.means[emptied], a, b, "average")
         self.sizes[kept] += self.sizes[emptied]
 
     def nearest(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
         slots = np.full(len(asking), -1)
-        if len(asking) * len(alive) * (self.means.shape[1] + 4) < 500_000:
-            return self._directly(asking, alive)
         if self.means.shape[1] <= 5 and len(alive) > 1000 and len(asking) > 200:
             slots = self._by_tree(asking, alive)
-        if len(open_cases := np.flatnonzero(slots < 0)):
-            for part in blocks(len(open_cases), len(alive), at_least=32):
-                slots[open_cases[part]] = self._directly(asking[open_cases[part]], alive)[0]
-        return slots, np.sqrt(self._squared(asking, slots))
+        open_cases = np.flatnonzero(slots < 0)
+        slots[open_cases] = self._by_table(asking[open_cases], alive)
+        squared_gaps = np.sum((self.means[asking] - self.means[slots]) ** 2, axis=1)
+        return slots, np.sqrt(squared_ward(squared_gaps, self.sizes[asking], self.sizes[slots]))
 
-    def _squared(self, i: np.ndarray, j: np.ndarray) -> np.ndarray:
-        between = np.sum((self.means[i] - self.means[j]) ** 2, axis=1)
-        return squared_ward(between, self.sizes[i], self.sizes[j])
-
-    def _directly(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
-        between = cdist(
-            self.means.take(asking, axis=0), self.means.take(alive, axis=0), "sqeuclidean"
-        )
-        ward = squared_ward(between, self.sizes[asking, None], self.sizes[alive])
-        rows = np.arange(len(asking))
-        ward[rows, alive.searchsorted(asking)] = np.inf
-        best = ward.argmin(axis=1)
-        return alive[best], np.sqrt(ward[rows, best])
+    def _by_table(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
+        """The best of all the clusters. With many features, a matrix product gives the gaps."""
+        means, sizes, slots = self.means[alive], self.sizes[alive], np.empty_like(asking)
+        large = means.shape[1] > 5 and len(asking) * means.size > 500_000
+        product = ProductForm(means) if large else None
+        for part in blocks(len(asking), len(alive), at_least=32):
+            i = asking[part]
+            own = self.means[i]
+            gaps = product.squared(own) if product else cdist(own, means, "sqeuclidean")
+            ward = squared_ward(gaps, self.sizes[i, None], sizes)
+            ward[np.arange(len(i)), alive.searchsorted(i)] = np.inf
+            slots[part] = alive[ward.argmin(axis=1)]
+        return slots
 
     def _by_tree(self, asking: np.ndarray, alive: np.ndarray) -> np.ndarray:
-        """The best among the closest means, or -1 where a small cluster beyond could beat it."""
+        """The best among the closest means, or -1 where a small cluster beyond could beat it.
+
+        The job is tens of thousands of rows with few features.
+        """
         tree, slots = KDTree(self.means[alive], balanced_tree=False), np.full(len(asking), -1)
         smallest = self.sizes[alive].min()
         for k in 4, 16, 64:
             cases = np.flatnonzero(slots < 0)
             i = asking[cases]
-            distances, found = tree.query(self.means[i], k, workers=workers_for(len(i)))
+            distances, found = tree.query(self.means[i], k, workers=-1)
             found = alive[found]
             ward = squared_ward(distances**2, self.sizes[i, None], self.sizes[found])
             ward[found == i[:, None]] = np.inf

@@ -8,16 +8,38 @@ from sklearn.base import ClusterMixin
 
 from tfml._base.estimator import Estimator
 from tfml._base.validation import as_matrix, check_integer, check_number, check_option
+from tfml.cluster.density._fast.regions import dense_regions
+from tfml.cluster.density.checks import radius_or_infinity
+from tfml.cluster.density.lecture import dbscan, has_neighbors
 from tfml.cluster.density.ordering import Walk, reachability_walk
-from tfml.cluster.density.regions import dense_regions
 from tfml.cluster.density.valleys import cut_valleys, stable_valleys
+
+_FEW_ROWS = 200  # Up to here, the lecture's own loop is quick.
 
 
 class DBSCAN(ClusterMixin, Estimator):
     """Clusters of any shape, wherever ``min_samples`` points lie within ``eps`` of a point.
 
-    ``eps`` is in the units of X. After ``fit``: ``labels_`` (-1 is noise) and
-    ``core_sample_indices_``. Memory is linear in the number of points, whatever ``eps`` is.
+    Memory is linear in the number of points, whatever ``eps`` is.
+
+    Parameters
+    ----------
+    eps : float
+        The radius, in the units of X. A point at exactly this distance is a neighbour.
+    min_samples : int
+        How many neighbours make a core point. A point is its own neighbour.
+
+    Attributes
+    ----------
+    labels_ : array of shape (m,)
+        Clusters count from 0, and noise is -1.
+    core_sample_indices_ : array
+        The row numbers of the core points.
+
+    Examples
+    --------
+    >>> DBSCAN(eps=1, min_samples=3).fit_predict([[0], [1], [2], [3], [9]])
+    array([ 0,  0,  0,  0, -1])
     """
 
     def __init__(self, eps: float = 0.5, *, min_samples: int = 5) -> None:
@@ -25,10 +47,26 @@ class DBSCAN(ClusterMixin, Estimator):
         self.min_samples = min_samples
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Find the core points and their clusters.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         eps = check_number("eps", self.eps, above_low=True)
         min_samples, values = check_integer("min_samples", self.min_samples), as_matrix(X)
-        self.labels_, is_core = dense_regions(values, eps, min_samples)
-        self.core_sample_indices_ = np.flatnonzero(is_core)
+        if len(values) <= _FEW_ROWS:
+            labels = dbscan(values, eps, min_samples)
+            is_core = has_neighbors(values, values, eps, min_samples)
+        else:
+            labels, is_core = dense_regions(values, eps, min_samples)
+        self.labels_, self.core_sample_indices_ = labels, np.flatnonzero(is_core)
         self._note_columns(X, values.shape[1])
         return self
 
@@ -36,12 +74,34 @@ class DBSCAN(ClusterMixin, Estimator):
 class OPTICS(ClusterMixin, Estimator):
     """DBSCAN for every radius up to ``max_eps`` at once, as an ordering of the points.
 
-    ``labels_`` comes from the reachability plot. ``cluster_method="dbscan"`` cuts it at ``eps``.
-    ``"stability"`` takes its most lasting valleys of at least ``min_cluster_size`` points (by
-    default √m). ``"auto"`` cuts if ``eps`` is given. Either size may be a share, such as 0.05.
+    Parameters
+    ----------
+    min_samples : int or float
+        How many neighbours make a core point, or their share of the rows, such as 0.05.
+    max_eps : float
+        The largest radius to consider.
+    eps : float, optional
+        The level at which to cut the reachability plot.
+    cluster_method : {"auto", "dbscan", "stability"}
+        "dbscan" cuts the plot at ``eps``. "stability" takes its most lasting valleys. "auto" cuts
+        if ``eps`` is given.
+    min_cluster_size : int or float, optional
+        The fewest points in a lasting valley, or their share of the rows. By default it is √m.
 
-    After ``fit``: ``ordering_``, and for each point ``reachability_``, ``core_distances_``,
-    ``predecessor_`` and ``labels_``. The plot is ``reachability_[ordering_]``.
+    Attributes
+    ----------
+    ordering_ : array of shape (m,)
+        The points in the order of the visits. The plot is ``reachability_[ordering_]``.
+    reachability_, core_distances_, predecessor_ : arrays of shape (m,)
+        One entry for each point, in the order of X.
+    labels_ : array of shape (m,)
+        Clusters count from 0, and noise is -1.
+
+    Examples
+    --------
+    >>> model = OPTICS(min_samples=2).fit([[0], [1], [2], [20], [21], [22]])
+    >>> model.reachability_, model.labels_
+    (array([inf,  1.,  1., 18.,  1.,  1.]), array([0, 0, 0, 1, 1, 1]))
     """
 
     def __init__(
@@ -60,6 +120,18 @@ class OPTICS(ClusterMixin, Estimator):
         self.min_cluster_size = min_cluster_size
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Order the points, and read the clusters off their reachability plot.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+        y : ignored
+
+        Returns
+        -------
+        self
+        """
         values = as_matrix(X)
         min_samples = _as_count("min_samples", self.min_samples, len(values), minimum=1)
         if min_samples > len(values):
@@ -67,8 +139,7 @@ class OPTICS(ClusterMixin, Estimator):
                 f"min_samples={min_samples} is more than the number of examples "
                 f"(n_samples={len(values)}). Lower it."
             )
-        if self.max_eps != math.inf:
-            check_number("max_eps", self.max_eps, above_low=True)
+        radius_or_infinity(self.max_eps, "max_eps")
         eps = self._level()
         min_size = max(2, min_samples, math.isqrt(len(values)))
         if self.min_cluster_size is not None:
@@ -81,7 +152,17 @@ class OPTICS(ClusterMixin, Estimator):
         return self
 
     def cut(self, eps: float) -> np.ndarray:
-        """The labels that a cut at ``eps`` gives, with no new fit."""
+        """The labels that a level cut of the plot gives, with no new fit.
+
+        Parameters
+        ----------
+        eps : float
+            The level, which may be up to ``max_eps``.
+
+        Returns
+        -------
+        labels : array of shape (m,)
+        """
         self._check_fitted()
         walk = Walk(self.ordering_, self.reachability_, self.predecessor_, self.core_distances_)
         return cut_valleys(walk, self._checked_eps(eps))

@@ -1,25 +1,17 @@
-"""DBSCAN: core points within eps of each other form a cluster, and take in their neighbours."""
+"""The lecture's ``dbscan`` by another algorithm. The job is a thousand rows or more.
+
+It finds a few neighbours of each point once, joins the core points that those link, and then
+searches for the links that it missed. The lecture's loop looks at every free point in every round.
+"""
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from tfml._base.validation import as_matrix, check_integer, check_number
-from tfml.cluster.density.neighbors import count_neighbors, some_neighbors
+from tfml.cluster.density._fast.neighbors import count_neighbors, some_neighbors
 from tfml.cluster.groups import components, distinct_rows
+from tfml.similarity.checks import unit_for
 from tfml.similarity.neighbors import TREE_FEATURES
-from tfml.similarity.tables import unit_for
 
 _LINKS = 10  # Neighbours remembered for each point: enough to join up most of any cluster.
-
-
-def dbscan(X: ArrayLike, eps: float, min_pts: int) -> np.ndarray:
-    """The cluster of each row of X (m, n), counted from 0, or -1 for noise.
-
-    A core point has at least ``min_pts`` points within ``eps``, itself included. Any other point
-    within ``eps`` of a core point is a border point, and joins the lowest-numbered such cluster.
-    """
-    eps, min_pts = check_number("eps", eps, above_low=True), check_integer("min_pts", min_pts)
-    return dense_regions(as_matrix(X), eps, min_pts)[0]
 
 
 def dense_regions(X: np.ndarray, eps: float, min_pts: int) -> tuple[np.ndarray, np.ndarray]:

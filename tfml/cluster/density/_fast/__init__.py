@@ -1,0 +1,1 @@
+"""DBSCAN on many rows."""

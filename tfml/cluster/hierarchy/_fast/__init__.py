@@ -1,0 +1,1 @@
+"""Many merges at a time."""
