@@ -37,13 +37,13 @@ class Catalogue(Storable):
         Each item's number of ratings, and then a 0 for unknown items.
     by_popularity : array of shape (items,)
         The items, the most rated first.
-    vectors : array of shape (items + 1, n)
+    vectors : array of shape (items + 1, d)
         The items' vectors, the longest first, and then a row of zeros for unknown items.
     item_at_row : array of shape (items,)
         The item that each of those rows belongs to.
     say : array of shape (items,)
         How much each item tells about the person who chose it.
-    typical_user : array of shape (n,)
+    typical_user : array of shape (d,)
         The vector of a person of whom nothing is known.
     best_in_genre : list of arrays
         Each genre's items, the most liked first.
@@ -128,7 +128,7 @@ class Catalogue(Storable):
 
         Returns
         -------
-        array of shape (m, n)
+        array of shape (m, d)
         """
         return self.vectors.take(self._row_of_item[items], axis=0)
 
@@ -137,7 +137,7 @@ class Catalogue(Storable):
 
         Parameters
         ----------
-        vector : array of shape (n,)
+        vector : array of shape (d,)
         items : array of shape (m,)
 
         Returns
@@ -159,7 +159,7 @@ class Catalogue(Storable):
 
         Returns
         -------
-        array of shape (n,)
+        array of shape (d,)
             A vector of length 1.
         """
         own = (weights * self.say[items]).astype(np.float32) @ self.vectors_of(items)
@@ -169,61 +169,61 @@ class Catalogue(Storable):
             own = len(items) * unit_vectors.unchecked(own) + REGION_WORTH * distinct * typical
         return unit_vectors.unchecked(own + 1e-4 * typical)
 
-    def best_matches(self, vector: np.ndarray, k: int) -> np.ndarray:
-        """The k items with the largest v · vector.
+    def best_matches(self, vector: np.ndarray, n: int) -> np.ndarray:
+        """The n items with the largest v · vector.
 
         Parameters
         ----------
-        vector : array of shape (n,)
-        k : int
+        vector : array of shape (d,)
+        n : int
 
         Returns
         -------
-        array of shape (k,)
+        array of shape (n,)
             The best comes first.
         """
-        return self.item_at_row[largest_dots(self.vectors[:-1], vector, k)]
+        return self.item_at_row[largest_dots(self.vectors[:-1], vector, n)]
 
-    def most_alike(self, items: np.ndarray, k: int, without: np.ndarray) -> np.ndarray:
-        """For each item in turn, the k well-known ones whose vectors point most nearly its way.
+    def most_alike(self, items: np.ndarray, n: int, without: np.ndarray) -> np.ndarray:
+        """For each item in turn, the n well-known ones whose vectors point most nearly its way.
 
         Parameters
         ----------
         items : array of shape (m,)
-        k : int
+        n : int
         without : array
             The items to leave out. So is any that points away from the given item.
 
         Returns
         -------
         array
-            At most m × k items, which may repeat.
+            At most m × n items, which may repeat.
         """
         cosines = self.vectors_of(items) @ self._directions
         excluded = self._row_of_item[without]
         cosines[:, excluded[excluded < cosines.shape[1]]] = -np.inf
-        k = min(k, cosines.shape[1])
-        rows = np.argpartition(cosines, -k, axis=1)[:, -k:]
+        n = min(n, cosines.shape[1])
+        rows = np.argpartition(cosines, -n, axis=1)[:, -n:]
         return self.item_at_row[rows[np.take_along_axis(cosines, rows, axis=1) > 0]]
 
-    def nearest(self, item: int, k: int) -> tuple[np.ndarray, np.ndarray]:
-        """The k other well-known items whose vectors, at length 1, are nearest to this item's.
+    def nearest(self, item: int, n: int) -> tuple[np.ndarray, np.ndarray]:
+        """The n other well-known items whose vectors, at length 1, are nearest to this item's.
 
         Parameters
         ----------
-        item, k : int
+        item, n : int
 
         Returns
         -------
-        items, distances : arrays of shape (k,)
+        items, distances : arrays of shape (n,)
             The nearest comes first. The distances are squared.
         """
-        known = self._directions.T if k < WELL_KNOWN else unit_vectors(self.vectors[:-1][: k + 1])
+        known = self._directions.T if n < WELL_KNOWN else unit_vectors(self.vectors[:-1][: n + 1])
         v = unit_vectors.unchecked(self.vectors[self._row_of_item[item]])
-        rows = top_k.unchecked(known @ v, k + 1)  # At length 1, a larger dot product is nearer.
+        rows = top_k.unchecked(known @ v, n + 1)  # At length 1, a larger dot product is nearer.
         rows = rows[self.item_at_row[rows] != item]
         distances = sq_dist.unchecked(known[rows], v)
-        order = top_k.unchecked(-distances, k)
+        order = top_k.unchecked(-distances, n)
         return self.item_at_row[rows[order]], distances[order]
 
     def commonest_genres(self, items: np.ndarray) -> np.ndarray:
