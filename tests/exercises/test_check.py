@@ -1,6 +1,7 @@
 """What a learner sees."""
 
 import itertools
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -211,14 +212,16 @@ def test_hints_come_one_at_a_time(capsys):
 
 def test_the_solution_is_ready_to_paste(capsys):
     solution("sq_dist")
-    expected = "import numpy as np\n\n\ndef sq_dist(a, b):\n    return np.sum((a - b) ** 2)\n"
-    assert capsys.readouterr().out == expected
+    assert capsys.readouterr().out == (
+        "import numpy as np\n\n\ndef sq_dist(a, b):\n    differences = a - b\n"
+        "    return np.vecdot(differences, differences)  # Each one times itself, all added up.\n"
+    )
 
 
 def test_progress_outlasts_the_process_and_no_numpy_exercise_loads_tensorflow(capsys):
     bank = Path(catalogue.bank.__file__).parent.glob("s[0-9]*/*.py")
     texts = {path.stem: path.read_text("utf-8") for path in bank if path.stem in catalogue.names()}
-    without = [name for name, text in texts.items() if "tfml.backend" not in text]
+    without = [n for n, text in texts.items() if not re.search(r"tfml\.backend|\.networks", text)]
     code = f"""
 import sys
 from tfml.exercises import catalogue, check

@@ -87,6 +87,7 @@ class Exercise:
     observe: Function | None = None
     agree: Callable[..., Any] | None = None
     changes: Sequence[str] = ()
+    optional: Sequence[str] = ()
     may_use: Sequence[Function] = ()
     notes: Sequence[Note] = ()
     trials: int = 60
@@ -102,9 +103,10 @@ class Exercise:
 
     @cached_property
     def parameters(self) -> list[str]:
-        """Those that an answer takes. A lecture function's options come after a ``*``."""
+        """Those that an answer takes: all but the ``optional`` ones, and those after a ``*``."""
         parameters = inspect.signature(self.solution).parameters.values()
-        return [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY]
+        positional = [each.name for each in parameters if each.kind is not each.KEYWORD_ONLY]
+        return [name for name in positional if name not in self.optional]
 
     @cached_property
     def input_names(self) -> list[str]:

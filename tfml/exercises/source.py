@@ -48,6 +48,6 @@ def _slide(function: Callable[..., Any]) -> str:
             short = textwrap.indent(f'"""{formula}"""', " " * place.col_offset)
             lines[place.lineno - 1 : place.end_lineno] = [short]
         for decorator in reversed(node.decorator_list):
-            if ast.unparse(decorator).startswith("checked("):
+            if ast.unparse(decorator).startswith(("checked(", "np.errstate(")):
                 del lines[decorator.lineno - 1 : decorator.end_lineno]
     return "\n".join(lines)

@@ -22,8 +22,8 @@ from tfml.recommend.two_tower.checks import (
 @checked(num_outputs=whole_number(), hidden_layers=widths, random_state=seed)
 def build_tower(
     num_outputs: int = 32,
-    *,
     hidden_layers: Sequence[int] = (256, 128),
+    *,
     name: str | None = None,
     random_state: int | np.random.Generator | None = None,
 ) -> keras.Sequential:

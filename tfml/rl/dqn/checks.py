@@ -1,7 +1,6 @@
 """Checks of what the steps of deep Q-learning are given."""
 
-from collections.abc import Callable, Iterator
-from functools import wraps
+from collections.abc import Iterator
 from typing import Any
 
 import gymnasium as gym
@@ -17,18 +16,6 @@ def widths(hidden: Any, name: str) -> tuple[int, ...]:
     if not hasattr(hidden, "__iter__"):
         raise ValueError(f"{name} must list widths, such as (64, 64); got {hidden!r}.")
     return tuple(check_integer(f"Each width in {name}", width) for width in hidden)
-
-
-def hidden_by_position(build: Callable[..., Any]) -> Callable[..., Any]:
-    """Accept ``hidden`` as the third argument too. Its ``*`` only keeps it out of the exercise."""
-
-    @wraps(build)
-    def building(*args: Any, **options: Any) -> Any:
-        if len(args) == 3:
-            return build(*args[:2], hidden=args[2], **options)
-        return build(*args, **options)
-
-    return building
 
 
 def one_state(q_values: Any, name: str) -> np.ndarray:

@@ -14,7 +14,6 @@ from tfml.autodiff.lecture import optimizer_step
 from tfml.rl.dqn.checks import (
     fitting_parts,
     float32_batch,
-    hidden_by_position,
     one_state,
     stopping_if_diverged,
     widths,
@@ -23,10 +22,9 @@ from tfml.rl.dqn.checks import (
 Network = Callable[..., Any]
 
 
-@hidden_by_position
 @checked(state_size=whole_number(), num_actions=whole_number(), hidden=widths, random_state=seed)
 def build_q_network(
-    state_size: int, num_actions: int, *, hidden: Sequence[int] = (64, 64), random_state: Any = None
+    state_size: int, num_actions: int, hidden: Sequence[int] = (64, 64), *, random_state: Any = None
 ) -> keras.Sequential:
     """The improved network: s goes in, and Q(s, a) comes out for every action at once.
 

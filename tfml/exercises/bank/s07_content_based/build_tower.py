@@ -19,6 +19,7 @@ exercise = Exercise(
     recommend.build_tower,
     inputs=lambda draw: (draw.count(least=2),),
     edge_cases=[()],
+    optional=["hidden_layers"],
     observe=layers,
     trials=1,
     hints=[

@@ -17,6 +17,7 @@ def layers(function: Callable, state_size: int, num_actions: int) -> dict:
 exercise = Exercise(
     rl.build_q_network,
     inputs=lambda draw: (draw.count(least=4) + draw.size, draw.count(least=2)),
+    optional=["hidden"],
     observe=layers,
     trials=2,
     hints=[
