@@ -114,7 +114,7 @@ def mean_and_deviation(X: Array) -> tuple[Array, Array]:
     """
     # Measuring from the first row changes nothing, but makes a constant column exactly 0.
     gaps = X - X[0].astype(float)
-    offset = gaps.mean(axis=0)
+    offset = np.einsum("ij->j", gaps) / len(X)  # einsum adds up each column, faster than sum.
     gaps -= offset
     sigma = np.sqrt(np.einsum("ij,ij->j", gaps, gaps) / len(X))
     # Where the squares left the range of floats, measure in units of the largest gap.

@@ -122,11 +122,12 @@ def merge_steps(X: Array, method: str = "ward") -> Iterator[tuple[list[int], lis
     Examples
     --------
     >>> list(merge_steps([[0], [1], [5]], "single"))
-    [([0], [1], 1.0), ([2], [0, 1], 4.0)]
+    [([0], [1], 1.0), ([0, 1], [2], 4.0)]
     """
     clusters = [[i] for i in range(len(X))]
     while len(clusters) > 1:
         pairs = combinations(clusters, 2)
         distance, A, B = min((linkage_distance(X[A], X[B], method), A, B) for A, B in pairs)
         yield A, B, distance
-        clusters = [C for C in clusters if C not in (A, B)] + [A + B]
+        others = [C for C in clusters if C not in (A, B)]
+        clusters = sorted([*others, A + B])
