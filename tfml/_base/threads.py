@@ -1,19 +1,15 @@
-"""Threads for work that comes in small matrices.
+"""One BLAS thread, for work that comes in small matrices.
 
 NumPy and SciPy each bring their own BLAS, whose idle threads spin. A loop that alternates between
 the two runs many times slower than it does on one thread.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from threading import Lock
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
-
-Result = TypeVar("Result")
 
 
 @cache
@@ -45,13 +41,3 @@ _ONE_THREAD = _SharedLimit()
 
 def one_blas_thread(when: bool = True) -> AbstractContextManager[None]:
     return _ONE_THREAD if when else nullcontext()
-
-
-def map_blocks(work: Callable[[slice], Result], blocks: Sequence[slice]) -> Iterator[Result]:
-    """``work(block)`` for each block in order, on as many threads as BLAS is allowed."""
-    if len(blocks) < 8:
-        yield from map(work, blocks)
-        return
-    workers = max((library["num_threads"] for library in _blas().info()), default=1)
-    with one_blas_thread(), ThreadPoolExecutor(workers) as pool:
-        yield from pool.map(work, blocks)
