@@ -8,7 +8,13 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from tests.probability.closeness import assert_allclose
-from tfml.probability import MultivariateNormal, condition_gaussian, covariance, mvn_logpdf
+from tfml.probability import (
+    MultivariateNormal,
+    cholesky_factor,
+    condition_gaussian,
+    covariance,
+    mvn_logpdf,
+)
 
 seeds = st.integers(0, 10**6)
 
@@ -57,6 +63,24 @@ def test_conditioning_on_a_repeated_variable():
     assert_allclose(same.Sigma, 0, atol=1e-12)
 
 
+@given(seeds)
+def test_a_factor_gets_jitter_only_if_it_needs_it(seed):
+    Sigma = random_gaussian(seed)[1]
+    assert_allclose(cholesky_factor(Sigma), np.linalg.cholesky(Sigma), atol=1e-11)
+    singular = np.outer(Sigma[0], Sigma[0])
+    L = cholesky_factor(singular)
+    assert_allclose(L @ L.T, singular, 1e-10)
+
+
+@pytest.mark.parametrize("place", [(0, 1), (399, 0), (0, 399), (398, 399), (200, 100)])
+def test_one_lopsided_entry_of_a_large_covariance_is_found(place):
+    scales = np.logspace(-6, 6, 400)
+    B = np.diag(scales**2)
+    B[place] = 1e-5 * scales[list(place)].prod()
+    with pytest.raises(ValueError, match="B must be symmetric"):
+        condition_gaussian([0], 0 * scales, [1], B, np.zeros((1, 400)), scales)
+
+
 def test_fitting_recovers_what_was_sampled():
     mu, Sigma, _ = random_gaussian(0)
     fitted = MultivariateNormal.fit(MultivariateNormal(mu, Sigma).sample(100_000, 0))
@@ -92,6 +116,11 @@ def test_variables_go_by_name():
             "variable 1",
         ),
         (lambda: MultivariateNormal([0], [[1]]).condition({0: 1}), "unobserved"),
+        (
+            lambda: condition_gaussian([0], [0, 0], [1], [[1, 2], [2, 1]], [[0, 0]], [1, 1]),
+            "B is not positive semi-definite",
+        ),
+        (lambda: condition_gaussian([0], [0], [1], [[-1]], [[0]], [1]), "B .* negative variance"),
         (lambda: condition_gaussian([0], [0, 0], [[1]], np.eye(2), [[0], [0]], [1, 1]), "C is"),
     ],
 )

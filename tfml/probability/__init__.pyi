@@ -15,6 +15,7 @@ from .exponential_family.lecture import ExponentialFamily as ExponentialFamily
 from .exponential_family.lecture import GaussianFamily as GaussianFamily
 from .exponential_family.lecture import PoissonFamily as PoissonFamily
 from .exponential_family.lecture import bernoulli_natural as bernoulli_natural
+from .gaussians.lecture import cholesky_factor as cholesky_factor
 from .gaussians.lecture import condition_gaussian as condition_gaussian
 from .gaussians.lecture import covariance as covariance
 from .gaussians.lecture import covariance_root as covariance_root

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from tfml._base.blocks import shifted_blocks
+from tfml._base.blocks import blocks, shifted_blocks
 from tfml._base.labels import aligned, aligned_covariance, is_frame
 from tfml._base.validation import as_matrix, as_vector, column_names
-from tfml.probability.gaussians.jitter import with_jitter
 
 
 def long_matrix(X: Any, name: str) -> np.ndarray:
@@ -42,8 +41,8 @@ def square_matrix(Sigma: Any, name: str) -> np.ndarray:
 def as_covariance(Sigma: Any, name: str, size: int) -> np.ndarray:
     """``Sigma`` as a symmetric, positive semi-definite (size, size) array."""
     Sigma = _as_symmetric(Sigma, name, size)
-    _, failed = _cholesky(_correlations(Sigma) + 1e-8 * size * np.eye(size))
-    if failed:
+    padded = Sigma + np.diag(1e-8 * size * _deviations(Sigma) ** 2)
+    if _cholesky(padded)[1]:
         raise ValueError(
             f"{name} is not positive semi-definite: it gives some direction a negative variance."
         )
@@ -111,8 +110,8 @@ def fitting_parts(
     if C.shape != (len(a), len(b)):
         raise ValueError(f"C is Cov[x, y], so its shape is {len(a), len(b)}; got {C.shape}.")
     A = as_vector(A, "A", length=len(a)) if np.ndim(A) == 1 else as_covariance(A, "A", len(a))
-    B, _ = with_jitter(as_covariance(B, "B", len(b)))
-    return {"A": A, "B": B, "y": as_vector(y, length=len(b))}
+    # The formula factorises B, and so finds out for itself if B is not positive semi-definite.
+    return {"A": A, "B": _as_symmetric(B, "B", len(b)), "y": as_vector(y, length=len(b))}
 
 
 def _cholesky(Sigma: np.ndarray) -> tuple[np.ndarray, int]:
@@ -127,17 +126,20 @@ def _first_labelled(*arguments: Any) -> Any:
     return next((each for each in arguments if hasattr(each, "axes")), None)
 
 
-def _correlations(Sigma: np.ndarray) -> np.ndarray:
+def _deviations(Sigma: np.ndarray) -> np.ndarray:
+    """Each variable's scale, so that no tolerance depends on the units."""
     deviations = np.sqrt(np.abs(Sigma.diagonal()))
-    scale = np.where(deviations > 0, deviations, 1.0)
-    return Sigma / np.outer(scale, scale)
+    return np.where(deviations > 0, deviations, 1.0)
 
 
 def _as_symmetric(Sigma: Any, name: str, size: int) -> np.ndarray:
     if np.shape(Sigma) != (size, size):
         raise ValueError(f"{name} must have shape {size, size}; got {np.shape(Sigma)}.")
     Sigma = as_matrix(Sigma, name)
-    correlations = _correlations(Sigma)
-    if np.abs(correlations - correlations.T).max() > 1e-6:
-        raise ValueError(f"{name} must be symmetric, as every covariance matrix is.")
+    deviations = _deviations(Sigma)
+    for rows in blocks(size, size):  # A band of one triangle at a time stays in the cache.
+        gaps = Sigma[rows.start :, rows] - Sigma[rows, rows.start :].T
+        gaps /= deviations[rows]
+        if (np.abs(gaps, out=gaps) > 1e-6 * deviations[rows.start :, None]).any():
+            raise ValueError(f"{name} must be symmetric, as every covariance matrix is.")
     return Sigma

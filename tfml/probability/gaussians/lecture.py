@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import lapack, solve_triangular
 
 from tfml._base.checked import Array, Rows, checked, matrix, seed, vector, whole_number
 from tfml.probability.gaussians.checks import (
@@ -84,6 +84,39 @@ def mvn_logpdf(X: Array, mu: Array, Sigma: Array) -> Array:
     return -(squared_distances + log_det + len(mu) * np.log(2 * np.pi)) / 2
 
 
+@checked(B=square_matrix)
+def cholesky_factor(B: Array) -> Array:
+    """The lower-triangular L with LLᵀ = B.
+
+    A singular B has no such factor, so it is given *jitter*: the least extra variance that works.
+
+    Parameters
+    ----------
+    B : array of shape (Q, Q)
+        A covariance. It is taken to be symmetric.
+
+    Returns
+    -------
+    L : array of shape (Q, Q)
+
+    Examples
+    --------
+    >>> cholesky_factor([[4, 2], [2, 10]])
+    array([[2., 0.],
+           [1., 3.]])
+    """
+    variances = np.diag(B)
+    scale = np.where(variances > 0, variances, variances.max() or 1.0)
+    for jitter in 0, 1e-13, 1e-11, 1e-9, 1e-7:
+        padded = B.copy()
+        np.fill_diagonal(padded, variances + jitter * scale)
+        L, failed = lapack.dpotrf(padded.T, lower=True, overwrite_a=True)  # .T spares a copy.
+        # A pivot that is all rounding error is as bad as a negative one.
+        if not failed and np.all(np.diag(L) ** 2 > 1e-14 * scale):
+            return L
+    raise ValueError("B is not positive semi-definite: some direction has a negative variance.")
+
+
 @checked(matching_parts, a=vector, b=vector, C=matrix, then=fitting_parts)
 def condition_gaussian(
     a: Array, b: Array, A: Array, B: Array, C: Array, y: Array
@@ -116,13 +149,13 @@ def condition_gaussian(
     (array([3.]), array([[4.]]))
     """
     # With B = L @ L.T, C @ inv(B) is V.T @ inv(L). Solving is more exact than inverting.
-    L = cholesky(B, lower=True)
+    L = cholesky_factor(B)
     V = solve_triangular(L, C.T, lower=True)  # inv(L) @ C.T, (Q, P)
     surprise = solve_triangular(L, y - b, lower=True)  # inv(L) @ (y - b), (Q,)
     mean = a + V.T @ surprise
     # Rounding can take a variance of 0 just below it, which np.maximum undoes.
     if A.ndim == 1:  # Only the diagonal is wanted.
-        return mean, np.maximum(A - np.sum(V**2, axis=0), 0)
+        return mean, np.maximum(A - np.einsum("qp,qp->p", V, V), 0)
     remaining = A - V.T @ V
     np.fill_diagonal(remaining, np.maximum(np.diag(remaining), 0))
     return mean, remaining

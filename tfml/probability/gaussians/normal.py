@@ -11,7 +11,6 @@ from tfml._base.saving import Saveable
 from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, as_matrix, as_vector, column_names, listed
 from tfml.probability.gaussians.checks import as_covariance, check_has_density, column_means
-from tfml.probability.gaussians.jitter import with_jitter
 from tfml.probability.gaussians.lecture import (
     condition_gaussian,
     covariance,
@@ -168,7 +167,6 @@ class MultivariateNormal(Saveable):
         values = [as_vector([v], f"The value of {name!r}")[0] for name, v in observed.items()]
         # Small steps alternate between SciPy's threads and NumPy's, which get in each other's way.
         with one_blas_thread(when=len(self.mu) < 600):
-            B, _ = with_jitter(B)
             mu, Sigma = condition_gaussian.unchecked(self.mu[x], self.mu[y], A, B, C, values)
             # Rounding can leave a singular Sigma slightly indefinite.
             root = covariance_root.unchecked(Sigma)
