@@ -136,8 +136,8 @@ plt.show()
 # ### A warning about the normal equations
 #
 # High powers are nearly collinear, and forming $\Phi^\top \Phi$ doubles the digits that are lost.
-# `@well_conditioned` notices this. It factorises $\Phi$ itself, and gives the formula
-# perpendicular columns that describe the same curves. Here every true weight is 1.
+# `@well_conditioned` notices this. It then sets the normal equations aside and factorises $\Phi$
+# itself, which loses far fewer digits. Here every true weight is 1.
 
 # %%
 Phi = polynomial_features(np.linspace(1, 3, 50), 10)

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from inspect import unwrap
 
 import numpy as np
 import pandas as pd
@@ -262,3 +263,11 @@ def test_ridge_on_collinear_columns_and_on_zeros():
     assert_allclose(rg.ridge_fit(X, y, 0.1), exact_ridge(X, y, 0.9), atol=1e-12)
     for lambda_ in 0, 0.1:
         assert rg.ridge_fit(0 * X, y, lambda_).tolist() == [0] * 5
+
+
+@pytest.mark.parametrize(("N", "D"), [(200, 60), (9000, 10), (30, 70)])
+def test_a_large_problem_gets_the_answer_of_the_formula_as_written(N, D):
+    X, y = problem(12, N, D)
+    assert_allclose(
+        Ridge(0.1, fit_intercept=False).fit(X, y).coef_, unwrap(rg.ridge_fit)(X, y, 0.1)
+    )

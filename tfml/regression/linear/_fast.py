@@ -13,7 +13,7 @@ import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
 from tfml._base.threads import one_blas_thread
-from tfml.regression.linear.lecture import least_squares, ridge_fit, soft_threshold
+from tfml.regression.linear.lecture import least_squares, soft_threshold
 from tfml.regression.linear.squared_error import WORST_CONDITION, SquaredError
 
 # Weights this many times y's length nearly cancel: their columns are too alike for G's digits.
@@ -25,7 +25,7 @@ def ridge_weights(error: SquaredError, lambda_: float) -> np.ndarray:
     (U, s, Vt), z, penalty = error.svd, error.triangle[1], error.N * lambda_
     if 1e-140 < s[0] < np.sqrt(WORST_CONDITION) * np.hypot(s[-1], np.sqrt(penalty)) < 1e140:
         return (s / (s**2 + penalty) * (z @ U)) @ Vt
-    return error.minimize(ridge_fit, lambda_)
+    return error.solve(penalty)
 
 
 def lasso_weights(error: SquaredError, lambdas: np.ndarray) -> np.ndarray:

@@ -33,10 +33,11 @@ def plain_zeros(values: np.ndarray) -> np.ndarray:
 
 
 def well_conditioned(formula: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
-    """Run the formula through ``SquaredError.minimize``, which keeps it accurate for any X."""
+    """Run the formula only where ``SquaredError.minimize`` finds that it suits X."""
 
     @functools.wraps(formula)
-    def on_safe_problem(X: np.ndarray, y: np.ndarray, lambda_: float | None = None) -> np.ndarray:
-        return SquaredError(X, y, center=False).minimize(formula, lambda_)
+    def guarded(X: np.ndarray, y: np.ndarray, lambda_: float | None = None) -> np.ndarray:
+        error = SquaredError(X, y, center=False)
+        return error.minimize(formula) if lambda_ is None else error.minimize(formula, lambda_)
 
-    return on_safe_problem
+    return guarded

@@ -78,8 +78,8 @@ def gaussian_features(x: Array, centers: Array, width: float) -> Array:
 def least_squares(X: Array, y: Array) -> Array:
     """w = (XᵀX)⁻¹ Xᵀy, which minimises ‖Xw - y‖².
 
-    XᵀX can be singular, or nearly so. The formula is therefore given an equivalent problem that it
-    can solve accurately: see ``SquaredError.minimize`` in squared_error.py.
+    ``@well_conditioned`` steps in where this line would not do. It uses the SVD if XᵀX is singular
+    or nearly so, and for a large X it solves the same equations by Cholesky's factor.
 
     Parameters
     ----------
@@ -108,7 +108,7 @@ def least_squares(X: Array, y: Array) -> Array:
 def ridge_fit(X: Array, y: Array, lambda_: float) -> Array:
     """w = (XᵀX + NλI)⁻¹ Xᵀy, which minimises ‖Xw - y‖² / N + λ‖w‖².
 
-    As in ``least_squares``, the formula is given an equivalent problem that keeps its digits.
+    As in ``least_squares``, ``@well_conditioned`` steps in if X is large or nearly collinear.
 
     Parameters
     ----------

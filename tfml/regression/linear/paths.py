@@ -91,7 +91,7 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> np.ndarray:
            [1.]])
     """
     error, lambdas = SquaredError(**examples(X, y), center=False), _as_lambdas(lambdas)
-    if len(lambdas) > 10 and error.D > 100:  # Only then does an SVD pay for itself.
+    if len(lambdas) > 10:  # Only then does an SVD pay for itself.
         return np.array([ridge_weights(error, lambda_) for lambda_ in lambdas])
     return np.array([error.minimize(ridge_fit, lambda_) for lambda_ in lambdas])
 

@@ -1,10 +1,8 @@
-"""‖Xw - y‖², restated with few rows and in a form that the normal equations solve accurately."""
+"""‖Xw - y‖², and the choice of a way to its minimum that keeps the digits."""
 
 import inspect
 from collections.abc import Callable
-from contextlib import AbstractContextManager
-from functools import cached_property, partial
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from scipy import linalg
@@ -16,15 +14,6 @@ from tfml._base.threads import one_blas_thread
 EPSILON = np.finfo(float).eps
 # The normal equations lose as many digits as their condition number has. Past this, QR takes over.
 WORST_CONDITION = 1e7
-
-
-class Problem(NamedTuple):
-    """Minimise ‖Xu - y‖² + penalty ‖u‖². Then ``weights(u)`` solves the problem it stands for."""
-
-    X: np.ndarray
-    y: np.ndarray
-    penalty: float
-    weights: Callable[[np.ndarray], np.ndarray]
 
 
 class SquaredError:
@@ -42,21 +31,31 @@ class SquaredError:
         self.wide = self.D > self.N
         self._blocks = list(blocks(self.N, self.D, at_least=max(1024, 4 * self.D)))
 
-    def minimize(
-        self, formula: Callable[..., np.ndarray], lambda_: float | None = None
-    ) -> np.ndarray:
-        """The weights that ``least_squares``, or ``ridge_fit`` with ``lambda_``, finds.
+    def minimize(self, formula: Callable[..., np.ndarray], *lambda_: float) -> np.ndarray:
+        """The weights of ``least_squares``, or of ``ridge_fit`` with its ``lambda_``.
 
-        The formula's body is given a small X with the same minimum. Where the normal
-        equations are accurate, that X has the same ones. Elsewhere, QR and the SVD first turn its
-        columns into perpendicular ones, and leave out those that are only rounding error.
+        The formula's body runs on a small X whose normal equations are accurate. Any other X is
+        left to ``solve``.
         """
-        penalty = self.N * (lambda_ or 0.0)
-        with np.errstate(over="ignore", invalid="ignore"):  # _safe_factor refuses what overflowed.
-            small = self._fewer_columns(penalty) if self.wide else self._fewer_rows(penalty)
-        small = small or self._perpendicular_columns(penalty)
-        same_penalty = [] if lambda_ is None else [small.penalty / max(len(small.X), 1)]
-        return small.weights(inspect.unwrap(formula)(small.X, small.y, *same_penalty))
+        penalty = self.N * sum(lambda_)
+        if self.D > 50 or len(self._blocks) > 1 or self._factor(penalty) is None:
+            return self.solve(penalty)
+        # With the longest columns first, the formula is accurate whatever their units.
+        (X, y), order = self.centered, np.argsort(-self.products.diagonal()[:-1])
+        return inspect.unwrap(formula)(X[:, order], y, *lambda_)[order.argsort()]
+
+    def solve(self, penalty: float) -> np.ndarray:
+        """The shortest w that minimises ‖Xw - y‖² + penalty ‖w‖², for the job of a large X.
+
+        This restates the normal equations for the Cholesky factor that judges their accuracy, so
+        XᵀX is formed and factorised only once. Where they are inaccurate, the SVD takes over.
+        """
+        if self.wide and (R := _safe_factor(self._row_products, penalty)) is not None:
+            X, y = self.centered
+            return lapack.dpotrs(R, y)[0] @ X  # The same w is Xᵀ(XXᵀ + penalty I)⁻¹ y.
+        if not self.wide and (R := self._factor(penalty)) is not None:
+            return lapack.dpotrs(R, self.products[-1, :-1])[0]
+        return self._by_svd(penalty)
 
     @cached_property
     def centered(self) -> tuple[np.ndarray, np.ndarray]:
@@ -107,47 +106,23 @@ class SquaredError:
         spreads = np.sqrt((self.products.diagonal()[:-1] + penalty) / self.N)
         return bool((spreads < 1e-10 * np.abs(self.x_mean)).any())
 
-    def _fewer_rows(self, penalty: float) -> Problem | None:
-        """Up to D rows with the same XᵀX and Xᵀy, or None if those have lost too many digits."""
-        if self._has_constant(penalty) or _safe_factor(self.products[:-1, :-1], penalty) is None:
-            return None
-        R, z, order = self._pivoted_rows
-        return Problem(R, z, penalty, lambda u: u[order.argsort()]) if len(R) else None
+    def _factor(self, penalty: float) -> np.ndarray | None:
+        XtX = self.products[:-1, :-1]
+        return None if self._has_constant(penalty) else _safe_factor(XtX, penalty)
 
     @cached_property
-    def _pivoted_rows(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Cholesky's factor of XᵀX, which may be singular, its targets and its columns' order."""
-        lengths = np.sqrt(self.products.diagonal()[:-1])
-        scale = np.where(lengths > 0, lengths, 1)
-        evened = self.products[:-1] / scale[:, None]
-        with _scipy_threads(evened):
-            R, pivots, rank, _ = lapack.dpstrf((evened[:, :-1] / scale).T, tol=EPSILON)
-        R, pivots = np.triu(R[:rank]), pivots - 1
-        z = linalg.solve_triangular(R[:, :rank], evened[pivots[:rank], -1], trans="T")
-        # With the longest columns first, solving is accurate whatever their units.
-        order = np.argsort(-lengths)
-        return R[:, pivots.argsort()[order]] * scale[order], z, order
-
-    def _fewer_columns(self, penalty: float) -> Problem | None:
-        """N columns with the same XXᵀ, for a wide X, or None if that has lost too many digits."""
-        if (R := self._row_factor) is None:
-            return None
-        X, y = self.centered
-        return Problem(R.T, y, penalty, lambda u: linalg.solve_triangular(R, u) @ X)
-
-    @cached_property
-    def _row_factor(self) -> np.ndarray | None:
+    @np.errstate(over="ignore", invalid="ignore")
+    def _row_products(self) -> np.ndarray:
         X, _ = self.centered
         products = X @ X.T
         # Centred rows sum to zero. Filling that empty direction changes no answer.
-        products += self.center * np.trace(products) / self.N**2
-        return _safe_factor(products, 0, any_units=False)  # The formula mixes the rows.
+        return products + self.center * np.trace(products) / self.N**2
 
-    def _perpendicular_columns(self, penalty: float) -> Problem:
+    def _by_svd(self, penalty: float) -> np.ndarray:
         R, z, _ = self.triangle
         if penalty and self.wide:
             U, s, Vt = self.svd
-            return Problem(np.diag(s), z @ U, penalty, lambda u: u @ Vt)
+            return (s / (s**2 + penalty) * (z @ U)) @ Vt
         if penalty:  # The penalty is the error on D further rows, whose targets are 0.
             R, z = np.vstack([R, np.sqrt(penalty) * np.eye(self.D)]), np.pad(z, (0, self.D))
         # Each column is measured against its size before centring, as its rounding errors are.
@@ -155,7 +130,7 @@ class SquaredError:
         scale[scale == 0] = scale.max() or 1
         U, s, Vt = linalg.svd(R / scale, full_matrices=False, check_finite=False)
         kept = s > EPSILON * (4 * self.D + np.sqrt(self.N))
-        return Problem(np.diag(s[kept]), z @ U[:, kept], 0.0, partial(_shortest, Vt[kept].T, scale))
+        return _shortest(Vt[kept].T, scale, z @ U[:, kept] / s[kept])
 
     @cached_property
     def svd(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -163,21 +138,17 @@ class SquaredError:
         return np.linalg.svd(self.triangle[0], full_matrices=False)
 
 
-def _scipy_threads(A: np.ndarray) -> AbstractContextManager[None]:
-    """For the job of many fits in a row, in which SciPy's idle threads would fight NumPy's."""
-    return one_blas_thread(when=50 < len(A) < 2000)
-
-
-def _safe_factor(A: np.ndarray, penalty: float, any_units: bool = True) -> np.ndarray | None:
+def _safe_factor(A: np.ndarray, penalty: float) -> np.ndarray | None:
     """R with RᵀR = A + penalty I, or None if that is ill-conditioned, even in the best units."""
     diagonal = A.diagonal() + penalty
     if not 1e-280 < diagonal.min() <= diagonal.max() < 1e280:
         return None
-    scale = diagonal**-0.5 if any_units else np.full(len(A), diagonal.max() ** -0.5)
+    scale = diagonal**-0.5
     evened = A * scale * scale[:, None]
-    evened.flat[:: len(A) + 1] = diagonal * scale**2
+    evened.flat[:: len(A) + 1] = 1
     norm = lapack.dlange("1", evened.T)
-    with _scipy_threads(A):
+    # In the job of many fits in a row, SciPy's idle threads would fight NumPy's.
+    with one_blas_thread(when=50 < len(A) < 2000):
         factor, failed = lapack.dpotrf(evened.T, overwrite_a=True)
     if failed or lapack.dpocon(factor, norm)[0] * WORST_CONDITION < 1:
         return None
