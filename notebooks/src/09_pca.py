@@ -148,7 +148,8 @@ print(f"Most captured at {captured.argmax()}Â°, least error at {error.argmin()}Â
 #
 # So $u$ is an eigenvector of $\Sigma$, and its variance $u^\top \Sigma u$ is the eigenvalue
 # $\lambda$. The first component has the largest eigenvalue, the second has the next, and so on.
-# This is the code that finds them.
+# `pca_fit` finds them, and `principal_axes` gives the eigenvalues too. The lines that start with
+# `@` check the input and guard against rounding errors.
 
 # %%
 show_source(pca_fit, principal_axes)

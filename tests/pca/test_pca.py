@@ -94,6 +94,7 @@ def test_small_features_survive_beside_a_huge_one(shape):
     X[:, 17] *= 1e9
     exact = np.linalg.svd(X - X.mean(axis=0), compute_uv=False)[:5] ** 2 / len(X)
     assert_allclose(PCA(5).fit(X).explained_variance_, exact, rtol=1e-5)
+    assert_allclose(np.var(X @ pca_fit(X, 5)[0], axis=0), exact, rtol=1e-5)
 
 
 def test_signs_survive_a_shuffle_and_a_mirror():
@@ -120,6 +121,7 @@ def test_wide_data_needs_no_n_by_n_matrix():
     X = structured(20, 20_000)
     tracemalloc.start()
     PCA(2).fit_transform(X)
+    pca_fit(X, 2)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * X.nbytes
@@ -191,3 +193,9 @@ def test_the_iteration_gives_the_lecture_functions_axes(rank):
 @pytest.mark.parametrize("rank", [0, 2])
 def test_the_iteration_declines_axes_with_no_variance(rank):
     assert leading_axes(structured(60, 50, rank, noise=0), 3) is None
+
+
+def test_a_long_projection_is_the_lecture_functions():
+    X = structured(9000, 20) + 1e3
+    model = PCA(3).fit(X)
+    assert_allclose(model.transform(X), pca_project(X, model.components_.T, model.mean_), atol=1e-9)

@@ -1,5 +1,4 @@
 from .estimator import PCA as PCA
-from .lecture import orient_axes as orient_axes
 from .lecture import pca_fit as pca_fit
 from .lecture import pca_project as pca_project
 from .lecture import pca_reconstruct as pca_reconstruct

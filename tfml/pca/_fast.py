@@ -1,13 +1,10 @@
-"""A few axes of a large X, such as 10 of a 2,000 × 2,000 one, without finding all the others.
-
-This is another algorithm than ``principal_axes``: SciPy's Lanczos iteration, which only multiplies
-vectors by X̃ and X̃ᵀ. It runs until the axes have converged.
-"""
+"""Less work for a large X: a few of its axes, and the projection of many rows."""
 
 import numpy as np
 from scipy.sparse.linalg import ArpackError, aslinearoperator, eigsh
 
-from tfml.pca.lecture import RESOLUTION, orient_axes
+from tfml.pca.checks import RESOLUTION, oriented
+from tfml.pca.lecture import pca_project
 
 
 def few_are_wanted(m: int, n: int, k: int) -> bool:
@@ -16,7 +13,11 @@ def few_are_wanted(m: int, n: int, k: int) -> bool:
 
 
 def leading_axes(centred: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray] | None:
-    """U and the variances, or None if some of the k axes are too weak to be found this way."""
+    """U and the variances, or None if some of the k axes are too weak to be found this way.
+
+    For a job such as 10 axes of a 2,000 × 2,000 X. This is another algorithm than ``eigh``: SciPy's
+    Lanczos iteration, which only multiplies vectors by X̃ and X̃ᵀ, until the axes have converged.
+    """
     m, n = centred.shape
     X = aslinearoperator(centred)
     start = np.random.default_rng(0).standard_normal(n)
@@ -26,4 +27,9 @@ def leading_axes(centred: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray] |
         return None
     if squares[0] <= RESOLUTION * squares[-1]:
         return None
-    return orient_axes.unchecked(U[:, ::-1]), squares[::-1] / m
+    return oriented((U[:, ::-1], squares[::-1] / m))
+
+
+def project(X: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """``pca_project``, restated for the job of a long X so that it needs no centred copy."""
+    return X @ U - mean @ U if X.size > 2**16 else pca_project.unchecked(X, U, mean)

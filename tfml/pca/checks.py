@@ -1,11 +1,17 @@
-"""Checks of the examples, the axes and their number."""
+"""Checks of the examples, the axes and their number, and the care that weak axes need."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from tfml._base.chunks import Chunks
 from tfml._base.validation import as_matrix, as_vector, check_integer
+
+RESOLUTION = 1e-9  # An eigenvalue this far below the largest has lost most of its digits.
+
+Axes = tuple[np.ndarray, np.ndarray]  # U, and the variances or the mean.
 
 
 def examples(X: Any, name: str) -> np.ndarray:
@@ -52,3 +58,48 @@ def reconstructable(Z: np.ndarray, U: np.ndarray, mean: Any) -> dict[str, Any]:
     if Z.shape[1] != U.shape[1]:
         raise ValueError(f"Z has {Z.shape[1]} columns, but there are {U.shape[1]} axes in U.")
     return {"mean": as_vector(mean, "mean", length=len(U))}
+
+
+def oriented(axes: Axes) -> Axes:
+    """u and -u are the same axis. Choose the one whose largest entry is positive.
+
+    Of entries that nearly tie, the first decides, so rounding cannot flip an axis.
+    """
+    U, other = axes
+    sizes = np.abs(U)
+    largest = np.argmax(sizes >= (1 - 1e-6) * sizes.max(axis=0), axis=0)
+    return U * np.sign(U[largest, np.arange(U.shape[1])]), other
+
+
+def resolving_weak_axes(formula: Callable[..., Axes]) -> Callable[..., Axes]:
+    """Features in very different units can drown the weak axes, so look again among those alone."""
+
+    @functools.wraps(formula)
+    def resolved(Sigma: np.ndarray) -> Axes:
+        U, variances = formula(Sigma)
+        weak = variances < RESOLUTION * variances[0]
+        if weak.any() and not weak.all():
+            turn, variances[weak] = resolved(U[:, weak].T @ Sigma @ U[:, weak])
+            U[:, weak] = U[:, weak] @ turn
+        return U, np.maximum(variances, 0)
+
+    return resolved
+
+
+def unless_wide_or_drowned(tall: Callable[..., Axes], wide: Callable[..., Axes]) -> Callable:
+    """Use ``wide`` where Σ would be larger than X, and ``tall`` where the last axis is drowned."""
+
+    def decorate(formula: Callable[..., Axes]) -> Callable[..., Axes]:
+        @functools.wraps(formula)
+        def guarded(X: np.ndarray, k: int) -> Axes:
+            if len(X) < X.shape[1]:
+                mean = X.mean(axis=0)
+                return wide(X - mean, k)[0], mean
+            U, mean = formula(X, k)
+            if np.var(X @ U[:, -1]) < RESOLUTION * np.var(X @ U[:, 0]):
+                U = tall(np.cov(X.T))[0][:, :k]
+            return U, mean
+
+        return guarded
+
+    return decorate

@@ -11,9 +11,9 @@ from tfml._base.chunks import Chunks
 from tfml._base.lazy import is_lazy
 from tfml._base.moments import merged, moments
 from tfml._base.validation import as_matrix
-from tfml.pca._fast import few_are_wanted, leading_axes
+from tfml.pca._fast import few_are_wanted, leading_axes, project
 from tfml.pca.checks import check_axis_count, check_squares
-from tfml.pca.lecture import pca_project, pca_reconstruct, principal_axes, wide_principal_axes
+from tfml.pca.lecture import pca_reconstruct, principal_axes, wide_principal_axes
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
@@ -88,7 +88,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
             Each example's place along each axis. For a Dask array it is not computed yet.
         """
         data = self._new_chunks(X)
-        work = partial(pca_project.unchecked, U=self.components_.T, mean=self.mean_)
+        work = partial(project, U=self.components_.T, mean=self.mean_)
         return data.map(work, self.n_components_)
 
     def inverse_transform(self, Z: Any) -> np.ndarray:
@@ -122,6 +122,8 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
             if data.too_large and m >= 4 * n:
                 return data
             X = data.whole() if is_lazy(X) else X
+        if type(X) is np.ndarray and X.dtype == float and X.ndim == 2 and min(X.shape) > 1:
+            return X  # It is spared a pass in search of NaN, which check_squares would find.
         return as_matrix(X, keep_float32=True, min_rows=2)
 
     def _request(self, X: np.ndarray | Chunks) -> tuple[int, float | None]:
@@ -151,12 +153,12 @@ def _find_axes(X: np.ndarray | Chunks, k: int) -> tuple[np.ndarray, np.ndarray, 
         check_squares(total := np.einsum("ij,ij->", centred, centred), X)
         found = leading_axes(centred, k) if few_are_wanted(m, n, k) else None
         if found or m < n:
-            return X[0] + offset, *(found or wide_principal_axes.unchecked(centred, k)), total / m
+            return X[0] + offset, *(found or wide_principal_axes(centred, k)), total / m
     # The covariance is summed over pieces of X, so no centred copy is needed.
     summarise = partial(moments, full=True)
     summary = X.reduce(summarise, merged) if isinstance(X, Chunks) else summarise(X)
     check_squares(total := np.trace(summary.squares), X)
-    return summary.mean, *principal_axes.unchecked(summary.squares / m), total / m
+    return summary.mean, *principal_axes(summary.squares / m), total / m
 
 
 def _is_stored(X: Any) -> bool:

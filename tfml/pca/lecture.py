@@ -6,50 +6,21 @@ X is (m, n), one row for each example. U is (n, k), one column for each axis. Z 
 import numpy as np
 
 from tfml._base.checked import Array, Rows, checked, matrix, whole_number
-from tfml.pca.checks import enough_axes, examples, projectable, reconstructable, squarable
+from tfml.pca.checks import (
+    enough_axes,
+    examples,
+    oriented,
+    projectable,
+    reconstructable,
+    resolving_weak_axes,
+    squarable,
+    unless_wide_or_drowned,
+)
 from tfml.probability.gaussians.checks import long_matrix
 
-RESOLUTION = 1e-9  # An eigenvalue this far below the largest has lost most of its digits.
 
-
-@checked(X=examples, k=whole_number(), then=squarable)
-def pca_fit(X: Array, k: int) -> tuple[Array, Array]:
-    """The k axes that keep most variance: the top eigenvectors of Σ = X̃ᵀX̃ / m, X̃ = X - mean.
-
-    Parameters
-    ----------
-    X : array of shape (m, n)
-        One example in each row.
-    k : int
-        How many axes to find.
-
-    Returns
-    -------
-    U : array of shape (n, k)
-        One axis in each column. It has length 1, and its largest entry is positive.
-    mean : array of shape (n,)
-        The mean example, through which the axes pass.
-
-    Examples
-    --------
-    From one point to the next, these move by (3, 4), which has length 5.
-
-    >>> pca_fit([[7, 6], [10, 10], [13, 14]], k=1)
-    (array([[0.6],
-           [0.8]]), array([10., 10.]))
-    """
-    m, n = X.shape
-    mean = np.mean(X, axis=0)
-    centred = X - mean
-    if m >= n:
-        Sigma = centred.T @ centred / m
-        U, _ = principal_axes(Sigma)  # np.linalg.eigh's vectors, the largest eigenvalue first.
-    else:  # Sigma would be larger than X, so a smaller matrix stands in for it.
-        U, _ = wide_principal_axes(centred, k)
-    return U[:, :k], mean
-
-
-@checked(Sigma=matrix)
+@checked(Sigma=matrix, result=oriented)
+@resolving_weak_axes
 def principal_axes(Sigma: Array) -> tuple[Array, Array]:
     """Σu = λu: each eigenvector u of the covariance is an axis, and λ is the variance along it.
 
@@ -72,16 +43,10 @@ def principal_axes(Sigma: Array) -> tuple[Array, Array]:
            [1., 0.]]), array([4., 1.]))
     """
     variances, U = np.linalg.eigh(Sigma)
-    variances, U = variances[::-1], U[:, ::-1]  # eigh lists the smallest first.
-    # Features in very different units can drown the weak axes, so look again among those alone.
-    weak = variances < RESOLUTION * variances[0]
-    if weak.any() and not weak.all():
-        turn, variances[weak] = principal_axes(U[:, weak].T @ Sigma @ U[:, weak])
-        U[:, weak] = U[:, weak] @ turn
-    return orient_axes(U), np.maximum(variances, 0)
+    return U[:, ::-1], variances[::-1]  # eigh lists the smallest first.
 
 
-@checked(centred=matrix, k=whole_number(), then=enough_axes)
+@checked(centred=matrix, k=whole_number(), then=enough_axes, result=oriented)
 def wide_principal_axes(centred: Array, k: int) -> tuple[Array, Array]:
     """The first k axes, without the (n, n) covariance: if X̃X̃ᵀv / m = λv, then Σ(X̃ᵀv) = λ(X̃ᵀv).
 
@@ -109,41 +74,55 @@ def wide_principal_axes(centred: Array, k: int) -> tuple[Array, Array]:
     m = len(centred)
     V, variances = principal_axes(centred @ centred.T / m)
     rank = min(k, m - 1)  # Centred, m examples span only m - 1 directions.
-    if variances[rank - 1] <= RESOLUTION * variances[0]:
+    if variances[rank - 1] <= 1e-9 * variances[0]:
         # The dot products have drowned the weakest axes. The slower SVD does not square X.
         _, singular_values, Ut = np.linalg.svd(centred, full_matrices=False)
-        return orient_axes(Ut[:k].T), singular_values[:k] ** 2 / m
+        return Ut[:k].T, singular_values[:k] ** 2 / m
     U = (V[:, :rank].T @ centred).T / np.sqrt(m * variances[:rank])
     if k > rank:  # One more axis has no variance. Any direction at right angles will do.
         feature = np.argmin(np.sum(U**2, axis=1))
         u = (np.arange(len(U)) == feature) - U @ U[feature]
         U = np.column_stack([U, u / np.linalg.norm(u)])
-    return orient_axes(U), variances[:k]
+    return U, variances[:k]
 
 
-@checked(U=matrix)
-def orient_axes(U: Array) -> Array:
-    """u and -u are the same axis. Choose the one whose largest entry is positive.
+@checked(X=examples, k=whole_number(), then=squarable, result=oriented)
+@unless_wide_or_drowned(principal_axes, wide_principal_axes)
+def pca_fit(X: Array, k: int) -> tuple[Array, Array]:
+    """The k axes that keep most variance: the top eigenvectors of Σ = X̃ᵀX̃ / m, X̃ = X - mean.
+
+    With more features than examples, ``wide_principal_axes`` runs instead, to save memory. If
+    rounding has drowned a weak axis, ``principal_axes`` looks again.
 
     Parameters
     ----------
-    U : array of shape (n, k)
-        One axis in each column.
+    X : array of shape (m, n)
+        One example in each row.
+    k : int
+        How many axes to find.
 
     Returns
     -------
     U : array of shape (n, k)
-        The same axes. Of entries that nearly tie, the first decides, so rounding cannot flip one.
+        One axis in each column. It has length 1, and its largest entry is positive.
+    mean : array of shape (n,)
+        The mean example, through which the axes pass.
 
     Examples
     --------
-    >>> orient_axes([[0.6], [-0.8]])
-    array([[-0.6],
-           [ 0.8]])
+    From one point to the next, these move by (3, 4), which has length 5.
+
+    >>> pca_fit([[7, 6], [10, 10], [13, 14]], k=1)
+    (array([[0.6],
+           [0.8]]), array([10., 10.]))
     """
-    sizes = np.abs(U)
-    largest = np.argmax(sizes >= (1 - 1e-6) * sizes.max(axis=0), axis=0)
-    return U * np.sign(U[largest, np.arange(U.shape[1])])
+    m = len(X)
+    mean = np.mean(X, axis=0)
+    centred = X - mean
+    Sigma = centred.T @ centred / m
+    _, eigenvectors = np.linalg.eigh(Sigma)
+    U = eigenvectors[:, ::-1]  # eigh lists the smallest eigenvalue first.
+    return U[:, :k], mean
 
 
 @checked(X=long_matrix, U=matrix, then=projectable, in_blocks=Rows("X", at_least=256))
@@ -191,4 +170,6 @@ def pca_reconstruct(Z: Array, U: Array, mean: Array) -> Array:
     >>> pca_reconstruct([[5]], U=[[0.6], [0.8]], mean=[10, 10])
     array([[13., 14.]])
     """
-    return Z @ U.T + mean
+    X = Z @ U.T
+    X += mean
+    return X

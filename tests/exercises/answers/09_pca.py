@@ -32,7 +32,5 @@ SURVIVORS = {
     "pca_fit": {
         "Sigma = centred.T @ centred * m": "scaling keeps the eigenvectors",
         "Sigma = centred.T @ centred": "scaling keeps the eigenvectors",
-        "if m > n:": "both ways give the same axes",
-        "if m <= n:": "both ways give the same axes",
     }
 }

@@ -49,7 +49,7 @@ exercise = Exercise(
         Mistake(
             "smallest eigenvalues",
             "You kept the axes with the least variance; eigh lists the smallest eigenvalue first.",
-            {"m >= n": "True", "U[:, :k]": "U[:, ::-1][:, :k]"},
+            {"eigenvectors[:, ::-1]": "eigenvectors"},
         ),
         Mistake(
             "order reversed",
@@ -65,7 +65,7 @@ exercise = Exercise(
             "rows for columns",
             "You cut the matrix of eigenvectors the wrong way: eigh gives them as columns, and "
             "svd's Vt as rows.",
-            {"m >= n": "True", "U[:, :k]": "U[:k].T"},
+            {"U[:, :k]": "U[:k].T"},
             recognise=holds_rows,
         ),
         Mistake(

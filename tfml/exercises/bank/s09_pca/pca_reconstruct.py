@@ -22,12 +22,12 @@ exercise = Exercise(
         Mistake(
             "mean omitted",
             "You did not add the mean back, so your points are still centred on 0.",
-            {" + mean": ""},
+            {"    X += mean\n": ""},
         ),
         Mistake(
             "mean subtracted",
             "You subtracted the mean; projecting took it off, so reconstructing adds it back.",
-            {"+ mean": "- mean"},
+            {"+= mean": "-= mean"},
         ),
     ],
 )
