@@ -166,3 +166,10 @@ def test_a_shard_is_each_basket_up_to_its_last_item_of_the_group(baskets, min_co
 def test_bad_groups(groups, error, message):
     with pytest.raises(error, match=message):
         project_baskets([[1, 2, 3]], groups)
+
+
+def test_a_pattern_base_lists_its_shortest_paths_first():
+    tree = build_fp_tree(
+        [["a", "b", "c"], ["b", "c"], ["a", "c"], *[["a"], ["b"]] * 2], min_count=1
+    )
+    assert list(tree.pattern_base("c")) == [("a",), ("b",), ("a", "b")]

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import tracemalloc
 from collections import Counter
 from itertools import combinations
 
@@ -125,6 +126,23 @@ def test_a_hopeless_search_is_refused_with_advice(mine):
     with pytest.raises(TooManyResultsError, match=r"Raise min_support.*max_len"):
         mine(baskets, min_count=2)
     assert len(mine(baskets, min_count=2, max_len=2)) == 200 + 200 * 199 // 2
+
+
+@pytest.mark.parametrize("max_len", [3, None])
+@miners
+def test_foreseeing_an_explosion_refuses_no_search_that_fits(mine, max_len):
+    baskets = [range(9)] * 2 + [range(5, 12)] * 3
+    n = len(apriori(baskets, min_count=2, max_len=max_len))
+    assert len(mine(baskets, min_count=2, max_len=max_len, max_itemsets=n)) == n
+
+
+def test_a_hopeless_search_is_refused_before_it_takes_memory():
+    tracemalloc.start()
+    with pytest.raises(TooManyResultsError):
+        fp_growth([range(40)] * 2, min_count=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 5e6
 
 
 @miners

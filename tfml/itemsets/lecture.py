@@ -5,6 +5,7 @@ Each function takes ``baskets`` in any form that ``apriori`` does. Its body sees
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import chain, combinations
 from typing import Any
 
@@ -318,7 +319,7 @@ class FPTree(Mapping[tuple, int]):
         base : dict
             What else was in the baskets with ``item``, of the items that come before it.
         """
-        return {path[:-1]: count for path, count in self.nodes.items() if path[-1] == item}
+        return {path[:-1]: self[path] for path in self if path[-1] == item}
 
     def conditional(self, item: Any) -> "FPTree":
         """The tree of ``item``'s pattern base. Each item in it is frequent together with ``item``.
@@ -350,9 +351,13 @@ class FPTree(Mapping[tuple, int]):
         return self.nodes[path]
 
     def __iter__(self) -> Iterator[tuple]:
+        return iter(self._paths)
+
+    @cached_property
+    def _paths(self) -> list[tuple]:
         """The shallowest nodes come first, and then they go in the header table's order."""
         rank = {item: i for i, item in enumerate(self.header)}
-        return iter(sorted(self.nodes, key=lambda path: (len(path), *map(rank.get, path))))
+        return sorted(self.nodes, key=lambda path: (len(path), *map(rank.get, path)))
 
     def __len__(self) -> int:
         return len(self.nodes)

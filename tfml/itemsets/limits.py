@@ -44,8 +44,12 @@ class Search:
     found: int = 0
 
     def add(self, n_itemsets: int) -> None:
+        self.expect(n_itemsets)
         self.found += n_itemsets
-        if self.found > self.max_itemsets:
+
+    def expect(self, n_itemsets: int) -> None:
+        """Refuse the search now, if this many more would take it past the limit."""
+        if self.found + n_itemsets > self.max_itemsets:
             raise TooManyResultsError(
                 f"A support of {self.min_count:,} in {self.n_baskets:,} baskets "
                 f"({self.min_count / self.n_baskets:.3g}) gives more than {self.max_itemsets:,} "

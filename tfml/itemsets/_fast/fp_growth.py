@@ -1,10 +1,11 @@
 """``mine_fp_tree`` in another layout, for thousands of baskets: a batch of trees at once."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from tfml.itemsets._fast.array_trees import Headers, Paths, build_trees
+from tfml.itemsets._fast.array_trees import Headers, Paths, Trees, build_trees
 from tfml.itemsets._fast.flat_lists import batches
 from tfml.itemsets.baskets import Baskets
 from tfml.itemsets.lecture import header_table
@@ -44,9 +45,24 @@ def mine(
     if itemsets.shape[1] == search.max_len:
         return
     trees = build_trees(headers, paths)
+    search.expect(
+        _surely_frequent(trees, search.min_count, first, search.max_len - itemsets.shape[1])
+    )
     costs = np.bincount(trees.entry, trees.depth, len(headers)) + 16
     for chosen in batches(costs, _ENTRIES_AT_ONCE, first):
         above, bases = trees.pattern_bases(chosen)
         if len(frequent := np.flatnonzero(above.count >= search.min_count)):
             bases = bases.keeping(frequent, len(above))
             yield from mine(above.select(frequent), bases, search, 0, itemsets[chosen])
+
+
+def _surely_frequent(trees: Trees, min_count: int, first: int, room: int) -> int:
+    """How many longer itemsets there are at least, for the job of refusing a hopeless search.
+
+    A frequent node stays frequent with any choice of up to ``room`` of its ancestors.
+    """
+    frequent, deepest = trees.count >= min_count, np.zeros(len(trees.headers), np.intp)
+    np.maximum.at(deepest, trees.entry[frequent], trees.depth[frequent])
+    tally = np.bincount(deepest[first:]).tolist()
+    sizes = range(1, min(room, 64) + 1)  # That many are already past any limit.
+    return sum(n * math.comb(depth, k) for depth, n in enumerate(tally) if n for k in sizes)
