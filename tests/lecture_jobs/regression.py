@@ -37,7 +37,7 @@ JOBS = [
         GaussianProcess,
         "fit",
         lambda: GaussianProcess().fit(X, y),
-        [rg.se_kernel, rg.log_marginal_likelihood, rg.cholesky_factor, rg.log_evidence],
+        [rg.se_kernel, rg.log_marginal_likelihood, pr.cholesky_factor, rg.log_evidence],
     ),
     Job(
         GaussianProcess,

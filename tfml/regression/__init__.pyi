@@ -7,7 +7,6 @@ from .gaussian_process.kernel_algebra import Sum as Sum
 from .gaussian_process.kernels import Linear as Linear
 from .gaussian_process.kernels import Periodic as Periodic
 from .gaussian_process.kernels import SquaredExponential as SquaredExponential
-from .gaussian_process.lecture import cholesky_factor as cholesky_factor
 from .gaussian_process.lecture import gp_predict as gp_predict
 from .gaussian_process.lecture import kernel_diagonal as kernel_diagonal
 from .gaussian_process.lecture import linear_kernel as linear_kernel

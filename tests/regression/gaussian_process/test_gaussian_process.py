@@ -257,3 +257,12 @@ def test_many_new_points_are_predicted_in_blocks():
     (X, y), many = wave(), np.linspace(0, 10, 20_000)
     whole = np.array(rg.gp_predict(rg.se_kernel, X, y, many, 0.1))
     assert_allclose(whole[:, ::999], rg.gp_predict(rg.se_kernel, X, y, many[::999], 0.1))
+
+
+@pytest.mark.parametrize(("D", "ell"), [(1, 2), (6, 2), (6, 1e-3)])
+def test_large_kernel_matrices_are_those_of_the_lecture_functions(D, ell):
+    A = np.random.default_rng(0).normal(1e9, 1, size=(80, D))
+    ell, period = ell * np.linspace(1, 2, D), np.linspace(2, 3, D)
+    assert_allclose(SquaredExponential(ell, 3)(A), rg.se_kernel(A, A, ell, 3), atol=1e-11)
+    expected = rg.periodic_kernel(A, A, ell, period, 3)
+    assert_allclose(rg.Periodic(ell, period, 3)(A), expected, atol=1e-11)

@@ -6,8 +6,6 @@ import numpy as np
 
 from tfml._base.labels import aligned, aligned_points, is_frame
 from tfml._base.validation import as_vector, check_number
-from tfml.probability.gaussians.checks import square_matrix
-from tfml.probability.gaussians.jitter import with_jitter
 from tfml.regression.checks import points
 from tfml.regression.gaussian_process.kernel_algebra import Kernel
 
@@ -68,8 +66,3 @@ def kernel_for_points(kernel: Kernel, X: Any) -> dict[str, Any]:
 
 def kernel_for_new_points(kernel: Any, X: Any, X_new: Any) -> dict[str, Any]:
     return {"kernel": kernel.matched_to(X, X_new) if isinstance(kernel, Kernel) else kernel}
-
-
-def factorisable(B: Any, name: str) -> np.ndarray:
-    # B is symmetric, and LAPACK reads its transpose faster.
-    return with_jitter(square_matrix(B, name).T)[0]

@@ -7,10 +7,9 @@ import numpy as np
 from tfml._base.blocks import blocks
 from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, check_integer, check_number, generator
-from tfml.probability.gaussians.jitter import with_jitter
-from tfml.probability.gaussians.lecture import condition_gaussian, mvn_sample
+from tfml.probability.gaussians.lecture import cholesky_factor, condition_gaussian, mvn_sample
 from tfml.regression.checks import FEWER_ROWS, check_noise_can_be_fitted, check_size
-from tfml.regression.gaussian_process._fast import WORTH_KEEPING, KeptFactor
+from tfml.regression.gaussian_process._fast import WORTH_KEEPING, InStrips, KeptFactor
 from tfml.regression.gaussian_process.hyperparameters import best_hyperparameters, spread_of
 from tfml.regression.gaussian_process.kernel_algebra import Kernel
 from tfml.regression.gaussian_process.kernels import SquaredExponential
@@ -199,8 +198,9 @@ class GaussianProcess(Regressor):
 
 
 def _observe(kernel: Kernel, X: np.ndarray, y: np.ndarray, noise_var: float) -> KeptFactor:
-    _, L = with_jitter(kernel(X) + noise_var * np.eye(len(X)))
-    return KeptFactor(L, y)
+    B = InStrips(kernel).with_gradient(X, X)[0]
+    B[np.diag_indices_from(B)] += noise_var
+    return KeptFactor(cholesky_factor.unchecked(B), y)
 
 
 def _check_passes_through(fitted: np.ndarray, y: np.ndarray) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import optimize
 
 from tfml._base.progress import progress_bar
-from tfml.probability.gaussians.jitter import with_jitter
+from tfml.probability.gaussians.lecture import cholesky_factor
 from tfml.regression.gaussian_process._fast import InStrips
 from tfml.regression.gaussian_process.kernel_algebra import Kernel
 from tfml.regression.gaussian_process.lecture import log_evidence, log_marginal_likelihood
@@ -31,7 +31,7 @@ def best_hyperparameters(
 
     def scored(start: Kernel) -> tuple[float, Kernel, float]:
         K = start(X)
-        factors = (with_jitter(K + noise * np.eye(len(X)))[1] for noise in noises)
+        factors = (cholesky_factor.unchecked(K + noise * np.eye(len(X))) for noise in noises)
         scores = [log_evidence.unchecked(L, y) for L in factors]
         return max(scores), start, noises[np.argmax(scores)]
 

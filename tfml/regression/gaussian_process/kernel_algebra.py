@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from tfml._base.blocks import blocks
 from tfml._base.encoding import Storable
 from tfml._base.labels import aligned_points
+from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, check_integer, generator
 from tfml.probability.gaussians.lecture import mvn_sample
 from tfml.regression.checks import check_size, points
@@ -37,8 +38,10 @@ class Kernel(Storable, ABC):
         kernel, A, B = self.matched_to(A, B), points(A, "A"), aligned_points(B, A, "B", "A")
         B = A if B is None else points(B, "B")
         K = np.empty((len(A), len(B)))
-        for rows in blocks(len(A), len(B), at_least=32):  # No part needs a whole matrix of its own.
-            K[rows] = kernel.with_gradient(A[rows], B)[0]
+        # No part needs a whole matrix of its own. Each block scales B again, which its rows repay.
+        for rows in blocks(len(A), len(B), at_least=max(32, 4 * B.shape[1])):
+            with one_blas_thread():  # The cores are for the solving that follows.
+                K[rows] = kernel.with_gradient(A[rows], B)[0]
         return K
 
     def __add__(self, other: "Kernel") -> "Sum":

@@ -7,9 +7,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from tfml._base.validation import check_option
+from tfml.regression.gaussian_process._fast import on_circle, periodic_on_circles, se_by_products
 from tfml.regression.gaussian_process.checks import by_name, per_column
 from tfml.regression.gaussian_process.kernel_algebra import Gradient, Kernel
-from tfml.regression.gaussian_process.lecture import linear_kernel, periodic_kernel, se_kernel
+from tfml.regression.gaussian_process.lecture import linear_kernel
 
 
 class _Basic(Kernel):
@@ -112,7 +113,7 @@ class SquaredExponential(_Basic):
     fixed: Any = ()
 
     def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
-        K = se_kernel(A, B, self.ell, self.sigma_f)
+        K = se_by_products(A, B, self.ell, self.sigma_f)
 
         def gradient(W: np.ndarray) -> np.ndarray:
             M = W * K  # ∂K/∂log ℓ = K (x - x')² / ℓ², and ∂K/∂log σ_f = 2K.
@@ -153,12 +154,12 @@ class Periodic(_Basic):
     fixed: Any = ()
 
     def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
-        K = periodic_kernel(A, B, self.ell, self.period, self.sigma_f)
+        K = periodic_on_circles(A, B, self.ell, self.period, self.sigma_f)
 
         def gradient(W: np.ndarray) -> np.ndarray:
             M, squared_ell = W * K, np.square(self.ell)
             a, b = (A - A[0]) / self.period, (B - A[0]) / self.period
-            round_a, round_b = _on_circle(a), _on_circle(b)
+            round_a, round_b = on_circle(a), on_circle(b)
             chords = _weighted_gaps(M, round_a, round_b).reshape(2, -1).sum(axis=0)
             # ∂K/∂log p = K 2π u sin(2π u) / ℓ², where u = a - b. The sine splits into products.
             (cos_a, sin_a), (cos_b, sin_b) = np.hsplit(round_a, 2), np.hsplit(round_b, 2)
@@ -217,11 +218,6 @@ class Linear(_Basic):
         centered = self._changed(c=_shared_like(self.c, X.mean(axis=0)))
         size = np.sqrt(centered.diagonal(X).mean()) or 1.0
         return self._changed(c=centered.c, sigma_f=self.sigma_f * height / size)
-
-
-def _on_circle(turns: np.ndarray) -> np.ndarray:
-    """The cosines of all the columns, then their sines. Two such points are 2 sin(π gap) apart."""
-    return np.hstack([np.cos(2 * np.pi * turns), np.sin(2 * np.pi * turns)])
 
 
 def _weighted_gaps(M: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -7,15 +7,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.linalg import cho_solve, cholesky, lapack
+from scipy.linalg import cho_solve, lapack, solve_triangular
 from scipy.spatial.distance import cdist
 
 from tfml._base.checked import Array, Rows, checked, matrix, number, vector
-from tfml.probability.gaussians.lecture import condition_gaussian
+from tfml.probability.gaussians.lecture import cholesky_factor, condition_gaussian
 from tfml.regression.checks import NEW_POINTS, new_points, observed_points, points
 from tfml.regression.gaussian_process.checks import (
     centres,
-    factorisable,
     from_first_point,
     kernel_for_new_points,
     kernel_for_points,
@@ -194,29 +193,6 @@ def gp_predict(
     return mean, variance
 
 
-@checked(B=factorisable)
-def cholesky_factor(B: Array) -> Array:
-    """The lower-triangular L with LLᵀ = B.
-
-    Parameters
-    ----------
-    B : array of shape (N, N)
-        A covariance. If it is singular, a trace of each variance is added to it.
-
-    Returns
-    -------
-    L : array of shape (N, N)
-        Solving with it is quicker and more exact than inverting B.
-
-    Examples
-    --------
-    >>> cholesky_factor([[4, 2], [2, 10]])
-    array([[2., 0.],
-           [1., 3.]])
-    """
-    return cholesky(B, lower=True)
-
-
 @checked(L=matrix, y=vector)
 def log_evidence(L: Array, y: Array) -> float:
     """log N(y; 0, B) = -½ yᵀB⁻¹y - ½ log |B| - (N / 2) log 2π, where B = LLᵀ.
@@ -240,7 +216,8 @@ def log_evidence(L: Array, y: Array) -> float:
     >>> print(np.exp(log_evidence([[1]], [0])).round(3))
     0.399
     """
-    fit = -y @ cho_solve((L, True), y) / 2
+    z = solve_triangular(L, y, lower=True, check_finite=False)  # z @ z is y @ inv(B) @ y.
+    fit = -z @ z / 2
     simplicity = -np.sum(np.log(np.diag(L)))  # The determinant of B is that of L, squared.
     return float(fit + simplicity - len(y) / 2 * np.log(2 * np.pi))
 
@@ -280,8 +257,8 @@ def log_marginal_likelihood(
     """
     K, gradient_of = kernel.with_gradient(X, X)  # gradient_of(W) is the sum of W * dK/dtheta.
     L = cholesky_factor(K + noise_var * np.eye(len(X)))
-    alpha = cho_solve((L, True), y)
-    B_inverse = lapack.dpotri(L, lower=True)[0].T  # LAPACK gives only half of it.
+    log_p, alpha = log_evidence(L, y), cho_solve((L, True), y, check_finite=False)
+    B_inverse = lapack.dpotri(L, lower=True, overwrite_c=True)[0].T  # Only its upper half.
     B_inverse += np.triu(B_inverse, 1).T
-    W = (np.outer(alpha, alpha) - B_inverse) / 2
-    return log_evidence(L, y), np.append(gradient_of(W), noise_var * np.trace(W))
+    W = np.outer(alpha, alpha) - B_inverse
+    return log_p, np.append(gradient_of(W), noise_var * np.trace(W)) / 2
