@@ -6,6 +6,7 @@ import numpy as np
 
 from tfml._base.labels import aligned_points, paired_rows
 from tfml._base.validation import as_matrix, as_vector
+from tfml.probability.gaussians.checks import aligned_gaussian, as_covariance
 
 MAX_POINTS = 10_000
 NEW_POINTS = 8192  # In one block. Each block factorises B again, and these many pay for that.
@@ -28,6 +29,12 @@ def new_points(X: Any, X_new: Any) -> dict[str, Any]:
     if X_new.shape[1] != D:
         raise ValueError(f"X_new has {X_new.shape[1]} columns, but X has {D}.")
     return {"X_new": X_new}
+
+
+def matching_prior(X: Any, m0: Any, S0: Any) -> dict[str, Any]:
+    m0, S0 = aligned_gaussian(m0, S0, X, "m0", "S0")
+    D = points(X, "X").shape[1]
+    return {"m0": as_vector(m0, "m0", length=D), "S0": as_covariance(S0, "S0", D)}
 
 
 def check_size(n_points: int, name: str, advice: str, what: str = "rows") -> None:

@@ -4,8 +4,7 @@ import numpy as np
 
 from tfml._base.checked import Array, Rows, checked, number
 from tfml.probability.gaussians.lecture import condition_gaussian
-from tfml.regression.bayesian.checks import fitting_prior, matching_prior
-from tfml.regression.checks import NEW_POINTS, new_points, observed_points
+from tfml.regression.checks import NEW_POINTS, matching_prior, new_points, observed_points
 
 
 @checked(
@@ -13,7 +12,6 @@ from tfml.regression.checks import NEW_POINTS, new_points, observed_points
     new_points,
     observed_points,
     noise_var=number(),
-    then=fitting_prior,
     in_blocks=Rows("X_new", at_least=NEW_POINTS),
 )
 def bayes_predict(

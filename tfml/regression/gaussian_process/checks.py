@@ -22,10 +22,6 @@ def from_first_point(A: np.ndarray, B: np.ndarray) -> dict[str, Any]:
     return {"A": A - B[0], "B": B - B[0]}
 
 
-def kernel_width(B: np.ndarray) -> int:
-    return len(B)
-
-
 def lengths(A: Any, B: Any, ell: Any) -> dict[str, Any]:
     return _for_columns("ell", ell, A, B)
 

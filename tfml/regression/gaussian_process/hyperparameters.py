@@ -31,8 +31,10 @@ def best_hyperparameters(
 
     def scored(start: Kernel) -> tuple[float, Kernel, float]:
         K = start(X)
-        factors = (cholesky_factor.unchecked(K + noise * np.eye(len(X))) for noise in noises)
-        scores = [log_evidence.unchecked(L, y) for L in factors]
+        scores = [
+            log_evidence.unchecked(cholesky_factor.unchecked(K + noise * np.eye(len(X))), y)
+            for noise in noises
+        ]
         return max(scores), start, noises[np.argmax(scores)]
 
     sized = [scored(kernel.sized_to(X, np.sqrt(y_var), reach)) for reach in (2, 0.5, 0.1, 0.02)]

@@ -18,7 +18,6 @@ from tfml.regression.gaussian_process.checks import (
     from_first_point,
     kernel_for_new_points,
     kernel_for_points,
-    kernel_width,
     lengths,
     periods,
     two_sets,
@@ -30,7 +29,7 @@ from tfml.regression.gaussian_process.checks import (
     two_sets,
     sigma_f=number(),
     then=from_first_point,
-    in_blocks=Rows("A", width=kernel_width),
+    in_blocks=Rows("A", width=lambda B: len(B)),
 )
 def se_kernel(A: Array, B: Array, ell: Any = 1.0, sigma_f: float = 1.0) -> Array:
     """k(x, x') = σ_f² exp(-‖x - x'‖² / (2ℓ²)): smooth functions that vary over a distance ℓ.
