@@ -16,11 +16,9 @@ from tfml.cluster import (
     kmeans_plus_plus,
     kmeans_steps,
 )
-from tfml.cluster.kmeans._fast.borders import run_in_chunks
-from tfml.cluster.kmeans._fast.close_calls import closest
+from tfml.cluster.kmeans._fast.chunked import run_in_chunks
+from tfml.cluster.kmeans._fast.distances import RoughDistances, closest, spread_starts
 from tfml.cluster.kmeans._fast.margins import MarginRuns, best_by_margins
-from tfml.cluster.kmeans._fast.rough_distances import RoughDistances
-from tfml.cluster.kmeans._fast.seeding import spread_starts
 from tfml.cluster.kmeans.runs import Limits
 
 shapes = st.tuples(st.integers(4, 30), st.integers(1, 3))

@@ -19,7 +19,7 @@ from tfml._base import chunks
 from tfml.anomaly import GaussianAnomalyDetector as Detector
 from tfml.anomaly import Log
 from tfml.cluster import KMeans, MiniBatchKMeans
-from tfml.cluster.kmeans import chunked
+from tfml.cluster.kmeans._fast import chunked
 from tfml.pca import PCA
 
 M = 6000

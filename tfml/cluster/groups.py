@@ -7,16 +7,26 @@ from scipy.sparse.csgraph import connected_components
 from tfml._base.validation import check_integer
 
 
-def check_cluster_count(X: np.ndarray, K: int, name: str) -> int:
+def check_cluster_count(X: np.ndarray, K: int, name: str = "K") -> int:
     """K, if X has that many distinct rows."""
     K = check_integer(name, K)
     if len(X) < K:
         limit = f"examples (n_samples={len(X)})"
-    elif len(distinct_rows(X[: 4 * K])[0]) < K and (distinct := len(distinct_rows(X)[0])) < K:
+    elif (distinct := len(first_distinct_rows(X, K))) < K:
         limit = f"distinct examples ({distinct})"
     else:
         return K
     raise ValueError(f"{name}={K} is more than the number of {limit}. Ask for fewer clusters.")
+
+
+def first_distinct_rows(X: np.ndarray, K: int) -> np.ndarray:
+    """The first K rows of X that differ from each other, or as many as there are."""
+    seen: dict[bytes, None] = {}
+    start, size = 0, K
+    while start < len(X) and len(seen) < K:
+        seen |= dict.fromkeys(map(np.ndarray.tobytes, X[start : start + size] + 0.0))  # −0 + 0 = 0.
+        start, size = start + size, 4 * K + 64
+    return np.frombuffer(b"".join(list(seen)[:K]), np.result_type(X, 0.0)).reshape(-1, X.shape[1])
 
 
 def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

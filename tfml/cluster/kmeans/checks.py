@@ -7,7 +7,8 @@ import numpy as np
 from tfml._base.blocks import shifted_blocks
 from tfml._base.checked import Rows
 from tfml._base.labels import aligned
-from tfml._base.validation import as_matrix, as_vector, check_integer
+from tfml._base.validation import as_matrix, as_vector
+from tfml.cluster.groups import check_cluster_count
 
 LIMIT = 1e140  # Squares and their sums stay finite, and above zero, in double precision.
 
@@ -27,26 +28,6 @@ def checked_reach(X: np.ndarray, origin: np.ndarray, centroids: np.ndarray | Non
             f"point. Rescale them to between {1 / LIMIT:.0e} and {LIMIT:.0e}."
         )
     return reach
-
-
-def check_cluster_count(X: np.ndarray, K: int, name: str = "K") -> None:
-    if len(X) < check_integer(name, K):
-        limit = f"examples (n_samples={len(X)})"
-    elif (distinct := len(distinct_rows(X, K))) < K:
-        limit = f"distinct examples ({distinct})"
-    else:
-        return
-    raise ValueError(f"{name}={K} is more than the number of {limit}. Ask for fewer clusters.")
-
-
-def distinct_rows(X: np.ndarray, K: int) -> np.ndarray:
-    """The first K rows of X that differ from each other, or as many as there are."""
-    seen: dict[bytes, None] = {}
-    start, size = 0, K
-    while start < len(X) and len(seen) < K:
-        seen |= dict.fromkeys(map(np.ndarray.tobytes, X[start : start + size] + 0.0))  # −0 + 0 = 0.
-        start, size = start + size, 4 * K + 64
-    return np.frombuffer(b"".join(list(seen)[:K]), np.result_type(X, 0.0)).reshape(-1, X.shape[1])
 
 
 def measurable_examples(X: Any, centroids: Any) -> dict[str, Any]:

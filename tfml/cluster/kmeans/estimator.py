@@ -22,31 +22,22 @@ from tfml._base.validation import (
     check_option,
     generator,
 )
-from tfml.cluster.kmeans._fast.borders import run_in_chunks
+from tfml.cluster.groups import check_cluster_count
+from tfml.cluster.kmeans._fast.chunked import (
+    labels,
+    mean_error,
+    run_in_chunks,
+    sample_size,
+    sample_to_start_from,
+)
+from tfml.cluster.kmeans._fast.distances import RoughDistances, spread_starts
 from tfml.cluster.kmeans._fast.margins import batch_sizes, best_by_margins
-from tfml.cluster.kmeans._fast.rough_distances import RoughDistances
-from tfml.cluster.kmeans._fast.seeding import spread_starts
-from tfml.cluster.kmeans.checks import check_cluster_count
-from tfml.cluster.kmeans.chunked import labels, mean_error, sample_size, sample_to_start_from
-from tfml.cluster.kmeans.lecture import init_centroids, kmeans_steps
+from tfml.cluster.kmeans.lecture import init_centroids
 from tfml.cluster.kmeans.refinement import refine
-from tfml.cluster.kmeans.runs import Clustering, Limits, better
+from tfml.cluster.kmeans.runs import Clustering, Limits, better, run_lecture
 from tfml.similarity import pairwise_distances
 
 _SMALL = 2**18  # Up to this much work in an iteration, the lecture's loop needs no help.
-
-
-def run_lecture(X: np.ndarray, start: np.ndarray, limits: Limits) -> Clustering:
-    """Follow ``kmeans_steps`` from one start until it has converged."""
-    assignments = (s for s in kmeans_steps.unchecked(X, start, limits.max_iter) if s.step != "move")
-    last, n_iter = next(assignments), 0
-    for step in assignments:
-        changed = (step.idx != last.idx).any()
-        movement = np.sum((step.centroids - last.centroids) ** 2)
-        last, n_iter, counts = step, n_iter + 1, np.bincount(step.idx, minlength=len(start))
-        if converged := bool(limits.converged(changed, movement, counts)):
-            break
-    return Clustering(last.centroids, counts, last.distortion, X, last.idx, n_iter, converged)
 
 
 class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, ChunkedEstimator):

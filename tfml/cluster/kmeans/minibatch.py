@@ -7,8 +7,8 @@ import numpy as np
 from tfml._base.chunks import Chunks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, as_matrix, check_integer, check_number, generator
-from tfml.cluster.kmeans._fast.close_calls import closest
-from tfml.cluster.kmeans.chunked import labels, mean_error, sample_size, sample_to_start_from
+from tfml.cluster.kmeans._fast.chunked import labels, mean_error, sample_size, sample_to_start_from
+from tfml.cluster.kmeans._fast.distances import closest
 from tfml.cluster.kmeans.estimator import KMeans
 from tfml.cluster.kmeans.lecture import distortion, minibatch_step
 

@@ -1,8 +1,10 @@
-"""When a run of k-means stops, and what it leaves."""
+"""One run of the lecture's loop: when it stops, and what it leaves."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from tfml.cluster.kmeans.lecture import kmeans_steps
 
 
 class Limits(NamedTuple):
@@ -31,3 +33,16 @@ class Clustering(NamedTuple):
 def better(first: Clustering, second: Clustering) -> Clustering:
     """The end with the lower J. Many runs end alike, and rounding should not choose among them."""
     return second if second.distortion < first.distortion * (1 - 1e-13) else first
+
+
+def run_lecture(X: np.ndarray, start: np.ndarray, limits: Limits) -> Clustering:
+    """Follow ``kmeans_steps`` from one start until it has converged."""
+    assignments = (s for s in kmeans_steps.unchecked(X, start, limits.max_iter) if s.step != "move")
+    last, n_iter = next(assignments), 0
+    for step in assignments:
+        changed = (step.idx != last.idx).any()
+        movement = np.sum((step.centroids - last.centroids) ** 2)
+        last, n_iter, counts = step, n_iter + 1, np.bincount(step.idx, minlength=len(start))
+        if converged := bool(limits.converged(changed, movement, counts)):
+            break
+    return Clustering(last.centroids, counts, last.distortion, X, last.idx, n_iter, converged)

@@ -11,7 +11,7 @@ from itertools import repeat
 import numpy as np
 
 from tfml.cluster import KMeans, find_closest_centroids
-from tfml.cluster.groups import distinct_rows
+from tfml.cluster.groups import first_distinct_rows
 from tfml.cluster.mixture.floors import deviations, finest_steps
 from tfml.cluster.mixture.lecture import Mixture, em_steps, gmm_m_step
 from tfml.similarity.lecture import scale
@@ -26,7 +26,7 @@ def kmeans_labels(X: np.ndarray, K: int, rng: np.random.Generator) -> Iterator[n
     model, trial = KMeans(K, n_init=1, tol=1e-4, random_state=rng), X
     if len(X) > (size := max(_TRIAL_ROWS, 20 * K)):
         sample = X[rng.choice(len(X), size, replace=False)]
-        trial = sample if len(distinct_rows(sample)[0]) >= K else X
+        trial = sample if len(first_distinct_rows(sample, K)) == K else X
     scalings = _scalings(trial)
     tries = [model.fit(trial / units).labels_ for units in scalings]
     best = _likeliest(trial, tries, K)

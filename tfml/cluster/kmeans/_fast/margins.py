@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml._base.blocks import blocks, shifted_blocks
 from tfml._base.progress import progress_bar
-from tfml.cluster.kmeans._fast.rough_distances import RoughDistances
+from tfml.cluster.kmeans._fast.distances import RoughDistances
 from tfml.cluster.kmeans.lecture import (
     cluster_sums,
     compute_centroids,

@@ -1,32 +1,62 @@
-"""``kmeans_steps`` in few passes over the data. The job is a fit on more than memory holds.
-
-A pass adds up the examples that lie well inside their clusters, and brings back those near a
-border. Until the centroids have moved far enough to reach the rest, iterations need only these.
-Step 2 is restated as sums, and ``restart_empty_clusters`` as a pass for each empty cluster.
-"""
+"""K-means on an X that is read a piece at a time."""
 
 import math
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import islice
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
 
 from tfml._base.chunks import Chunks
 from tfml._base.progress import progress_bar
-from tfml.cluster.kmeans import chunked
-from tfml.cluster.kmeans._fast.close_calls import closest
+from tfml.cluster.groups import first_distinct_rows
+from tfml.cluster.kmeans._fast.distances import RoughDistances, closest
 from tfml.cluster.kmeans._fast.margins import worst_approach
-from tfml.cluster.kmeans._fast.rough_distances import RoughDistances
-from tfml.cluster.kmeans.lecture import cluster_sums
+from tfml.cluster.kmeans.lecture import cluster_sums, distortion
 from tfml.cluster.kmeans.runs import Clustering, Limits
+
+HELD = 2**21  # Numbers held in memory at once, as a sample or as the examples near a border.
+
+
+def sample_to_start_from(data: Chunks, K: int, size: int, rng: np.random.Generator) -> np.ndarray:
+    """Random rows, among them K distinct ones if X has that many."""
+    sample = data.sample(size, rng)
+    if len(first_distinct_rows(sample, K)) == K:
+        return sample
+    distinct = partial(first_distinct_rows, K=K)
+    return np.vstack([sample, data.reduce(distinct, lambda *two: distinct(np.vstack(two)))])
+
+
+def sample_size(K: int, n: int) -> int:
+    return max(min(100_000, HELD // n), 30 * K)
+
+
+def labels(data: Chunks, centroids: np.ndarray, dtype: type = np.intp) -> np.ndarray:
+    return data.map(partial(closest, centroids=centroids), dtype=dtype)
+
+
+def mean_error(data: Chunks, centroids: np.ndarray) -> float:
+    """J, with each example at its closest centroid."""
+
+    def total(X: np.ndarray) -> np.ndarray:
+        return len(X) * np.array([distortion.unchecked(X, closest(X, centroids), centroids), 1])
+
+    error, m = data.reduce(total, add)
+    return float(error / m)
 
 
 def run_in_chunks(
     data: Chunks, origin: np.ndarray, limits: Limits, start: np.ndarray
 ) -> Clustering:
-    """One run from ``start``, (K, n). Sums are measured from ``origin``, a point amid the data."""
+    """``kmeans_steps`` in few passes over the data. The job is a fit on more than memory holds.
+
+    A pass adds up the examples that lie well inside their clusters, and brings back those near a
+    border. Until the centroids have moved far enough to reach the rest, iterations need only these.
+    Step 2 is restated as sums measured from ``origin``, a point amid the data, and
+    ``restart_empty_clusters`` as a pass for each empty cluster.
+    """
     (m, n), steps, n_iter = data.shape, _iterations(data, origin, start), 0
     centroids, sums, counts = next(steps)
     for step in progress_bar(islice(steps, limits.max_iter), description="k-means"):
@@ -36,7 +66,7 @@ def run_in_chunks(
         centroids, sums, counts = step
         if converged := bool(limits.converged(not same, movement, counts)):
             break
-    total, _, X = _worst_served(data, centroids, centroids, max(chunked.HELD // 32 // n, 64))
+    total, _, X = _worst_served(data, centroids, centroids, max(HELD // 32 // n, 64))
     return Clustering(centroids, counts, total / m, X, closest(X, centroids), n_iter, converged)
 
 
@@ -45,7 +75,7 @@ def _iterations(
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """The centroids, and their clusters' sums and counts, after each assignment."""
     (m, n), K = data.shape, len(centroids)
-    most = max(min(chunked.HELD // (n + 2), m // 10), 1)
+    most = max(min(HELD // (n + 2), m // 10), 1)
     while True:
         surveyed, both = centroids, partial(_both_surveys, origin, most)
         settled, slack, border = data.reduce(partial(_survey, centroids, origin, most / m), both)

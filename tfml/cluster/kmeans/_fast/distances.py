@@ -1,7 +1,7 @@
-"""Distances in single precision, each with a bound on its error. The job is a fit on many rows.
+"""‖x − μ‖² = −2 x·μ + ‖μ‖² + ‖x‖² restates the distances as one matrix product, which is very fast.
 
-‖x − μ‖² = −2 x·μ + ‖μ‖² + ‖x‖² restates them as one matrix product. It gives each example a margin:
-how much closer its centroid surely is than any other. Those with none go to the lecture's formula.
+It is also inexact, so it settles only what rounding could not explain. The rest goes to the
+lecture's formula.
 """
 
 from itertools import pairwise
@@ -10,14 +10,45 @@ import numpy as np
 
 from tfml._base.blocks import blocks, shifted_blocks
 from tfml._base.moments import middle
-from tfml.cluster.kmeans.checks import checked_reach
-from tfml.cluster.kmeans.lecture import find_closest_centroids
+from tfml.cluster.kmeans.checks import LIMIT, checked_reach
+from tfml.cluster.kmeans.lecture import draw_by_weight, find_closest_centroids
+
+
+def closest(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Exactly what ``find_closest_centroids`` gives, for arrays that have been checked.
+
+    The job is ``predict`` on many rows. The formula is asked only about the close calls.
+    """
+    (K, n), origin = centroids.shape, centroids[0]
+    if len(X) * K * (n + 4) <= 2**16:  # The formula takes well under a millisecond.
+        return find_closest_centroids(X, centroids) if len(X) else np.empty(0, np.intp)
+    with np.errstate(over="ignore", invalid="ignore"):
+        far_from_zero = origin @ origin > 100 * np.square(centroids - origin).max() * n
+        mu = centroids - origin if far_from_zero else centroids
+        weights, lengths = -2 * mu, np.vecdot(mu, mu)[:, None]
+    idx, ks = np.empty(len(X), np.intp), np.arange(K, dtype=np.min_scalar_type(K))[:, None]
+    for rows in blocks(len(X), max(K // 4, n // 16, 2), at_least=256):
+        x = X[rows] - origin if far_from_zero else X[rows]
+        size = np.einsum("ij,ij->", x, x) + lengths.max()  # No less than any ‖x‖² + ‖μ‖².
+        if not LIMIT**-2 < size < LIMIT**2:
+            checked_reach(X[rows], origin, centroids)
+        scores = weights @ x.T  # (K, rows). ‖x‖² is left out: it is the same for every centroid.
+        scores += lengths
+        rounding = (n + 6) * 2.0**-50 * size
+        # NumPy finds a minimum far faster than its position.
+        rivals = (scores <= scores.min(axis=0) + rounding).view(np.uint8)
+        idx[rows] = (rivals * ks).max(axis=0)
+        if np.count_nonzero(rivals) > len(x):
+            close = rows.start + np.flatnonzero(rivals.sum(axis=0, dtype=ks.dtype) > 1)
+            idx[close] = find_closest_centroids.unchecked(X[close], centroids)
+    return idx
 
 
 class RoughDistances:
     """The examples X, centred, scaled and cut to single precision, to meet many centroids.
 
-    ``centroids`` need be given only if they may lie far outside the data.
+    The job is a fit on many rows. ``centroids`` need be given only if they may lie far outside
+    the data.
     """
 
     def __init__(self, X: np.ndarray, centroids: np.ndarray | None = None) -> None:
@@ -88,3 +119,36 @@ class RoughDistances:
                     examples = self.examples.take(rows[start:stop], axis=0)
                 np.matmul(weights[run], examples.T, out=products[:, start:stop])
         return products
+
+
+def spread_starts(
+    rough: RoughDistances, K: int, count: int, rng: np.random.Generator
+) -> np.ndarray:
+    """``kmeans_plus_plus``, restated for rough distances and ``count`` starts, (count, K, n).
+
+    The job is a default fit on many rows, such as the pixels of a photograph.
+    """
+    X, runs, n_draws = rough.X, np.arange(count), 2 + int(np.log(K))
+    chosen = np.empty((count, K), dtype=np.intp)
+    nearest = np.full((count, len(X)), np.inf, dtype=np.float32)
+    draws = rng.choice(len(X), (count, 1))
+    for k in range(K):
+        if k > 0:
+            draws = np.array([draw_by_weight.unchecked(each, n_draws, rng) for each in nearest])
+        outcomes = _squared_distances(rough, X[draws.ravel()]).reshape(count, -1, len(X))
+        np.minimum(outcomes, nearest[:, None], out=outcomes)
+        best = np.einsum("rdi->rd", outcomes).argmin(axis=1)
+        chosen[:, k], nearest = draws[runs, best], outcomes[runs, best]
+    return X[chosen]
+
+
+def _squared_distances(rough: RoughDistances, points: np.ndarray) -> np.ndarray:
+    """‖x − point‖² (len(points), m), in the rough scale and each to within a tenth."""
+    squares = rough.weights(points) @ rough.examples.T
+    doubtful = np.flatnonzero(squares <= 10 * rough.absolute_error)
+    for block in blocks(len(doubtful), points.shape[1]):
+        k, i = np.divmod(doubtful[block], len(rough.X))
+        exact = ((rough.X[i] - points[k]) ** 2).sum(axis=1)
+        floor = 2.0**-126 * (exact > 0)  # Zero means the very same point.
+        squares[k, i] = np.maximum(exact * rough.scale**2, floor)
+    return squares
