@@ -16,6 +16,7 @@ from tfml.cluster import (
     kmeans_plus_plus,
     kmeans_steps,
 )
+from tfml.cluster.groups import distinct_rows
 from tfml.cluster.kmeans._fast.chunked import run_in_chunks
 from tfml.cluster.kmeans._fast.distances import RoughDistances, closest, spread_starts
 from tfml.cluster.kmeans._fast.margins import MarginRuns, best_by_margins
@@ -108,3 +109,25 @@ def test_a_run_on_the_border_examples_ends_as_the_lecture_s_does():
     assert_allclose(end.centroids, last.centroids)
     assert end.distortion == pytest.approx(last.distortion)
     assert end.n_iter == len(earlier) / 2
+
+
+@pytest.mark.parametrize("far", [0, 999])  # From 999, a cluster starts empty.
+def test_repeated_examples_count_as_often_as_they_occur(far):
+    X = np.random.default_rng(0).geometric(0.15, size=(12_000, 2)) / 7
+    start = np.random.default_rng(1).random((6, 2)) * 3 + far * np.eye(6, 2)
+    assert len(RoughDistances(X).merged[0].X) == len(np.unique(X, axis=0))
+    *earlier, last = kmeans_steps(X, start)
+    model = KMeans(6, init=start).fit(X)
+    assert_array_equal(model.labels_, last.idx)
+    assert_array_equal(model.cluster_centers_, last.centroids)
+    assert model.distortion_ == pytest.approx(last.distortion)
+    assert model.n_iter_ == len(earlier) / 2
+
+
+@given(tables, st.sampled_from([1, 1e20, 1e306]))
+def test_distinct_rows_even_where_one_column_drowns_the_others(X, size):
+    X = X.astype(float)
+    X[:, 0] = np.sign(X[:, 0]) * size
+    first, copy_of = distinct_rows(X)
+    assert first.tolist() == sorted(np.unique(X + 0.0, axis=0, return_index=True)[1])
+    assert_array_equal(X[first][copy_of], X)

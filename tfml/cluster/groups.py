@@ -31,15 +31,26 @@ def first_distinct_rows(X: np.ndarray, K: int) -> np.ndarray:
 
 def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each distinct row first occurs (ascending), and which of those each row of X is."""
-    column = np.sort(X[:, 0])
-    if (column[1:] != column[:-1]).all():
+    # Sorting one number for each row is far quicker than sorting the rows.
+    keys = np.einsum("ij,j->i", X, np.sin(1 + np.arange(X.shape[1])))
+    order = keys.argsort()
+    ordered = keys[order]
+    if (ordered[1:] > ordered[:-1]).all():
         return np.arange(len(X)), np.arange(len(X))
-    order = np.lexsort(X.T)
-    is_new = np.append(True, (X[order[1:]] != X[order[:-1]]).any(axis=1))
-    first_copy = np.empty(len(X), np.intp)
-    first_copy[order] = order[is_new][np.cumsum(is_new) - 1]
+    first_copy = _first_copies(order, ordered[1:] != ordered[:-1])
+    if not np.isfinite(keys).all() or (X.take(first_copy, axis=0) != X).any():  # Keys can collide.
+        order = np.lexsort(X.T)
+        first_copy = _first_copies(order, (X[order[1:]] != X[order[:-1]]).any(axis=1))
     is_first = first_copy == np.arange(len(X))
     return np.flatnonzero(is_first), (np.cumsum(is_first) - 1)[first_copy]
+
+
+def _first_copies(order: np.ndarray, differs: np.ndarray) -> np.ndarray:
+    """Each row's earliest copy. ``order`` puts copies together, and ``differs`` parts them."""
+    starts, first_copy = np.flatnonzero(np.append(True, differs)), np.empty_like(order)
+    sizes = np.diff(starts, append=len(order))
+    first_copy[order] = np.minimum.reduceat(order, starts).repeat(sizes)
+    return first_copy
 
 
 def components(n: int, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:

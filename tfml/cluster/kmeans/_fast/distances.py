@@ -4,12 +4,16 @@ It is also inexact, so it settles only what rounding could not explain. The rest
 lecture's formula.
 """
 
+import copy
+import math
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from tfml._base.blocks import blocks, shifted_blocks
 from tfml._base.moments import middle
+from tfml.cluster.groups import distinct_rows
 from tfml.cluster.kmeans.checks import LIMIT, checked_reach
 from tfml.cluster.kmeans.lecture import draw_by_weight, find_closest_centroids
 
@@ -65,6 +69,19 @@ class RoughDistances:
         gamma = (n + 6) * 2.0**-24
         self.relative_error = 2 * gamma
         self.absolute_error = 8 * gamma * self.examples[:, -1] + 1e-30  # The last is underflow.
+
+    @cached_property
+    def merged(self) -> tuple["RoughDistances", np.ndarray] | None:
+        """The same for the distinct rows, and which of them each row is; None if few repeat."""
+        # If the usual row has a copy, then a sample of 4√m rows holds about eight such pairs.
+        sample = self.X[:: math.isqrt(len(self.X)) // 4 + 1]
+        if len(self.X) < 10_000 or len(distinct_rows(sample)[0]) > len(sample) - 4:
+            return None
+        first, copy_of = distinct_rows(self.X)
+        distinct = copy.copy(self)
+        distinct.X, distinct.examples = self.X.take(first, 0), self.examples.take(first, 0)
+        distinct.absolute_error = self.absolute_error[first]
+        return distinct, copy_of
 
     def weights(self, centroids: np.ndarray) -> np.ndarray:
         """Rows of −2μ, ‖μ‖², 1, whose product with an example is the scaled squared distance."""

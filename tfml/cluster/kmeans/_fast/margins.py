@@ -1,7 +1,8 @@
 """``kmeans_steps`` with less work. The jobs are a photograph's pixels, and a hundred restarts.
 
-There are three savings, and the iterations stay those of the lecture.
+There are four savings, and the iterations stay those of the lecture.
 
+- Repeated examples, such as the pixels of one colour, are measured once and counted many times.
 - An example is looked at again only when the centroids have travelled far enough to use up its
   margin (the triangle inequality).
 - Step 2 is restated as running sums, which are corrected for the examples that changed cluster.
@@ -53,7 +54,10 @@ class MarginRuns:
 
     def __init__(self, rough: RoughDistances, starts: np.ndarray) -> None:
         n_runs, self.K, _ = starts.shape
-        self.rough, self.X, self.origin, self.centroids = rough, rough.X, rough.origin, starts
+        self.examples, self.origin, self.centroids = rough.X, rough.origin, starts
+        self.rough, self.copy_of = rough.merged or (rough, None)
+        self.X = self.rough.X  # Each of these rows stands for so many `copies` among the examples.
+        self.copies = None if self.copy_of is None else np.bincount(self.copy_of).astype(float)
         self.idx = np.zeros((n_runs, len(self.X)), np.min_scalar_type(self.K))
         self.sums, self.counts = np.zeros(starts.shape), np.zeros((n_runs, self.K))
         self.active, self.changed = np.ones(n_runs, bool), np.ones(n_runs, bool)
@@ -81,15 +85,22 @@ class MarginRuns:
             return best
         # The sums have gathered rounding on the way, so the formula has the last word.
         moved = self.centroids.copy()
-        moved[run] = compute_centroids.unchecked(self.X, best.idx, self.K)
+        moved[run] = compute_centroids.unchecked(self.examples, best.idx, self.K)
         self._move_to(moved)
-        self._assign(np.arange(len(ends)) == run)  # This keeps best.idx, a view, up to date.
-        return best._replace(centroids=moved[run].copy())
+        self._assign(np.arange(len(ends)) == run)
+        return best._replace(centroids=moved[run].copy(), idx=self._labels(run))
 
     def _end(self, run: int) -> Clustering:
-        centroids, idx, n_iter = self.centroids[run].copy(), self.idx[run], int(self.n_iter[run])
-        J, converged = distortion.unchecked(self.X, idx, centroids), not self.active[run]
-        return Clustering(centroids, self.counts[run], J, self.X, idx, n_iter, converged)
+        centroids, idx, n_iter = (
+            self.centroids[run].copy(),
+            self._labels(run),
+            int(self.n_iter[run]),
+        )
+        J, converged = distortion.unchecked(self.examples, idx, centroids), not self.active[run]
+        return Clustering(centroids, self.counts[run], J, self.examples, idx, n_iter, converged)
+
+    def _labels(self, run: int) -> np.ndarray:
+        return self.idx[run] if self.copy_of is None else self.idx[run].take(self.copy_of)
 
     def _assign(self, which: np.ndarray) -> None:
         """Step 1 in these runs, with their new sums and counts."""
@@ -132,10 +143,11 @@ class MarginRuns:
         """Take examples out of their old sums and into their new."""
         sums, counts = self.sums.reshape(-1, self.X.shape[1]), self.counts.ravel()
         old, new = runs * self.K + old, runs * self.K + new
-        counts += np.bincount(new, minlength=len(counts)) - np.bincount(old, minlength=len(counts))
+        copies = None if self.copies is None else self.copies[rows]
+        counts += np.bincount(new, copies, len(counts)) - np.bincount(old, copies, len(counts))
         before = np.abs(self.sums).max(axis=2)
         for block in blocks(len(rows), self.X.shape[1] // 4 + 1):
-            x = self.X.take(rows[block], axis=0) - self.origin
+            x = self._with_copies(self.X.take(rows[block], axis=0) - self.origin, rows[block])
             sums += cluster_sums.unchecked(x, new[block], len(sums))
             sums -= cluster_sums.unchecked(x, old[block], len(sums))
         # When a huge outlier leaves a sum, it takes the other members' digits with it.
@@ -145,10 +157,14 @@ class MarginRuns:
 
     def _recount(self, which: np.ndarray) -> None:
         self.sums[which] = 0
-        self.counts[which] = [np.bincount(idx, minlength=self.K) for idx in self.idx[which]]
+        self.counts[which] = [np.bincount(idx, self.copies, self.K) for idx in self.idx[which]]
         for rows, x in shifted_blocks(self.X, self.origin, at_least=self.K):
+            x = self._with_copies(x, rows)
             for run in np.flatnonzero(which):
                 self.sums[run] += cluster_sums.unchecked(x, self.idx[run, rows], self.K)
+
+    def _with_copies(self, x: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
+        return x if self.copies is None else x * self.copies[rows, None]
 
 
 def worst_approach(movements: np.ndarray) -> np.ndarray:
