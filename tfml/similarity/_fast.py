@@ -23,7 +23,7 @@ class ProductForm:
         self.Y, self.origin = Y, middle(Y)
         y = Y - self.origin
         columns = [-2 * y, np.ones((len(y), 1)), np.vecdot(y, y)[:, None]]
-        self.right: np.ndarray = np.hstack(columns, dtype=precision).T
+        self.right: np.ndarray = np.hstack(columns, dtype=precision).T.copy()
         # The product errs by at most γ(‖x‖ + ‖y‖)², which is below 8γ‖x‖² + 2γ‖x − y‖².
         self.gamma = (Y.shape[1] + 8) * float(np.finfo(precision).eps) / 2
 

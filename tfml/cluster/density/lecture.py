@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-from tfml._base.checked import Array, Indices, checked, matrix, number, whole_number
+from tfml._base.checked import Array, Indices, checked, matrix, number, one_of, whole_number
 from tfml.cluster.density.checks import (
     enough_columns,
     points_in_range,
@@ -141,9 +141,9 @@ def reachability(D: Array, min_pts: int) -> Array:
     return np.maximum(core[:, None], D)
 
 
-@checked(walk_arguments, max_eps=radius_or_infinity)
+@checked(walk_arguments, max_eps=radius_or_infinity, metric=one_of("euclidean", "sqeuclidean"))
 def optics_steps(
-    X: Array, core: Array, max_eps: float = np.inf
+    X: Array, core: Array, max_eps: float = np.inf, metric: str = "euclidean"
 ) -> Iterator[tuple[int, float, int]]:
     """OPTICS: always visit next the point that is easiest to reach from those already visited.
 
@@ -158,6 +158,8 @@ def optics_steps(
         Each point's core distance.
     max_eps : float
         Nothing is reached at more than this.
+    metric : {"euclidean", "sqeuclidean"}
+        What all the distances are. Squares give the same order, and are quicker to work out.
 
     Yields
     ------
@@ -184,8 +186,6 @@ def optics_steps(
         yield p, float(best[i]), int(via[i])
         waiting[i], best[i], others[i] = False, np.inf, np.inf  # Nothing can reach it again.
         if core[p] <= max_eps:
-            squares = cdist(X[p, None], others, "sqeuclidean")[0]
-            near = (squares <= best**2).nonzero()[0]  # Only these can gain by p.
-            reach = np.maximum(core[p], np.sqrt(squares[near]))
-            easier = reach < best[near]
-            best[near[easier]], via[near[easier]] = reach[easier], p
+            reach = np.maximum(core[p], cdist(X[p, None], others, metric)[0])
+            easier = (reach < best).nonzero()[0]
+            best[easier], via[easier] = reach[easier], p

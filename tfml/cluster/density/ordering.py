@@ -23,17 +23,24 @@ class Walk(NamedTuple):
 
 def reachability_walk(X: np.ndarray, min_pts: int, max_eps: float = math.inf) -> Walk:
     unit, m = unit_for(X), len(X)
-    X, max_eps, core = np.ascontiguousarray(X / unit), max_eps / unit, np.zeros(m)
+    X, core = np.ascontiguousarray(X / unit), np.zeros(m)
+    limit = _largest_square_within(max_eps / unit)  # Distances stay squared until the end.
     if min_pts > 1:
         for rows in progress_bar(list(blocks(m, m, at_least=16)), description="Cores"):
-            # The walk measures by cdist too, so equal distances tie. Squares keep their order.
-            squares = cdist(X[rows], X, "sqeuclidean")
-            core[rows] = np.sqrt(core_distances.unchecked(squares, min_pts))
-    core[core > max_eps] = np.inf
-    max_eps = max_eps if max_eps < 1e100 else math.inf  # The walk squares it. No point is that far.
-
-    steps = optics_steps.unchecked(X, core, max_eps)
+            # The walk measures by cdist too, so equal distances tie.
+            core[rows] = core_distances.unchecked(cdist(X[rows], X, "sqeuclidean"), min_pts)
+    core[core > limit] = np.inf
+    steps = optics_steps.unchecked(X, core, limit, "sqeuclidean")
     visits = progress_bar(steps, description="Ordering", total=m, unit="point")
     ordering, reach, predecessor = map(np.array, zip(*visits, strict=True))
     by_point = ordering.argsort()
-    return Walk(ordering, reach[by_point] * unit, predecessor[by_point], core * unit)
+    reach, core = np.sqrt(reach[by_point]) * unit, np.sqrt(core) * unit
+    return Walk(ordering, reach, predecessor[by_point], core)
+
+
+def _largest_square_within(eps: float) -> float:
+    """eps², nudged up to the last number whose square root is still at most eps."""
+    square = eps * eps
+    while square < math.inf and math.sqrt(above := math.nextafter(square, math.inf)) <= eps:
+        square = above
+    return square

@@ -61,7 +61,13 @@ def cluster_numbers(X: np.ndarray, idx: Any, K: int) -> dict[str, Any]:
 
 def enough_examples(X: np.ndarray, K: int) -> None:
     check_cluster_count(X, K)
+
+
+def measurable_draws(X: np.ndarray, K: int) -> dict[str, Any]:
+    check_cluster_count(X, K)
     checked_reach(X, X[0])
+    # NumPy is slow along short rows, so the many passes to come run down the columns instead.
+    return {"X": np.asfortranarray(X) if X.shape[1] < 8 else X}
 
 
 def usable_start(X: np.ndarray, centroids: np.ndarray) -> dict[str, Any]:

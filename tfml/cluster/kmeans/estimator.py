@@ -30,9 +30,9 @@ from tfml.cluster.kmeans._fast.chunked import (
     sample_size,
     sample_to_start_from,
 )
-from tfml.cluster.kmeans._fast.distances import RoughDistances, spread_starts
+from tfml.cluster.kmeans._fast.distances import RoughDistances, closest, spread_starts
 from tfml.cluster.kmeans._fast.margins import batch_sizes, best_by_margins
-from tfml.cluster.kmeans.lecture import init_centroids
+from tfml.cluster.kmeans.lecture import compute_centroids, init_centroids
 from tfml.cluster.kmeans.refinement import refine
 from tfml.cluster.kmeans.runs import Clustering, Limits, better, run_lecture
 from tfml.similarity import pairwise_distances
@@ -213,7 +213,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             return reduce(better, (run_lecture(X, start, limits) for start in chain(*batches)))
 
         best = best_of(map(starts, batch_sizes(X, n_starts)))
-        return self._refined(best, lambda start: best_of([start[None]]))
+        best = self._refined(best, lambda start: best_of([start[None]]))
+        if limits.negligible or not best.converged:
+            return best
+        # The shortcuts' running sums gather rounding on the way, so the formula has the last word.
+        centroids = compute_centroids.unchecked(X, best.idx, K)
+        return best._replace(centroids=centroids, idx=closest(X, centroids))
 
     def _best_in_chunks(
         self, data: Chunks, K: int, given: np.ndarray | None, rng: Generator

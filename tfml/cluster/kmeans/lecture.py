@@ -17,6 +17,7 @@ from tfml.cluster.kmeans.checks import (
     batch_arguments,
     cluster_numbers,
     enough_examples,
+    measurable_draws,
     measurable_examples,
     usable_start,
     usable_weights,
@@ -237,7 +238,7 @@ def init_centroids(X: Array, K: int, rng: Any = None) -> Array:
     return X[chosen]
 
 
-@checked(X=matrix, n_init=whole_number(), rng=seed, then=enough_examples)
+@checked(X=matrix, n_init=whole_number(), rng=seed, then=measurable_draws)
 def best_of_restarts(X: Array, K: int, n_init: int = 100, rng: Any = None) -> tuple[Array, Indices]:
     """The notes' recipe: run k-means from ``n_init`` random starts, and keep the lowest J.
 
@@ -312,7 +313,7 @@ def draw_by_weight(weights: Array, count: int, rng: Any = None) -> Indices:
     return ends.searchsorted(points)
 
 
-@checked(X=matrix, rng=seed, then=enough_examples)
+@checked(X=matrix, rng=seed, then=measurable_draws)
 def kmeans_plus_plus(X: Array, K: int, rng: Any = None) -> Array:
     """A start that is spread out: P(x⁽ⁱ⁾ is next) ∝ minₖ ‖x⁽ⁱ⁾ − μₖ‖², over the μₖ so far.
 

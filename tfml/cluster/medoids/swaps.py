@@ -54,9 +54,12 @@ def swap_steps(costs: np.ndarray, medoids: np.ndarray, max_iter: int) -> Iterato
             return
 
 
-def _assign(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray, csr_array]:
-    """What ``swap_changes`` needs, from a copy of the distances (K, m) to the medoids."""
+def _assign(distances: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray | csr_array]:
+    """What ``swap_changes`` needs, from a copy of the distances (K, m) to the medoids.
+
+    The table of members is sparse only where K is large enough to make that the quicker kind.
+    """
     (K, m), labels, nearest = distances.shape, distances.argmin(axis=0), distances.min(axis=0)
     distances[labels, np.arange(m)] = np.inf
     members = csr_array((np.ones(m), labels, np.arange(m + 1)), shape=(m, K))
-    return nearest, distances.min(axis=0), members
+    return nearest, distances.min(axis=0), members.toarray() if K <= 40 else members

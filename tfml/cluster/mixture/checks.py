@@ -1,5 +1,7 @@
 """Checks of a mixture's parts, and the matching of their labels."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -7,7 +9,6 @@ import numpy as np
 from tfml._base.checked import Rows, one_of
 from tfml._base.labels import aligned, in_order_of, is_frame, paired_rows
 from tfml._base.validation import as_matrix, as_vector
-from tfml.probability.gaussians.checks import check_has_density
 
 covariance_kind = one_of("full", "diag")
 # Each block makes K matrices, so it gets enough examples to pay for them.
@@ -37,11 +38,15 @@ def matching_mixture(X: Any, weights: Any, means: Any, covs: Any) -> dict[str, A
     return {"X": X, "weights": weights, "means": means, "covs": covs}
 
 
-def with_densities(covs: np.ndarray) -> None:
+@contextmanager
+def naming_collapse() -> Iterator[None]:
+    """Put ``mvn_logpdf``'s refusal in a mixture's terms. ``finite_rows`` reports an overflow."""
     try:
-        for Sigma in covs:
-            check_has_density(Sigma, None)
-    except ValueError:
+        with np.errstate(divide="ignore", over="ignore", invalid="ignore"):
+            yield
+    except ValueError as error:
+        if "positive definite" not in str(error):
+            raise
         raise ValueError(
             "A component's covariance is not positive definite: it has collapsed onto too few "
             "points. Use fewer components, or a higher floor on the variances (reg_covar)."

@@ -15,7 +15,7 @@ from tfml.cluster.mixture.checks import (
     matching_floor,
     matching_mixture,
     matching_responsibilities,
-    with_densities,
+    naming_collapse,
 )
 from tfml.probability.gaussians.lecture import mvn_logpdf
 
@@ -67,8 +67,8 @@ class EMStep(NamedTuple):
     log_likelihood: float
 
 
-@checked(matching_mixture, then=with_densities, result=finite_rows)
-@np.errstate(divide="ignore", over="ignore", invalid="ignore")  # finite_rows names the cause.
+@checked(matching_mixture, result=finite_rows)
+@naming_collapse()
 def gmm_e_step(
     X: Array, weights: Array, means: Array, covs: Array, *, with_log_density: bool = False
 ) -> Any:
@@ -97,8 +97,8 @@ def gmm_e_step(
     >>> gmm_e_step([[0]], weights=[0.25, 0.75], means=[[-1], [1]], covs=[[1], [1]])
     array([[0.25, 0.75]])
     """
-    log_densities = [mvn_logpdf(X, means[k], covs[k]) for k in range(len(weights))]
-    log_joint = np.log(weights) + np.transpose(log_densities)  # (m, K)
+    log_joint = np.transpose([mvn_logpdf(X, means[k], covs[k]) for k in range(len(weights))])
+    log_joint += np.log(weights)  # (m, K)
     # Far from every mean, exp would give 0 / 0. So each row is measured from its largest entry.
     peak = log_joint.max(axis=1, keepdims=True)
     joint = np.exp(np.maximum(log_joint - peak, -300))  # Smaller numbers are slow, and add nothing.

@@ -72,7 +72,7 @@ class WardClusters:
         means, sizes, slots = self.means[alive], self.sizes[alive], np.empty_like(asking)
         large = means.shape[1] > 5 and len(asking) * means.size > 500_000
         product = ProductForm(means) if large else None
-        for part in blocks(len(asking), len(alive), at_least=32):
+        for part in blocks(len(asking), len(alive), at_least=64):
             i = asking[part]
             own = self.means[i]
             gaps = product.squared(own) if product else cdist(own, means, "sqeuclidean")

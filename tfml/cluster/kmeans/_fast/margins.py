@@ -17,12 +17,7 @@ import numpy as np
 from tfml._base.blocks import blocks, shifted_blocks
 from tfml._base.progress import progress_bar
 from tfml.cluster.kmeans._fast.distances import RoughDistances
-from tfml.cluster.kmeans.lecture import (
-    cluster_sums,
-    compute_centroids,
-    distortion,
-    restart_empty_clusters,
-)
+from tfml.cluster.kmeans.lecture import cluster_sums, distortion, restart_empty_clusters
 from tfml.cluster.kmeans.runs import Clustering, Limits, better
 
 _PAIRS = 2**20  # Examples times runs that are in progress at once.
@@ -44,7 +39,7 @@ def best_by_margins(
             runs = MarginRuns(rough, starts)
             for _ in runs.iterations(limits):
                 bar.update()
-            return runs.best()
+            return reduce(better, map(runs.end, range(len(starts))))
 
         return reduce(better, map(best_of, batches))
 
@@ -55,57 +50,38 @@ class MarginRuns:
     def __init__(self, rough: RoughDistances, starts: np.ndarray) -> None:
         n_runs, self.K, _ = starts.shape
         self.examples, self.origin, self.centroids = rough.X, rough.origin, starts
-        self.rough, self.copy_of = rough.merged or (rough, None)
+        self.rough, self.copy_of = rough.merged
         self.X = self.rough.X  # Each of these rows stands for so many `copies` among the examples.
         self.copies = None if self.copy_of is None else np.bincount(self.copy_of).astype(float)
         self.idx = np.zeros((n_runs, len(self.X)), np.min_scalar_type(self.K))
         self.sums, self.counts = np.zeros(starts.shape), np.zeros((n_runs, self.K))
-        self.active, self.changed = np.ones(n_runs, bool), np.ones(n_runs, bool)
-        self.n_iter = np.zeros(n_runs, int)
+        self.active, self.n_iter = np.ones(n_runs, bool), np.zeros(n_runs, int)
         # An example is safe until its run's `travelled` reaches its `safe_until`.
         self.travelled = np.zeros(n_runs, np.float32)
         self.safe_until = np.zeros(self.idx.shape, np.float32)
 
     def iterations(self, limits: Limits) -> Iterator[None]:
-        self._assign(self.active)
+        self._assign()
         for _ in range(limits.max_iter):
             movement = self._move_to(self._means())
-            self._assign(self.active)
+            changed = self._assign()
             self.n_iter += self.active
-            self.active &= ~limits.converged(self.changed, movement, self.counts)
+            self.active &= ~limits.converged(changed, movement, self.counts)
             yield
             if not self.active.any():
                 return
 
-    def best(self) -> Clustering:
-        ends = [self._end(run) for run in range(len(self.idx))]
-        best = reduce(better, ends)
-        run = [end is best for end in ends].index(True)
-        if self.changed[run]:
-            return best
-        # The sums have gathered rounding on the way, so the formula has the last word.
-        moved = self.centroids.copy()
-        moved[run] = compute_centroids.unchecked(self.examples, best.idx, self.K)
-        self._move_to(moved)
-        self._assign(np.arange(len(ends)) == run)
-        return best._replace(centroids=moved[run].copy(), idx=self._labels(run))
-
-    def _end(self, run: int) -> Clustering:
-        centroids, idx, n_iter = (
-            self.centroids[run].copy(),
-            self._labels(run),
-            int(self.n_iter[run]),
-        )
-        J, converged = distortion.unchecked(self.examples, idx, centroids), not self.active[run]
+    def end(self, run: int) -> Clustering:
+        centroids, idx = self.centroids[run].copy(), self.idx[run]
+        idx = idx if self.copy_of is None else idx.take(self.copy_of)
+        n_iter, converged = int(self.n_iter[run]), not self.active[run]
+        J = distortion.unchecked(self.examples, idx, centroids)
         return Clustering(centroids, self.counts[run], J, self.examples, idx, n_iter, converged)
 
-    def _labels(self, run: int) -> np.ndarray:
-        return self.idx[run] if self.copy_of is None else self.idx[run].take(self.copy_of)
-
-    def _assign(self, which: np.ndarray) -> None:
-        """Step 1 in these runs, with their new sums and counts."""
+    def _assign(self) -> np.ndarray:
+        """Step 1, with the new sums and counts. Returns whether each run had a change."""
         m = len(self.X)
-        unsafe = self.safe_until <= np.where(which, self.travelled, -np.inf)[:, None]
+        unsafe = self.safe_until <= np.where(self.active, self.travelled, -np.inf)[:, None]
         # Picking rows out takes time as well: if most of a run's are due, take them all.
         unsafe[unsafe[:, :: m // 256 + 1].mean(axis=1) > 0.75] = True
         due = np.flatnonzero(unsafe)
@@ -116,11 +92,11 @@ class MarginRuns:
         old = self.idx.take(due)
         moved = np.flatnonzero(new != old)
         self.idx.ravel()[due[moved]] = new[moved]
-        self.changed[which] = np.bincount(runs[moved], minlength=len(which))[which] > 0
         if self.counts.any():
             self._transfer(runs[moved], rows[moved], old[moved], new[moved])
         else:
-            self._recount(which)
+            self._recount(self.active)
+        return np.bincount(runs[moved], minlength=len(self.active)) > 0
 
     def _means(self) -> np.ndarray:
         """Step 2 in the runs that are still going."""

@@ -30,7 +30,7 @@ exercise = Exercise(
         Mistake(
             "weights ignored",
             "You left out the weights, which are the prior in Bayes' rule.",
-            {"np.log(weights) + ": ""},
+            {"np.log(weights)": "0"},
         ),
         Mistake(
             "wrong axis",
