@@ -131,6 +131,14 @@ def test_the_walk_follows_the_table_of_reachabilities(X, min_pts):
     assert len(visited) == len(X)
 
 
+@given(grids, st.integers(1, 6))
+def test_the_walk_on_squared_distances_is_the_same(X, min_pts):
+    squares = ((X[:, None] - X) ** 2).sum(axis=2)
+    plain = optics_steps(X, core_distances(np.sqrt(squares), min_pts), 2)
+    squared = optics_steps(X, core_distances(squares, min_pts), 4, "sqeuclidean")
+    assert [(p, np.sqrt(reach), via) for p, reach, via in squared] == list(plain)
+
+
 def test_optics_leaves_unreachable_points_as_noise():
     model = OPTICS(2, max_eps=3, eps=1.5).fit(column(0, 1, 2, 20, 21, 22, 90))
     assert model.labels_.tolist() == [0, 0, 0, 1, 1, 1, -1]

@@ -171,3 +171,7 @@ def test_kmeans_plus_plus_never_repeats_a_point(far):
 def test_bad_input_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_random_start_squares_nothing_and_so_takes_values_of_any_size():
+    assert sorted(init_centroids([[1e200], [-1e200]], 2, 0).ravel()) == [-1e200, 1e200]

@@ -64,6 +64,20 @@ def without_overflow(distance: Callable[..., Any]) -> Callable[..., Any]:
     return in_range
 
 
+def columns_without_overflow(statistics: Callable[..., Any]) -> Callable[..., Any]:
+    """Where a column's squares left the range of floats, ask for its σ again in another unit."""
+
+    @functools.wraps(statistics)
+    def in_range(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        mu, sigma = statistics(X)
+        for j in np.flatnonzero((sigma < 1e-140) | (sigma == math.inf)):
+            unit = unit_for(column := X[:, [j]].astype(float))
+            sigma[j] = unit * statistics(column / unit)[1][0]
+        return mu, sigma
+
+    return in_range
+
+
 def unit_for(*tables: np.ndarray, within: float = 1e50) -> float:
     """1, unless squares of these numbers would overflow or vanish; then a power of two near them.
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from tfml._base.checked import Array, checked, one_of, whole_number
 from tfml.similarity.checks import (
+    columns_without_overflow,
     long_matrix,
     matching_statistics,
     matching_training_data,
@@ -94,6 +95,7 @@ def minkowski(x: Array, y: Array, q: float) -> Any:
 
 
 @checked(X=long_matrix)
+@columns_without_overflow
 def mean_and_deviation(X: Array) -> tuple[Array, Array]:
     """μ = Σᵢ xᵢ / m and σ = √(Σᵢ (xᵢ − μ)² / m), for each column.
 
@@ -117,10 +119,6 @@ def mean_and_deviation(X: Array) -> tuple[Array, Array]:
     offset = np.einsum("ij->j", gaps) / len(X)  # einsum adds up each column, faster than sum.
     gaps -= offset
     sigma = np.sqrt(np.einsum("ij,ij->j", gaps, gaps) / len(X))
-    # Where the squares left the range of floats, measure in units of the largest gap.
-    for j in np.flatnonzero((sigma < 1e-140) | (sigma == np.inf)):
-        unit = np.abs(gaps[:, j]).max() or 1.0
-        sigma[j] = unit * np.std(gaps[:, j] / unit)
     return X[0] + offset, sigma
 
 

@@ -1,7 +1,6 @@
 """Gaussian mixtures for people with data."""
 
 import warnings
-from collections.abc import Iterable
 from itertools import islice
 from typing import Any, Self
 
@@ -131,9 +130,9 @@ class GaussianMixture(DensityMixin, Estimator):
 
     def _starting_labels(
         self, X: Any, values: np.ndarray, K: int, n_init: int, rng: np.random.Generator
-    ) -> Iterable[np.ndarray]:
+    ) -> list[np.ndarray]:
         if self.means_init is None:
-            return islice(kmeans_labels(values, K, rng), n_init)
+            return list(islice(kmeans_labels(values, K, rng), n_init))
         means = as_matrix(aligned(self.means_init, X, "means_init", "X"), "means_init")
         if means.shape != (K, values.shape[1]):
             raise ValueError(f"means_init must be {K, values.shape[1]}; got {means.shape}.")
