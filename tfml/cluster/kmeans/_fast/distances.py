@@ -71,12 +71,12 @@ class RoughDistances:
         self.absolute_error = 8 * gamma * self.examples[:, -1] + 1e-30  # The last is underflow.
 
     @cached_property
-    def merged(self) -> tuple["RoughDistances", np.ndarray | None]:
-        """The same for the distinct rows, and which of them each row is (None if few repeat)."""
+    def merged(self) -> tuple["RoughDistances", np.ndarray] | None:
+        """The same for the distinct rows, and which of them each row is; None if few repeat."""
         # If the usual row has a copy, then a sample of 4√m rows holds about eight such pairs.
         sample = self.X[:: math.isqrt(len(self.X)) // 4 + 1]
         if len(self.X) < 10_000 or len(distinct_rows(sample)[0]) > len(sample) - 4:
-            return self, None
+            return None
         first, copy_of = distinct_rows(self.X)
         distinct = copy.copy(self)
         distinct.X, distinct.examples = self.X.take(first, 0), self.examples.take(first, 0)

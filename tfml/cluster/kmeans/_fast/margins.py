@@ -50,7 +50,8 @@ class MarginRuns:
     def __init__(self, rough: RoughDistances, starts: np.ndarray) -> None:
         n_runs, self.K, _ = starts.shape
         self.examples, self.origin, self.centroids = rough.X, rough.origin, starts
-        self.rough, self.copy_of = rough.merged
+        self.copy_of: np.ndarray | None
+        self.rough, self.copy_of = rough.merged or (rough, None)
         self.X = self.rough.X  # Each of these rows stands for so many `copies` among the examples.
         self.copies = None if self.copy_of is None else np.bincount(self.copy_of).astype(float)
         self.idx = np.zeros((n_runs, len(self.X)), np.min_scalar_type(self.K))
