@@ -177,8 +177,9 @@ def test_errors_name_the_variable():
 
 
 @pytest.mark.parametrize("form", [np.float32, np.asfortranarray])
-def test_long_tables_are_taken_in_blocks(form):
-    mu, Sigma, _ = random_gaussian(3, D=20)
+@pytest.mark.parametrize("D", [4, 20])
+def test_long_tables_are_taken_in_blocks(form, D):
+    mu, Sigma, _ = random_gaussian(3, D)
     X = form(np.sort(MultivariateNormal(mu + 1000, Sigma).sample(20_000, 0), axis=0))
     wide = X.astype(float)
     assert_allclose(covariance(X), np.cov(wide.T, bias=True), 1e-10)

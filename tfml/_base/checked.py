@@ -48,13 +48,15 @@ class Rows:
     ``of`` names the arguments to cut, with spaces between. ``width`` is a rule for how many numbers
     the formula holds for each row; by default, as many as the largest other array has. ``at_least``
     rows go together, to be worth any work that each block repeats. ``join`` says how the blocks'
-    results, or each member of a tuple of results, make the whole.
+    results, or each member of a tuple of results, make the whole. ``by_columns`` stores the
+    blocks of a narrow table column by column, since NumPy is slow to broadcast along short rows.
     """
 
     of: str
     width: Rule | None = None
     at_least: int = 1
     join: Literal["concatenate", "sum", "mean"] = "concatenate"
+    by_columns: bool = False
 
 
 def checked(
@@ -143,9 +145,10 @@ def _in_blocks(formula: Callable[..., Any], arguments: dict[str, Any], rows: Row
     if len(pieces) < 2:
         return formula(**arguments)
 
+    stored = np.asfortranarray if rows.by_columns and table.shape[1] <= 8 else lambda block: block
     wholes: list[Any] = []
     for piece in pieces:
-        value = formula(**arguments | {name: arguments[name][piece] for name in cut})
+        value = formula(**arguments | {name: stored(arguments[name][piece]) for name in cut})
         parts = value if isinstance(value, tuple) else (value,)
         if rows.join == "concatenate":
             wholes = wholes or [np.empty((len(table), *p.shape[1:]), p.dtype) for p in parts]

@@ -16,8 +16,11 @@ def long_matrix(X: Any, name: str) -> np.ndarray:
 
 
 def column_means(X: np.ndarray) -> np.ndarray:
-    """Measured from the first row, which keeps the digits and is exact for a constant column."""
-    return X[0] + sum(np.ones(len(z)) @ z for _, z in shifted_blocks(X, X[0])) / len(X)
+    """Exact for a constant column, which would otherwise get a variance of rounding errors."""
+    mu = sum(np.ones(len(X[rows])) @ X[rows] for rows in blocks(*X.shape)) / len(X)
+    if np.isclose(mu, X[0], rtol=1e-6, atol=0).any():  # Counting from the first row keeps digits.
+        mu = X[0] + sum(np.ones(len(z)) @ z for _, z in shifted_blocks(X, X[0])) / len(X)
+    return np.asarray(mu)
 
 
 def rows_and_their_mean(X: Any, mu: Any) -> dict[str, Any]:
@@ -85,7 +88,7 @@ def density_arguments(X: Any, mu: Any, Sigma: Any) -> dict[str, Any]:
 def density_width(Sigma: np.ndarray) -> int:
     """Each block factorises a full Sigma again, so a wide one is given more rows to pay for it."""
     D = len(Sigma)
-    return D if Sigma.ndim == 1 else min(D, 16 if D < 500 else 8)
+    return max(D if Sigma.ndim == 1 else min(D, 16 if D < 500 else 8), 4)
 
 
 def matching_mean(mu: Any, Sigma: Any) -> dict[str, Any]:

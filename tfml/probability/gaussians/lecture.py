@@ -19,7 +19,9 @@ from tfml.probability.gaussians.checks import (
 )
 
 
-@checked(rows_and_their_mean, in_blocks=Rows("X", width=covariance_width, join="mean"))
+@checked(
+    rows_and_their_mean, in_blocks=Rows("X", width=covariance_width, join="mean", by_columns=True)
+)
 def covariance(X: Array, *, mu: Array | None = None) -> Array:
     """The maximum-likelihood covariance, Σ = X̃ᵀX̃ / N, where X̃ is X less its column means.
 
@@ -46,7 +48,7 @@ def covariance(X: Array, *, mu: Array | None = None) -> Array:
     return centered.T @ centered / len(X)
 
 
-@checked(density_arguments, in_blocks=Rows("X", width=density_width))
+@checked(density_arguments, in_blocks=Rows("X", width=density_width, by_columns=True))
 def mvn_logpdf(X: Array, mu: Array, Sigma: Array) -> Array:
     """log p(x) = -½ [(x - μ)ᵀ Σ⁻¹ (x - μ) + log |Σ| + D log 2π], for each row x of X.
 
