@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -116,3 +118,18 @@ def test_the_log_transform_takes_c_from_the_training_set_by_name():
         log_transform(train, new.assign(a=2))
     with pytest.raises(ValueError, match="X has 1 features, but X_train has 2"):
         log_transform(train, [[5]])
+
+
+@pytest.mark.parametrize("full", [False, True])
+@pytest.mark.parametrize("n", [5, 40])
+def test_a_long_table_is_estimated_without_a_copy(full, n):
+    X = np.random.default_rng(0).random((2_000_000 // n, n)) + 1e6
+    X[:, 0] = 0.1
+    tracemalloc.start()
+    mu, var = estimate_gaussian(X, full=full)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < X.nbytes / 4
+    assert (mu[0], np.any(var[0])) == (0.1, False)
+    expected = np.cov((X - X[0]).T, bias=True)
+    np.testing.assert_allclose(var, expected if full else np.diag(expected), atol=1e-12)

@@ -1,11 +1,15 @@
-"""Checks of the lecture functions' arguments, and the form of their results."""
+"""Checks of the lecture functions' arguments, their blocks of rows, and their results."""
 
+from collections.abc import Callable
+from functools import reduce, wraps
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tfml._base.blocks import blocks
 from tfml._base.labels import aligned, aligned_covariance, paired_rows
 from tfml._base.lazy import check_fits_in_memory
+from tfml._base.moments import Moments, merged, middle
 from tfml._base.validation import as_matrix, as_vector, column_names
 
 
@@ -19,6 +23,35 @@ class Scores(NamedTuple):
 
 def as_scores(scores: tuple[float, float, float]) -> Scores:
     return Scores(*map(float, scores))
+
+
+@np.errstate(over="ignore", invalid="ignore")  # The detector names the column at fault.
+def moments_by(formula: Callable[..., Any], X: np.ndarray, full: bool) -> Moments:
+    """Ask ``formula`` for the mean and variance of each block of rows, and merge its answers.
+
+    The rows are measured from a point amid the data. That keeps the digits of values near 1e9, and
+    gives a constant feature a variance of exactly 0.
+    """
+    (m, n), origin = X.shape, middle(X).astype(float)
+
+    def of_block(rows: slice) -> Moments:
+        # NumPy is slow along short rows, so a narrow block is stored column by column.
+        x = np.subtract(X[rows], origin, order="F" if n < 24 else "K")
+        mu, var = formula(x, full=full)
+        return Moments(len(x), origin, mu, len(x) * var)
+
+    return reduce(merged, map(of_block, blocks(m, n, at_least=32 * n if full else 64)))
+
+
+def in_shifted_blocks(formula: Callable[..., Any]) -> Callable[..., Any]:
+    """``moments_by``, put on the formula from outside."""
+
+    @wraps(formula)
+    def estimate(X: np.ndarray, *, full: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        found = moments_by(formula, X, full)
+        return found.mean, found.squares / found.m
+
+    return estimate
 
 
 def density_arguments(X: Any, mu: Any, var: Any) -> dict[str, Any]:

@@ -1,15 +1,15 @@
 """The detector's Gaussian: fitted a piece at a time, and with a density whatever the features."""
 
-from collections.abc import Iterator, Sequence
+import inspect
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from tfml._base.blocks import blocks
-from tfml._base.moments import Moments, merged, middle
-from tfml.anomaly.checks import kept_finite
+from tfml._base.moments import Moments
+from tfml.anomaly.checks import kept_finite, moments_by
 from tfml.anomaly.lecture import estimate_gaussian, log_density
 from tfml.probability.gaussians.lecture import mvn_logpdf
 
@@ -43,23 +43,9 @@ class Gaussian:
         return z @ precision / np.sqrt(np.diag(precision))
 
 
-def small_blocks(X: np.ndarray, full: bool) -> Iterator[slice]:
-    """Rows that keep a formula's temporary arrays in the cache. A full Σ is dear, so takes all."""
-    return blocks(len(X), X.shape[1], at_least=len(X) if full else 256)
-
-
-@np.errstate(over="ignore", invalid="ignore")  # usable_gaussian names the column at fault.
 def estimate_piece(X: np.ndarray, full: bool) -> Moments:
     """``estimate_gaussian`` for some of the rows, in a form that merges with that of others."""
-    origin = middle(X)  # A mean near 1e9 would have too few digits left to merge by.
-
-    def estimate(rows: slice) -> Moments:
-        # Sums down the features are quickest when each feature lies together in memory.
-        x = np.subtract(X[rows], origin, order="F")
-        mu, var = estimate_gaussian.unchecked(x, full=full)
-        return Moments(len(x), origin, mu, len(x) * var)
-
-    return reduce(merged, map(estimate, small_blocks(X, full)))
+    return moments_by(inspect.unwrap(estimate_gaussian), X, full)
 
 
 def usable_gaussian(summary: Moments, names: Sequence[Any]) -> Gaussian:

@@ -7,6 +7,7 @@ from tfml.anomaly.checks import (
     as_scores,
     density_arguments,
     density_width,
+    in_shifted_blocks,
     kept_finite,
     labels_and_densities,
     labels_and_flags,
@@ -16,6 +17,7 @@ from tfml.probability.gaussians.lecture import covariance, mvn_logpdf
 
 
 @checked(X=matrix)
+@in_shifted_blocks
 def estimate_gaussian(X: Array, *, full: bool = False) -> tuple[Array, Array]:
     """μⱼ = (1/m) Σᵢ xⱼ⁽ⁱ⁾ and σⱼ² = (1/m) Σᵢ (xⱼ⁽ⁱ⁾ − μⱼ)², for each feature j.
 
@@ -39,8 +41,7 @@ def estimate_gaussian(X: Array, *, full: bool = False) -> tuple[Array, Array]:
     (array([ 2., 15.]), array([ 1., 25.]))
     """
     m = len(X)
-    # Measuring from the first row changes nothing, but gives a constant feature exactly var = 0.
-    mu = X[0] + np.sum(X - X[0], axis=0) / m
+    mu = np.sum(X, axis=0) / m
     if full:
         return mu, covariance(X)
     var = np.sum((X - mu) ** 2, axis=0) / m

@@ -6,8 +6,9 @@ from functools import partial
 
 import numpy as np
 
+from tfml._base.blocks import blocks
 from tfml._base.chunks import Chunks
-from tfml.anomaly.gaussian import Gaussian, estimate_piece, small_blocks, usable_gaussian
+from tfml.anomaly.gaussian import Gaussian, estimate_piece, usable_gaussian
 from tfml.anomaly.transforms import FEWEST, Transform, choose_transforms, transformed
 
 _FOLDS = 5
@@ -48,7 +49,7 @@ def left_out(
 
 def _left_out(transforms: _Transforms, gaussian: Gaussian, m: int, X: np.ndarray) -> np.ndarray:
     features = transformed(X, transforms)
-    pieces = small_blocks(X, gaussian.var.ndim == 2)
+    pieces = blocks(*X.shape, at_least=len(X) if gaussian.var.ndim == 2 else 256)  # Σ is dear.
     distances = [_left_out_distances(features[rows], gaussian, m) for rows in pieces]
     return gaussian.peak - np.concatenate(distances) / 2
 

@@ -44,7 +44,7 @@ exercise = Exercise(
             "median",
             "You took the median for mu; the Gaussian's centre is the mean.",
             [
-                {"X[0] + np.sum(X - X[0], axis=0) / m": "np.median(X, axis=0)"},
+                {"np.sum(X, axis=0) / m": "np.median(X, axis=0)"},
                 lambda X: (np.median(X, axis=0), np.var(X, axis=0)),
             ],
         ),
