@@ -40,28 +40,6 @@ WRONG = {
     ],
 }
 SURVIVORS = {
-    "beta_map": {
-        **dict.fromkeys(
-            [
-                "without if min(a_post, b_post) < 1:",
-                "if min(a_post, b_post) <= 1:",
-                "if a_post < 1:",
-                "if min(a_post, b_post) < 0:",
-                "return 0",
-                "return 1",
-                "if max(a_post, b_post) < 1:",
-                "return 0 if a_post <= 1 else 1",
-                "return 0 if a_post > 1 else 1",
-                "return 1 if a_post < 1 else 1",
-                "return -1 if a_post < 1 else 1",
-                "return 0 if a_post < 1 else 2",
-                "return 0 if a_post < 1 else 0",
-                "return 0 if a_post < 2 else 1",
-                "return 0 if a_post < 0 else 1",
-            ],
-            "both pseudocounts are at least 1 here",
-        ),
-    },
     "bernoulli_natural": {
         **dict.fromkeys(
             ["return (eta, float(log_normalizer))", "return (float(eta), log_normalizer)"],

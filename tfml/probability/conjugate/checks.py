@@ -35,17 +35,22 @@ def a_probability_for_each_outcome(theta: Any, alpha: Any) -> dict[str, Any]:
     return {"theta": theta}
 
 
-def one_peak(alpha: np.ndarray) -> None:
-    at_one_end = len(alpha) == 2 and alpha.min() < 1 <= alpha.max()
-    if not at_one_end and (alpha.min() < 1 or alpha.max() == 1):
+def one_peak(alpha: np.ndarray) -> dict[str, Any]:
+    """The formula needs pseudocounts of 1 or more, and is given some that have the same peak."""
+    if len(alpha) == 2 and alpha.min() < 1 <= alpha.max():  # The density is infinite at one end.
+        return {"alpha": np.where(alpha < 1, 1.0, 2.0)}
+    if alpha.min() < 1 or alpha.max() == 1:
         raise ValueError(
             f"With pseudocounts {alpha.tolist()} the density has no single highest "
             "point. Use the mean, or pseudocounts above 1."
         )
+    return {"alpha": alpha}
 
 
-def one_peak_after(x: np.ndarray, a: float, b: float) -> None:
-    one_peak(np.array([a + x.sum(), b + len(x) - x.sum()]))
+def one_peak_after(x: np.ndarray, a: float, b: float) -> dict[str, Any] | None:
+    after = np.array([a + x.sum(), b + (len(x) - x.sum())])
+    a, b = one_peak(after)["alpha"]
+    return {"x": x[:0], "a": a, "b": b} if after.min() < 1 else None
 
 
 def throws(x: Any, name: str) -> np.ndarray:

@@ -38,8 +38,6 @@ def beta_map(x: Array, a: float, b: float) -> float:
     """
     a_post = a + np.sum(x == 1)
     b_post = b + np.sum(x == 0)
-    if min(a_post, b_post) < 1:  # The density is then infinite at one end.
-        return 0 if a_post < 1 else 1
     return (a_post - 1) / (a_post + b_post - 2)
 
 
@@ -184,8 +182,6 @@ def dirichlet_mode(alpha: Array) -> Array:
     >>> dirichlet_mode([4, 1, 2])
     array([0.75, 0.  , 0.25])
     """
-    if np.min(alpha) < 1:  # Of two outcomes. The density is then infinite at one end.
-        return np.where(alpha < 1, 0.0, 1.0)
     return (alpha - 1) / np.sum(alpha - 1)
 
 
