@@ -81,7 +81,8 @@ plt.show()
 # $$\mu = \frac{N_1}{N} \qquad\qquad \phi_{kd} = \frac{N_{kd}}{N_k}$$
 #
 # Read the function below with `alpha = 0`, which gives these fractions. We come to `alpha` and to
-# `"counts"` later. `class_sums` adds up each class's rows of `X`.
+# `"counts"` later, and `sizes` is only for learning online. `class_sums` adds up each class's rows
+# of `X`.
 
 # %%
 show_source(fit_naive_bayes)

@@ -19,10 +19,11 @@ from tfml.probability import (
     NaiveBayes,
     class_sums,
     fit_naive_bayes,
+    laplace_smoothing,
     mvn_logpdf,
     nb_log_posterior,
 )
-from tfml.probability.naive_bayes._fast import measurement_evidence
+from tfml.probability.naive_bayes._fast import MeasurementEvidence, word_counts
 
 X4, Y4 = [[1, 0], [1, 1], [0, 1], [0, 0]], [0, 0, 1, 1]
 both_kinds = pytest.mark.parametrize("features", ["binary", "counts"])
@@ -296,6 +297,38 @@ def test_rows_of_totals_stand_for_their_examples():
         fit_naive_bayes([[3, 1], [0, 1]], [0, 1], sizes=[2, 2])
 
 
+def test_laplace_smoothing_takes_each_row_by_itself():
+    assert_allclose(laplace_smoothing([[3, 0, 0], [0, 0, 0]]), [[4 / 6, 1 / 6, 1 / 6], [1 / 3] * 3])
+    assert_array_equal(laplace_smoothing([[3, 1], [0, 0]], alpha=0), [[0.75, 0.25], [0, 0]])
+
+
+@both_kinds
+def test_the_lecture_functions_allow_an_unsmoothed_class_with_no_examples(features):
+    prior, phi = fit_naive_bayes(np.eye(2), [0, 2], alpha=0, features=features)
+    assert_array_equal(phi, [[1, 0], [0, 0], [0, 1]])
+    log_p = nb_log_posterior([[1, 0]], prior, phi, features=features)
+    assert_array_equal(log_p, [[0, -np.inf, -np.inf]])
+
+
+def test_a_class_is_ruled_out_even_if_all_other_words_favour_it():
+    phi = np.column_stack([[0, 0.5, 0.25], np.tile([[0.9], [0.1], [0.1]], 2000)])
+    log_p = nb_log_posterior(np.ones((1, 2001)), [1 / 3] * 3, phi)
+    assert_allclose(np.exp(log_p), [[0, 2 / 3, 1 / 3]], 1e-10)
+
+
+@pytest.mark.parametrize("form", [sparse.csr_array, sparse.csc_array])
+def test_sparse_words_get_the_lecture_s_counts(form):
+    X, y = words()
+    expected = [X[y == k].sum(axis=0) for k in range(4)]
+    assert_array_equal(class_sums(form(X), y, 4), expected)
+    assert_array_equal(word_counts(form(X), y, 4), expected)
+
+
+def test_ids_are_not_taken_for_numbered_classes():
+    with pytest.raises(ValueError, match=r"from 0 to 999999, but y\[1\]"):
+        fit_naive_bayes(np.eye(2), [0, 10**6])
+
+
 def test_small_integers_do_not_overflow_their_sums():
     assert class_sums(sparse.csr_array(np.uint8([[200], [200]])), [0, 0], 1).item() == 400
 
@@ -322,4 +355,4 @@ def test_a_large_table_of_measurements_gets_the_lecture_s_answer():
     X = rng.normal(1e6, 1, (9000, 10))
     mu, var = rng.normal(size=(3, 10)), rng.uniform(0.1, 9, (3, 10))
     expected = [mvn_logpdf(X - X[0], *each) for each in zip(mu, var, strict=True)]
-    assert_allclose(measurement_evidence(X, X[0], mu, var).T, expected, 1e-10)
+    assert_allclose(MeasurementEvidence(X[0], mu, var).scores(X).T, expected, 1e-10)

@@ -30,8 +30,8 @@ from .naive_bayes.estimator import NaiveBayes as NaiveBayes
 from .naive_bayes.lecture import class_gaussians as class_gaussians
 from .naive_bayes.lecture import class_sums as class_sums
 from .naive_bayes.lecture import fit_naive_bayes as fit_naive_bayes
+from .naive_bayes.lecture import laplace_smoothing as laplace_smoothing
 from .naive_bayes.lecture import nb_log_posterior as nb_log_posterior
-from .naive_bayes.lecture import ruled_out as ruled_out
 from .rules.lecture import bayes_posterior as bayes_posterior
 from .rules.lecture import categorical_log_likelihood as categorical_log_likelihood
 from .rules.lecture import categorical_mle as categorical_mle

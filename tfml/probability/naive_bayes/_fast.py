@@ -1,6 +1,6 @@
-"""Less work for naive Bayes' formulas when it predicts."""
+"""Less work for naive Bayes' formulas."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -8,55 +8,68 @@ from scipy import sparse
 
 from tfml._base.blocks import shifted_blocks
 from tfml.probability.gaussians.lecture import mvn_logpdf
-from tfml.probability.naive_bayes.lecture import nb_log_posterior
+from tfml.probability.naive_bayes.lecture import class_sums, nb_log_posterior
+
+
+def word_counts(X: Any, y: np.ndarray, K: int) -> np.ndarray:
+    """``class_sums``, restated for the sparse table of a large collection of texts.
+
+    Every entry is moved to its class's row, and making the table dense adds up those that meet.
+    """
+    if not sparse.issparse(X):
+        return class_sums.unchecked(X, y, K)
+    y, shape = y.astype(np.int32), (K, X.shape[1])
+    if X.format == "csr":
+        return sparse.coo_array((X.data, (y.repeat(np.diff(X.indptr)), X.indices)), shape).toarray()
+    return sparse.csc_array((X.data, y.take(X.indices), X.indptr), shape).toarray()
 
 
 class WordEvidence:
     """For a filter with a large vocabulary that is given a few messages at a time.
 
-    Each call of the formula takes the log of all of phi. But the log joint is linear in x, so the
-    formula is asked once about the empty text and each single word, and its answers are added up.
+    Each call of the formula takes the log of all of phi. But a class's log odds are linear in x, so
+    the formula is asked once about the empty text and each single word, and its answers added up.
     """
 
     def __init__(self, prior: np.ndarray, phi: np.ndarray, features: str) -> None:
+        features = "counts" if features == "counts" else "binary"
         self.prior, self.phi = prior, phi
-        self.features = "counts" if features == "counts" else "binary"
+        self.formula = partial(nb_log_posterior.unchecked, prior=prior, phi=phi, features=features)
 
-    def log_joint(self, X: Any) -> np.ndarray:
-        """``nb_log_posterior(X, prior, phi, normalize=False)``"""
-        # The size of a sparse matrix is the number of entries that it stores.
-        if self.phi.size > 2000 and X.size <= 4 * X.shape[1] and self._answers:
-            of_no_words, of_each_word = self._answers
-            return X @ of_each_word + of_no_words
-        return self._ask(X)
+    def scores(self, X: Any) -> np.ndarray:
+        """``nb_log_posterior(X, prior, phi)``, but for a number that is added to each row."""
+        N, D = X.shape  # The size of a sparse X is the number of entries that it stores.
+        if (X.size > 4 * D and N < D) or not self._answers:  # Many texts, but still more words.
+            return self.formula(X)
+        of_no_words, of_each_word = self._answers
+        scores = np.asfortranarray(X @ of_each_word)  # Sums over a few classes are then quick.
+        scores += of_no_words
+        return scores
 
     @cached_property
     def _answers(self) -> tuple[np.ndarray, np.ndarray] | None:
-        if not (self.prior.all() and self.phi.min() > 0 and self.phi.max() < 1):
+        if not (self.prior.all() and self.phi.all() and (self.phi < 1).all()):
             return None  # Infinities do not add up.
         D = self.phi.shape[1]
-        log_joint = self._ask(sparse.eye_array(D + 1, D, k=-1, format="csr"))
-        return log_joint[0].copy(), np.ascontiguousarray(log_joint[1:] - log_joint[0])
-
-    def _ask(self, X: Any) -> np.ndarray:
-        return nb_log_posterior.unchecked(
-            X, self.prior, self.phi, features=self.features, normalize=False
-        )
+        log_p = self.formula(sparse.eye_array(D + 1, D, k=-1, format="csr"))
+        return log_p[0].copy(), np.subtract(log_p[1:], log_p[0], order="C")
 
 
-def measurement_evidence(
-    X: np.ndarray, origin: np.ndarray, mu: np.ndarray, var: np.ndarray
-) -> np.ndarray:
-    """``mvn_logpdf(X - origin, mu[k], var[k])`` in each column k.
+class MeasurementEvidence:
+    """For a large table in many classes, such as images.
 
-    For a large table in many classes, such as images, the formula is asked only about the origin.
-    The change from there restates its squared distance, multiplied out for all classes at once.
+    The formula is asked only about the origin. The change from there restates its squared distance,
+    multiplied out for all classes at once.
     """
-    classes = list(zip(mu, var, strict=True))
-    if X.size * len(mu) < 100_000:
-        return np.transpose([mvn_logpdf.unchecked(X - origin, *each) for each in classes])
-    at_origin = np.array([mvn_logpdf.unchecked(0 * origin[None], *each) for each in classes])
-    log_p, by_z, by_square = np.empty((len(mu), len(X))), mu / var, -0.5 / var
-    for rows, z in shifted_blocks(X, origin, at_least=64):
-        log_p[:, rows] = by_z @ z.T + by_square @ np.square(z, out=z).T + at_origin
-    return log_p.T
+
+    def __init__(self, origin: np.ndarray, mu: np.ndarray, var: np.ndarray) -> None:
+        self.origin, self.by_z, self.by_square = origin, mu / var, -0.5 / var
+        classes, zero = zip(mu, var, strict=True), np.zeros((1, len(origin)))
+        self.at_origin = np.array([mvn_logpdf.unchecked(zero, *each) for each in classes])
+
+    def scores(self, X: np.ndarray) -> np.ndarray:
+        """``mvn_logpdf(X - origin, mu[k], var[k])`` in each column k."""
+        log_p = np.empty((len(self.at_origin), len(X)))
+        for rows, z in shifted_blocks(X, self.origin, at_least=64):
+            log_p[:, rows] = self.by_z @ z.T + self.by_square @ np.square(z, out=z).T
+        return (log_p + self.at_origin).T

@@ -1,14 +1,19 @@
-"""Checks of naive Bayes' examples, counts and parameters."""
+"""Checks of naive Bayes' examples, counts and parameters, and the care that zeros need."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 import numpy as np
+from scipy.special import log_softmax
 
 from tfml._base.labels import aligned, in_order_of, paired_rows
 from tfml._base.validation import as_vector, check_integer, check_option, column_names
 from tfml.probability.conjugate.checks import as_outcomes, sorted_if_numbered
 from tfml.probability.naive_bayes.features import as_examples, as_words
 from tfml.probability.rules.checks import as_distribution, as_table, check_same_shape
+
+MOST_CLASSES = 10**6  # A label such as an id or a timestamp would ask for a huge table.
 
 
 def examples_in_classes(X: Any, y: Any, K: Any) -> dict[str, Any]:
@@ -40,19 +45,39 @@ def words_and_model(X: Any, prior: Any, phi: Any, features: str) -> dict[str, An
     return {"X": X, "prior": prior, "phi": phi}
 
 
-def words_and_phi(X: Any, phi: Any, features: str) -> dict[str, Any]:
-    found = words_and_model(X, np.ones(len(phi)) / len(phi), phi, features)
-    return {"X": found["X"], "phi": found["phi"]}
+def allowing_empty_classes(formula: Callable[..., Any]) -> Callable[..., Any]:
+    """Unsmoothed, a class with no examples has φ = 0 / 0, which is taken to be 0."""
+
+    @wraps(formula)
+    @np.errstate(invalid="ignore")
+    def guarded(*args: Any, **kwargs: Any) -> tuple[np.ndarray, np.ndarray]:
+        prior, phi = formula(*args, **kwargs)
+        phi[prior == 0] = 0
+        return prior, phi
+
+    return guarded
 
 
-def possible_rows(log_p: np.ndarray) -> np.ndarray:
-    if not log_p.min() > -np.inf and not (possible := np.isfinite(log_p).any(axis=1)).all():
-        raise ValueError(
-            f"Row {possible.argmin()} of X has probability 0 in every class, so its posterior is "
-            "0 / 0: each class rules out one of its features. Smooth the counts with an alpha "
-            "above 0."
-        )
-    return log_p
+def allowing_zero_probabilities(formula: Callable[..., Any]) -> Callable[..., Any]:
+    """A φ of 0 or 1 would put 0 · log 0 into the sum, so the classes it rules out are set apart."""
+
+    @wraps(formula)
+    @np.errstate(divide="ignore")  # A prior may be 0 too.
+    def guarded(X: Any, prior: Any, phi: np.ndarray, *, features: str = "binary") -> np.ndarray:
+        never, always = phi == 0, (phi == 1) & (features == "binary")
+        if not (never.any() or always.any()):
+            return formula(X, prior, phi, features=features)
+        log_p = formula(X, prior, np.where(never, 1e-300, phi - 1e-16 * always), features=features)
+        log_p[X @ (1.0 * never - always).T + always.sum(axis=1) > 0] = -np.inf
+        if not (possible := np.isfinite(log_p).any(axis=1)).all():
+            raise ValueError(
+                f"Row {possible.argmin()} of X has probability 0 in every class, so its posterior "
+                "is 0 / 0: each class rules out one of its features. Smooth the counts with an "
+                "alpha above 0."
+            )
+        return log_softmax(log_p, axis=1)
+
+    return guarded
 
 
 def sums_for_each_class(N_k: np.ndarray, sums: np.ndarray, squares: np.ndarray) -> None:
@@ -65,7 +90,7 @@ def _words(X: Any, features: str) -> Any:
     return as_words(values, features, column_names(X) or range(values.shape[1]))
 
 
-def _classes(y: Any, X: Any, N: int, K: float = np.inf) -> np.ndarray:
+def _classes(y: Any, X: Any, N: int, K: int = MOST_CLASSES) -> np.ndarray:
     y = as_outcomes(paired_rows(y, X), K, "y")
     if len(y) != N:
         raise ValueError(f"y has {len(y):,} labels, but X has {N:,} rows.")

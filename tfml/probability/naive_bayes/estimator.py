@@ -12,8 +12,7 @@ from tfml._base.blocks import shifted_blocks
 from tfml._base.estimator import Estimator
 from tfml._base.labels import paired_rows
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
-from tfml.probability.naive_bayes._fast import WordEvidence, measurement_evidence
-from tfml.probability.naive_bayes.checks import possible_rows
+from tfml.probability.naive_bayes._fast import MeasurementEvidence, WordEvidence, word_counts
 from tfml.probability.naive_bayes.class_labels import encoded, united
 from tfml.probability.naive_bayes.features import (
     as_examples,
@@ -22,7 +21,12 @@ from tfml.probability.naive_bayes.features import (
     split_columns,
     without,
 )
-from tfml.probability.naive_bayes.lecture import class_gaussians, class_sums, fit_naive_bayes
+from tfml.probability.naive_bayes.lecture import (
+    class_gaussians,
+    class_sums,
+    fit_naive_bayes,
+    laplace_smoothing,
+)
 
 
 class NaiveBayes(ClassifierMixin, Estimator):
@@ -257,28 +261,25 @@ class NaiveBayes(ClassifierMixin, Estimator):
         words, measurements = split_columns(values, measured, self.features, names)
         origin = self._origin if to_earlier else measurements[0].astype(float)
         N_k = np.bincount(codes, minlength=K).astype(float)
-        N_kd, sums = class_sums.unchecked(words, codes, K), np.zeros((K, 2 * len(measured)))
-        if len(measured):
-            for block, z in shifted_blocks(measurements, origin, at_least=64):
-                sums += np.hstack([class_sums.unchecked(t, codes[block], K) for t in (z, z**2)])
+        N_kd = word_counts(words, codes, K)
+        sums = _sums_and_squares(measurements, origin, codes, K)
         if to_earlier:
             rows = np.searchsorted(classes, self.classes_)
             N_k[rows] += self.class_count_
             N_kd[rows] += without(self.feature_count_, measured)
             sums[rows] += self._sums
 
-        # One row of totals stands for all of a class's examples. The prior has its own alpha.
-        each, kind = np.arange(K), "counts" if self.features == "counts" else "binary"
-        prior, _ = fit_naive_bayes.unchecked(np.zeros((K, 1)), each, class_alpha, sizes=N_k)
-        phi = N_kd
-        if words.shape[1]:
-            _, phi = fit_naive_bayes.unchecked(N_kd, each, alpha, features=kind, sizes=N_k)
+        prior, phi = laplace_smoothing.unchecked(N_k, class_alpha), N_kd
+        if words.shape[1]:  # One row of totals stands for all of a class's examples.
+            _, phi = fit_naive_bayes.unchecked(
+                N_kd, np.arange(K), alpha, features=self.features, sizes=N_k
+            )
         self._gaussians = class_gaussians.unchecked(N_k, *np.hsplit(sums, 2), alpha)
-        self._word_evidence = WordEvidence(prior, phi, self.features)
         self.classes_, self.class_count_, self.prior_ = classes, N_k, prior
         self.feature_count_, self.phi_ = padded(N_kd, measured, 0), padded(phi, measured, np.nan)
         self.measured_, self._origin, self._sums = measured, origin, sums
         self._features = self.features
+        self._prepare_predictions()
         if not to_earlier:
             self._note_columns(X, D)
         return self
@@ -296,12 +297,19 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return found if self.features == "auto" else found[:0]
 
     def _log_joint(self, X: Any) -> np.ndarray:
+        """log p(x, class), but for a number that is added to each row."""
         values = self._new_examples(X)
         words, measurements = split_columns(values, self.measured_, self._features, self._columns)
-        log_joint = possible_rows(self._word_evidence.log_joint(words))
+        log_joint = self._word_evidence.scores(words)
         if len(self.measured_):
-            log_joint += measurement_evidence(measurements, self._origin, *self._gaussians)
+            log_joint += self._measurement_evidence.scores(measurements)
         return log_joint
+
+    def _prepare_predictions(self) -> None:
+        phi = without(self.phi_, self.measured_)
+        self._word_evidence = WordEvidence(self.prior_, phi, self._features)
+        if len(self.measured_):
+            self._measurement_evidence = MeasurementEvidence(self._origin, *self._gaussians)
 
     def _new_examples(self, X: Any) -> Any:
         values = as_examples(self._in_fitted_order(X), self._features)
@@ -309,13 +317,12 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return values
 
     def _state(self) -> dict[str, Any]:
-        return {name: each for name, each in super()._state().items() if name != "_word_evidence"}
+        return {name: each for name, each in super()._state().items() if "evidence" not in name}
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
         if self.__sklearn_is_fitted__():
-            phi = without(self.phi_, self.measured_)
-            self._word_evidence = WordEvidence(self.prior_, phi, self._features)
+            self._prepare_predictions()
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -323,3 +330,12 @@ class NaiveBayes(ClassifierMixin, Estimator):
         tags.input_tags.sparse, tags.input_tags.positive_only = True, words_only
         tags.classifier_tags.poor_score = words_only  # The checks score it on measurements.
         return tags
+
+
+def _sums_and_squares(X: np.ndarray, origin: np.ndarray, y: np.ndarray, K: int) -> np.ndarray:
+    """Σz and Σz² in each class, side by side, where z = x - origin keeps the squares' digits."""
+    sums, squares = np.zeros((2, K, len(origin)))
+    for rows, z in shifted_blocks(X, origin, at_least=512) if X.size else ():
+        sums += class_sums.unchecked(z, y[rows], K)
+        squares += class_sums.unchecked(np.square(z, out=z), y[rows], K)
+    return np.hstack([sums, squares])

@@ -12,14 +12,14 @@ from scipy.special import log_softmax
 
 from tfml._base.checked import Array, Indices, checked, matrix, number
 from tfml.probability.naive_bayes.checks import (
+    allowing_empty_classes,
+    allowing_zero_probabilities,
     examples_in_classes,
-    possible_rows,
     sums_for_each_class,
     training_words,
     words_and_model,
-    words_and_phi,
 )
-from tfml.probability.rules.checks import some_counts
+from tfml.probability.rules.checks import as_table, some_counts
 
 
 @checked(examples_in_classes)
@@ -45,20 +45,39 @@ def class_sums(X: Any, y: Indices, K: int) -> Array:
     array([[2., 1.],
            [0., 1.]])
     """
-    N, D = X.shape
-    if not sparse.issparse(X):
-        members = sparse.csc_array((np.ones(N), y, np.arange(N + 1)), (K, N))  # 1 at (y[n], n).
-        return members @ X
-    # Move every entry to the row of its class. Making the table dense adds up those that meet.
-    values, y = X.data.astype(float, copy=False), y.astype(np.int32)
-    if X.format == "csr":
-        moved = sparse.coo_array((values, (y.repeat(np.diff(X.indptr)), X.indices)), (K, D))
-    else:
-        moved = sparse.csc_array((values, y.take(X.indices), X.indptr), (K, D))
-    return moved.toarray()
+    N = len(y)
+    members = sparse.csc_array((np.ones(N), y, np.arange(N + 1)), (K, N))  # 1 at (y[n], n).
+    return (members.asformat(X.format) @ X).toarray() if sparse.issparse(X) else members @ X
+
+
+@checked(counts=as_table, alpha=number())
+def laplace_smoothing(counts: Array, alpha: float = 1.0) -> Array:
+    """θ_k = (N_k + α) / (N + Kα): each of K outcomes is counted α more times than it was seen.
+
+    Parameters
+    ----------
+    counts : array of shape (K,) or (M, K)
+        How often each outcome occurred. Each row of a table is taken by itself.
+    alpha : float
+        The pseudocount.
+
+    Returns
+    -------
+    theta : array of the same shape
+        The probabilities. They are all 0 where there is nothing to count.
+
+    Examples
+    --------
+    >>> laplace_smoothing([3, 0], alpha=1)
+    array([0.8, 0.2])
+    """
+    padded = counts + alpha
+    total = np.sum(padded, axis=-1, keepdims=True)
+    return padded / np.where(total > 0, total, 1)
 
 
 @checked(training_words, alpha=number())
+@allowing_empty_classes
 def fit_naive_bayes(
     X: Array,
     y: Indices,
@@ -74,7 +93,7 @@ def fit_naive_bayes(
     X : array or sparse matrix of shape (N, D)
         The words of one example in each row.
     y : array of shape (N,)
-        Their classes, from 0 to K - 1.
+        Their classes, from 0 to K - 1, where K is at most a million.
     alpha : float
         The pseudocount. 1 is Laplace smoothing, and 0 maximum likelihood.
     features : "binary" or "counts"
@@ -96,50 +115,18 @@ def fit_naive_bayes(
     (array([0.6, 0.4]), array([[0.75 ], [0.333...]]))
     """
     N_k = np.bincount(y, weights=sizes)  # (K,)
-    N, K, D = np.sum(N_k), len(N_k), X.shape[1]
+    N, K = np.sum(N_k), len(N_k)
     N_kd = class_sums(X, y, K)  # (K, D)
     prior = (N_k + alpha) / (N + K * alpha)
-    total = N_k + 2 * alpha  # A word is present or absent: two outcomes, whatever D is.
-    if features == "counts":  # Each word of a text is one of D outcomes.
-        total = np.sum(N_kd, axis=1) + D * alpha
-    total[total == 0] = 1  # Unsmoothed, a class with no examples would give 0 / 0.
-    phi = (N_kd + alpha) / total[:, None]
+    if features == "counts":
+        return prior, laplace_smoothing(N_kd, alpha)
+    phi = (N_kd + alpha) / (N_k[:, None] + 2 * alpha)  # Present or absent: two outcomes.
     return prior, phi
 
 
-@checked(words_and_phi)
-def ruled_out(X: Array, phi: Array, *, features: str = "binary") -> Array:
-    """Where p(x | y = k) = 0: x has a word with φ_kd = 0, or lacks one with φ_kd = 1.
-
-    Parameters
-    ----------
-    X : array or sparse matrix of shape (N, D)
-        The words of one example in each row.
-    phi : array of shape (K, D)
-        The probability of each word in each class.
-    features : "binary" or "counts"
-        With counts, a word that is lacking rules nothing out.
-
-    Returns
-    -------
-    impossible : boolean array of shape (N, K)
-
-    Examples
-    --------
-    >>> ruled_out([[1], [0]], phi=[[0], [0.5], [1]])
-    array([[ True, False, False],
-           [False, False,  True]])
-    """
-    never = (phi == 0).astype(float)
-    always = (phi == 1) & (features == "binary")
-    return X @ (never - always).T + np.sum(always, axis=1) > 0
-
-
-@checked(words_and_model, result=possible_rows)
-@np.errstate(divide="ignore", invalid="ignore")  # Here log(0) = -inf is no mistake.
-def nb_log_posterior(
-    X: Array, prior: Array, phi: Array, *, features: str = "binary", normalize: bool = True
-) -> Array:
+@checked(words_and_model)
+@allowing_zero_probabilities
+def nb_log_posterior(X: Array, prior: Array, phi: Array, *, features: str = "binary") -> Array:
     """log p(y = k | x) = log p(k) + Σ_d [x_d log φ_kd + (1 - x_d) log(1 - φ_kd)] - log p(x).
 
     Parameters
@@ -152,12 +139,11 @@ def nb_log_posterior(
         The probability of each word in each class.
     features : "binary" or "counts"
         With counts, the term for absent words is left out.
-    normalize : bool
-        False leaves out log p(x), and so gives the log joint.
 
     Returns
     -------
     log_p : array of shape (N, K)
+        It is -∞ where x has a word with φ_kd = 0, or lacks one with φ_kd = 1.
 
     Examples
     --------
@@ -165,18 +151,12 @@ def nb_log_posterior(
     array([[0.8, 0.2],
            [0.2, 0.8]])
     """
-    # 0 * log(0) would be NaN, so a phi of 0 or 1 is left to ruled_out.
-    inside = np.clip(phi, 1e-300, 1 - 1e-16)
-    weights, bias = np.log(inside), np.log(prior)  # (K, D) and (K,)
-    if features == "binary":
-        # Count every word as absent, and take that back for those present. Sparse X stays sparse.
-        log_absent = np.log(1 - inside)
-        weights, bias = weights - log_absent, bias + np.sum(log_absent, axis=1)
-    log_joint = np.asfortranarray(X @ weights.T) + bias  # (N, K), laid out for quick row sums.
-    if np.any(inside != phi):
-        log_joint[ruled_out(X, phi, features=features)] = -np.inf
-    # log_softmax subtracts log p(x), the log of each row's total, without underflow.
-    return log_softmax(log_joint, axis=1) if normalize else log_joint
+    log_present = np.log(phi)  # (K, D)
+    log_absent = np.log(1 - phi) if features == "binary" else np.zeros_like(phi)
+    # Start with every word absent, and correct that for those present, so a sparse X stays sparse.
+    no_words = np.log(prior) + np.sum(log_absent, axis=1)  # (K,)
+    log_joint = no_words[:, None] + (log_present - log_absent) @ X.T  # (K, N)
+    return log_softmax(log_joint, axis=0).T  # This subtracts log p(x), without underflow.
 
 
 @checked(N_k=some_counts, sums=matrix, squares=matrix, alpha=number(), then=sums_for_each_class)

@@ -27,7 +27,7 @@ exercise = Exercise(
             "+D for +2",
             "You added D to the denominator, as the notes do; a word has two outcomes, so "
             "add 2 alpha.",
-            {"2 * alpha": "D * alpha"},
+            {"2 * alpha": "X.shape[1] * alpha"},
         ),
         Mistake(
             "no smoothing",
@@ -40,7 +40,7 @@ exercise = Exercise(
         Mistake(
             "divided by N",
             "You divided the word counts by all N examples; divide by the class's own N_k.",
-            {"total[:, None]": "(N + 2 * alpha)"},
+            {"N_k[:, None]": "N"},
         ),
         Mistake(
             "prior not smoothed",

@@ -8,7 +8,7 @@ from tfml.exercises.bank.distributions import distribution
 from tfml.exercises.bank.logarithms import LOG_OF_ZERO
 from tfml.exercises.declaration import Exercise
 
-NORMALISED = "log_softmax(log_joint, axis=1)"
+NORMALISED = "log_softmax(log_joint, axis=0).T"
 
 
 def inputs(draw: Draw) -> tuple:
@@ -37,7 +37,7 @@ exercise = Exercise(
         Mistake(
             "absent words ignored",
             "You used only the words that are present; each absent one adds log(1 - phi).",
-            {"np.log(1 - inside)": "0 * inside"},
+            {"np.log(1 - phi)": "0 * phi"},
         ),
         Mistake(
             "prior dropped",
@@ -48,7 +48,7 @@ exercise = Exercise(
             "unnormalised",
             "You returned the log joint; subtract log p(x), so that each row's probabilities "
             "sum to 1.",
-            {NORMALISED: "log_joint"},
+            {NORMALISED: "log_joint.T"},
         ),
         Mistake(
             "no log",
@@ -58,7 +58,7 @@ exercise = Exercise(
         Mistake(
             "underflow",
             "With many words your probabilities rounded to 0; stay in logs, also for the sum.",
-            {NORMALISED: "log_joint - np.log(np.exp(log_joint).sum(axis=1, keepdims=True))"},
+            {NORMALISED: "(log_joint - np.log(np.exp(log_joint).sum(axis=0))).T"},
             recognise=right_until_it_underflows,
             error=f"{LOG_OF_ZERO}|ZeroDivisionError",
         ),
