@@ -152,5 +152,5 @@ def test_the_lecture_functions_match_labels():
 
 @pytest.mark.parametrize(("a", "b"), [(0.5, 0.5), (0.5, 3), (1, 1)])
 def test_a_run_of_one_outcome_puts_the_peak_at_its_end(a, b):
-    assert beta_map([0, 0], a, b) == Beta(a, b).update([0, 0]).mode == 0
-    assert beta_map([1, 1], b, a) == Beta(b, a).update([1, 1]).mode == 1
+    assert pr.beta_map([0, 0], a, b) == Beta(a, b).update([0, 0]).mode == 0
+    assert pr.beta_map([1, 1], b, a) == Beta(b, a).update([1, 1]).mode == 1

@@ -49,7 +49,8 @@ def left_out(
 
 def _left_out(transforms: _Transforms, gaussian: Gaussian, m: int, X: np.ndarray) -> np.ndarray:
     features = transformed(X, transforms)
-    pieces = blocks(*X.shape, at_least=len(X) if gaussian.var.ndim == 2 else 256)  # Σ is dear.
+    # Every call factorises a full Σ, so that takes all the rows at once.
+    pieces = blocks(len(X), X.shape[1], at_least=len(X) if gaussian.var.ndim == 2 else 256)
     distances = [_left_out_distances(features[rows], gaussian, m) for rows in pieces]
     return gaussian.peak - np.concatenate(distances) / 2
 

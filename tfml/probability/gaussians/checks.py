@@ -88,7 +88,7 @@ def density_arguments(X: Any, mu: Any, Sigma: Any) -> dict[str, Any]:
 def density_width(Sigma: np.ndarray) -> int:
     """Each block factorises a full Sigma again, so a wide one is given more rows to pay for it."""
     D = len(Sigma)
-    return max(D if Sigma.ndim == 1 else min(D, 16 if D < 500 else 8), 4)
+    return max(D if Sigma.ndim == 1 else min(D, 16 if 16 <= D < 500 else 8), 4)
 
 
 def matching_mean(mu: Any, Sigma: Any) -> dict[str, Any]:
