@@ -40,13 +40,14 @@ def user_sums(
 
     ``genres`` has a row for each rating. Entry 0 of the last axis is "all genres together".
     """
-    tags = sparse.hstack([sparse.csr_array(np.ones((len(user), 1))), genres], format="csr")
-    spread = user, np.arange(len(user))
-    counts, totals = (
-        (sparse.csr_array((weights, spread), shape=(n_users, len(user))) @ tags).toarray()
-        for weights in (np.ones(len(user)), beyond_item)
-    )
-    return np.stack([counts, totals], axis=1)
+    g, rating = genres.shape[1], np.repeat(np.arange(len(user)), np.diff(genres.indptr))
+    cells = user[rating].astype(np.int64) * g + genres.indices  # In a flat (users, genres) table.
+    sums = np.empty((n_users, 2, 1 + g))
+    for k, weights in enumerate([np.ones(len(user)), beyond_item]):
+        sums[:, k, 0] = np.bincount(user, weights, n_users)
+        by_genre = np.bincount(cells, weights[rating] * genres.data, n_users * g)
+        sums[:, k, 1:] = by_genre.reshape(n_users, g)
+    return sums
 
 
 def item_columns(sums: np.ndarray, shrinkage: float) -> np.ndarray:

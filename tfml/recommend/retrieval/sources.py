@@ -5,6 +5,7 @@ Those here give positions in the catalogue, and a user's own give ids.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -67,9 +68,13 @@ class Visit:
         array
             Some of them, in the same order.
         """
-        is_watched = np.zeros(len(self.catalogue.items), bool)
-        is_watched[self.watched] = True
-        return items[~is_watched[items]]
+        return items[~self._is_watched[items]]
+
+    @cached_property
+    def _is_watched(self) -> np.ndarray:
+        flags = np.zeros(len(self.catalogue.items), bool)
+        flags[self.watched] = True
+        return flags
 
 
 Source = Callable[[Visit, int], Iterable[Any]]
