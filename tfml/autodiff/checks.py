@@ -1,9 +1,19 @@
-"""The two ways in which a descent goes wrong: no gradient, and a cost that blows up."""
+"""Checks for whatever Adam trains: layer widths, a missing gradient, and a cost that blows up."""
 
 import math
 from collections.abc import Iterable, Iterator
 from types import SimpleNamespace
 from typing import Any
+
+import numpy as np
+
+from tfml._base.validation import check_integer
+
+
+def widths(value: Any, name: str) -> tuple[int, ...]:
+    if np.ndim(value) != 1:
+        raise ValueError(f"{name} must list widths, such as (64, 64); got {value!r}.")
+    return tuple(check_integer(f"Each width in {name}", width) for width in value)
 
 
 def finite_cost(cost_value: Any, iteration: int) -> float:

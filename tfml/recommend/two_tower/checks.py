@@ -4,14 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tfml._base.validation import check_integer
 from tfml._deferred import tf
-
-
-def widths(value: Any, name: str) -> list[int]:
-    if np.ndim(value) != 1:
-        raise ValueError(f"{name} must list widths, such as (256, 128); got {value!r}.")
-    return [check_integer(f"Each of {name}", width) for width in value]
 
 
 def floats(value: Any, name: str) -> np.ndarray:

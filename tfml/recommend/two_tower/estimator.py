@@ -13,6 +13,7 @@ from sklearn.base import RegressorMixin
 from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml.autodiff.checks import widths
 from tfml.backend import keras, tf
 from tfml.recommend.base import Recommender, with_blank_row
 from tfml.recommend.data import rating_features as features
@@ -21,7 +22,6 @@ from tfml.recommend.data.means import positive_rate, shrunk_means
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, id_columns, read_ratings
 from tfml.recommend.two_tower._fast import all_most_similar
-from tfml.recommend.two_tower.checks import widths
 from tfml.recommend.two_tower.inputs import TowerInputs, own_columns
 from tfml.recommend.two_tower.lecture import (
     build_tower,

@@ -9,14 +9,9 @@ import numpy as np
 
 from tfml._base.checked import Array, Indices, checked, seed, whole_number
 from tfml._deferred import keras, tf
+from tfml.autodiff.checks import widths
 from tfml.recommend.retrieval.lecture import top_k
-from tfml.recommend.two_tower.checks import (
-    float_tensor,
-    floats,
-    one_rating_each,
-    row_of_table,
-    widths,
-)
+from tfml.recommend.two_tower.checks import float_tensor, floats, one_rating_each, row_of_table
 
 
 @checked(num_outputs=whole_number(), hidden_layers=widths, random_state=seed)

@@ -6,16 +6,9 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
-from tfml._base.validation import check_integer
 from tfml._deferred import tf
 from tfml.rl.dqn.spaces import Spaces
 from tfml.rl.environments import time_limited
-
-
-def widths(hidden: Any, name: str) -> tuple[int, ...]:
-    if not hasattr(hidden, "__iter__"):
-        raise ValueError(f"{name} must list widths, such as (64, 64); got {hidden!r}.")
-    return tuple(check_integer(f"Each width in {name}", width) for width in hidden)
 
 
 def one_state(q_values: Any, name: str) -> np.ndarray:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from tfml._base.encoding import Storable
 from tfml._base.validation import check_integer, check_number, check_option
-from tfml.rl.dqn.checks import widths
+from tfml.autodiff.checks import widths
 
 _COUNTS = (
     "n_steps",

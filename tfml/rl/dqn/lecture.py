@@ -10,14 +10,9 @@ import numpy as np
 
 from tfml._base.checked import Array, checked, number, seed, whole_number
 from tfml._deferred import keras, tf
+from tfml.autodiff.checks import widths
 from tfml.autodiff.lecture import optimizer_step
-from tfml.rl.dqn.checks import (
-    fitting_parts,
-    float32_batch,
-    one_state,
-    stopping_if_diverged,
-    widths,
-)
+from tfml.rl.dqn.checks import fitting_parts, float32_batch, one_state, stopping_if_diverged
 
 Network = Callable[..., Any]
 
