@@ -80,29 +80,10 @@ WRONG = {
         (None, {"lambda_ *": "2 * lambda_ *"}),
     ],
 }
-# The sheet's problems have one answer, which solve and lstsq both find. The tests of fold_in_user
-# itself cover the choice between them.
-LIMITS = "1e-08", "np.trace(left)", *(f"1e-08 {sign} np.trace(left)" for sign in "+/")
-LIMITS += "1.00000001 * np.trace(left)", "-0.99999999 * np.trace(left)"
-CHOICES = [
-    "r.any()",
-    "lambda_ > 1e-08 * np.trace(left)",
-    *(f"r.any() and lambda_ > {limit}" for limit in LIMITS),
-    *(f"r.any() and lambda_ {sign} 1e-08 * np.trace(left)" for sign in (">=", "<")),
-    *(
-        f"{start} lambda_ > 1e-08 * np.trace(left)"
-        for start in ("r.any() or", "r.all() and", "y.any() and")
-    ),
-]
-SOLVE, LSTSQ = "np.linalg.solve(left, right)", "np.linalg.lstsq(left, right)"
-UNUSED = "left[0]", LSTSQ, f"{LSTSQ}[1]", f"{LSTSQ}[-1]"
-SOLVERS = [SOLVE, f"{LSTSQ}[0]", *(f"{SOLVE} if one_answer else {each}" for each in UNUSED)]
 SURVIVORS = {
     "cofi_cost_func": {
         "J += (W[j] @ X[i] + b[-1, j] - Y[i, j]) ** 2 / 2": "b has one row",
         "return J + penalty": "it is the same number",
     },
-    "fold_in_user": {"return (theta[:-1], theta[-1])": "it is the same number"}
-    | {f"one_answer = {each}": "there is one answer" for each in CHOICES}
-    | {f"theta = {each}": "there is one answer" for each in SOLVERS},
+    "fold_in_user": {"return (theta[:-1], theta[-1])": "it is the same number"},
 }

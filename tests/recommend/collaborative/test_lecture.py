@@ -3,7 +3,7 @@ import weakref
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.special import expit
 from sklearn.linear_model import Ridge
@@ -53,6 +53,7 @@ def test_the_vectorised_cost_is_the_loop(size):
 
 
 @given(sizes)
+@example((5, 4, 70, 0))  # Three strips of features.
 def test_the_shortcut_has_the_value_and_gradient_of_the_matrix_formula(size):
     X, W, b, Y, R = problem(*size, dtype=np.float32)
 
@@ -179,6 +180,22 @@ def test_folding_in_ignores_unrated_nans_at_any_penalty(lambda_, expected):
     X, y = [[0], [1], [np.nan]], [1, 3, np.nan]
     w, b = recommend.fold_in_user(X, y, [1, 1, 0], [0, 0, np.nan], lambda_)
     assert [*w, b] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("movies", [1, 3, 30])
+def test_with_no_penalty_folding_in_gives_the_smallest_of_the_best_answers(movies):
+    rng = np.random.default_rng(0)
+    X, y = np.tile(rng.normal(size=(movies, 3)), 2), rng.normal(size=movies)  # Each column twice.
+    w, b = recommend.fold_in_user(X, y, np.ones(movies), np.zeros(movies), 0)
+    smallest = np.linalg.pinv(np.column_stack([X, np.ones(movies)])) @ y
+    np.testing.assert_allclose([*w, b], smallest, atol=1e-6)
+
+
+def test_folding_in_refuses_a_rated_movie_with_a_gap_and_a_negative_penalty():
+    with pytest.raises(ValueError, match="every movie that r marks"):
+        recommend.fold_in_user([[np.nan]], [1], [1], [0], 1)
+    with pytest.raises(ValueError, match="lambda_ must be"):
+        recommend.fold_in_user([[1]], [1], [1], [0], -1)
 
 
 def test_a_finished_fit_leaves_no_graph_behind_to_hold_its_variables():

@@ -41,8 +41,24 @@ def zeros_where_unrated(Y: Any, R: Any) -> Arguments:
 def only_rated_movies(X: Any, y: Any, r: Any, Ymean: Any) -> Arguments:
     """The others add nothing to the sums, and may hold NaN."""
     rated = np.ravel(r) != 0
-    X, y, Ymean = np.asarray(X)[rated], np.ravel(y)[rated].astype(float), np.ravel(Ymean)[rated]
+    X, y, Ymean = (v[rated].astype(float) for v in (np.asarray(X), np.ravel(y), np.ravel(Ymean)))
+    if not all(np.isfinite(each).all() for each in (X, y, Ymean)):
+        raise ValueError("X, y and Ymean must be finite (no NaN) for every movie that r marks.")
     return {"X": X, "y": y, "r": rated[rated], "Ymean": Ymean}
+
+
+def one_answer(X: np.ndarray, lambda_: float, lambda_b: float) -> Arguments:
+    """The two penalties. If many w and b fit equally well, a faint one picks the smallest."""
+    A = np.column_stack([X, np.ones(len(X))])
+    if len(X) == 0:
+        lambda_ = lambda_b = 1.0  # Any penalty gives w = 0 and b = 0.
+    elif lambda_ < 1e-8 * np.vdot(A, A) and (rank := np.linalg.matrix_rank(A.T @ A)) < A.shape[1]:
+        # It must be small beside every real direction of the data, and large beside rounding.
+        sizes = np.linalg.svdvals(A)
+        faint = 1e-8 * sizes[0] * sizes[rank - 1]
+        if lambda_ < faint:
+            lambda_, lambda_b = faint, max(lambda_b, faint)
+    return {"lambda_": lambda_, "lambda_b": lambda_b}
 
 
 def one_user_tensors(w: Any, b: Any, X: Any, y: Any, r: Any, lambda_: Any) -> Arguments:

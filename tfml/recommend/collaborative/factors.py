@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from tfml.recommend.collaborative.checks import one_answer
 from tfml.recommend.collaborative.lecture import fold_in_user, predict_ratings
 from tfml.recommend.collaborative.logistic import solve_binary_user
 
@@ -37,11 +38,11 @@ class Factors:
 
     def fold_in(self, items: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, float]:
         """The w and b that training would have given someone new, with X held still."""
-        X, Ymean, lambda_, lambda_b = self.X, self.item_means, self.lambda_, self.lambda_b
-        if self.kind == "ratings" or len(y) == 0:
-            r = np.ones(len(y))
-            return fold_in_user.unchecked(X[items], y, r, Ymean[items], lambda_, lambda_b=lambda_b)
-        if self.kind == "likes":  # As in training, every item also counts once as a 0.
-            everything = np.arange(len(X) - 1)
+        if self.kind == "likes" and len(y):  # As in training, every item also counts once as a 0.
+            everything = np.arange(len(self.X) - 1)
             items, y = np.append(items, everything), np.append(y, np.zeros(len(everything)))
-        return solve_binary_user(X[items], y, Ymean[items], lambda_, lambda_b)
+        X, Ymean = self.X[items], self.item_means[items]
+        penalties = one_answer(X, self.lambda_, self.lambda_b)
+        if self.kind == "ratings" or len(y) == 0:
+            return fold_in_user.unchecked(X, y, np.ones(len(y)), Ymean, **penalties)
+        return solve_binary_user(X, y, Ymean, **penalties)

@@ -23,6 +23,7 @@ from tfml.recommend.collaborative.checks import (
     flat,
     floats,
     loop_tensors,
+    one_answer,
     one_user_tensors,
     only_rated_movies,
     row,
@@ -65,13 +66,14 @@ def user_cost(w: Any, b: Any, X: Any, y: Any, r: Any, lambda_: float) -> tf.Tens
     return tf.reduce_sum(r * tf.square(errors)) / 2 + lambda_ / 2 * tf.reduce_sum(tf.square(w))
 
 
-@checked(only_rated_movies)
+@checked(only_rated_movies, lambda_=number(), then=one_answer)
 def fold_in_user(
     X: Array, y: Array, r: Array, Ymean: Array, lambda_: float, *, lambda_b: float = 0.0
 ) -> tuple[Array, float]:
     """The w and b that minimise ½ Σᵢ r(i) (w·x⁽ⁱ⁾ + b - (y⁽ⁱ⁾ - μᵢ))² + (λ/2) Σ w².
 
-    This is ridge regression. It serves a new user, with no need to train X again.
+    This is ridge regression. It serves a new user, with no need to train X again. With no ratings,
+    or too few for λ = 0, many answers fit equally well, and it gives the smallest.
 
     Parameters
     ----------
@@ -104,11 +106,8 @@ def fold_in_user(
     A = np.column_stack([X, np.ones(len(X))])  # A @ theta predicts, where theta is w and then b.
     target = y - np.ravel(Ymean)
     D = np.diag([lambda_] * X.shape[1] + [lambda_b])
-    rated = A.T * r
-    left, right = rated @ A + D, rated @ target  # The gradient is 0 where left @ theta = right.
-    # With no ratings, or next to no penalty, many answers fit as well; lstsq picks the smallest.
-    one_answer = r.any() and lambda_ > 1e-8 * np.trace(left)
-    theta = np.linalg.solve(left, right) if one_answer else np.linalg.lstsq(left, right)[0]
+    rated = A.T * r  # A movie that has no rating becomes a column of 0s.
+    theta = np.linalg.solve(rated @ A + D, rated @ target)  # Here the cost's gradient is 0.
     return theta[:-1], float(theta[-1])
 
 
