@@ -59,16 +59,31 @@ def test_it_serves_and_saves_like_any_other_filter(camps, tmp_path):
     assert reopened.recommend_for({0: 5, 1: 1}).equals(model.recommend_for({0: 5, 1: 1}))
 
 
+@pytest.mark.parametrize("addition", [{"shrinkage": 5}, {"use_popularity": 1}, {"lambda_": "auto"}])
+def test_asking_for_an_addition_gets_the_tuned_recipe(camps, addition):
+    model = CollaborativeFilter.as_lectured(2, max_iter=3, **addition)
+    assert model.fit(camps[PAIR], camps["rating"]).recipe == "tuned"
+
+
+def test_with_likes_alone_every_cell_also_counts_once_as_a_0():
+    model = CollaborativeFilter.as_lectured(2, max_iter=1, random_state=0)
+    model.fit([(0, 0), (0, 1), (1, 1), (2, 0)])
+    X, W, b = (each.numpy() for each in random_start(2, 3, 2, np.random.default_rng(0)))
+    z = X @ W.T + b
+    as_zeros, as_ones = np.logaddexp(0, z).sum(), np.logaddexp(0, -z)[[0, 1, 1, 0], [0, 0, 1, 2]]
+    penalty = ((X**2).sum() + (W**2).sum()) / 2
+    assert model.cost_history_[0] == pytest.approx(as_zeros + as_ones.sum() + penalty, rel=1e-5)
+
+
 @pytest.mark.parametrize(
     ("others", "ids", "y", "message"),
     [
-        ({}, 3, None, "needs 0s as well as 1s"),
         ({}, 8000, 3, "past the limit of 50,000,000"),
-        ({"shrinkage": 5}, 3, 3, "adds nothing to the notes"),
+        ({"shrinkage": 5, "recipe": "lecture"}, 3, 3, "adds nothing to the notes"),
         ({"learning_rate": 1e30, "max_iter": 1}, 3, 3, "Lower the learning rate"),
     ],
 )
 def test_what_it_cannot_do_is_explained(others, ids, y, message):
     pairs = np.tile(np.arange(ids), (2, 1)).T
     with pytest.raises((ValueError, FloatingPointError), match=message):
-        CollaborativeFilter.as_lectured(2, **others).fit(pairs, y and np.full(ids, y))
+        CollaborativeFilter.as_lectured(2, **others).fit(pairs, np.full(ids, y))

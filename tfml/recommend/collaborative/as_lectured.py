@@ -20,11 +20,6 @@ ITERATIONS = 200
 def train_as_lectured(
     ratings: Ratings, kind: str, settings: Settings, rng: np.random.Generator
 ) -> Training:
-    if kind == "likes":
-        raise ValueError(
-            "The notes' cost needs 0s as well as 1s, or it learns that everybody likes everything. "
-            "For likes alone, use CollaborativeFilter() with its defaults."
-        )
     lambda_, learning_rate = settings.lambda_ or 0.0, settings.learning_rate
     iterations = settings.max_iter or ITERATIONS
     Y, R = ratings.matrices(MOST_CELLS)
@@ -35,6 +30,8 @@ def train_as_lectured(
         steps = lecture.cofi_adam_loop(X, W, b, Ynorm, R, lambda_, learning_rate, iterations)
         means = with_blank_row(Ymean[:, 0], ratings.y.mean())
     else:  # The same loop on the cross-entropy. The notes take no mean off a label.
+        if kind == "likes":  # Every cell also counts once as a 0, so a like is a 1 and a 0.
+            Y, R = Y / 2, R + 1.0
         labels = tf.cast(Y, X.dtype), tf.cast(R, X.dtype)
         cost = partial(lecture.binary_cofi_cost, X, W, b, *labels, lambda_)
         steps = descend(cost, [X, W, b], keras.optimizers.Adam(learning_rate), iterations)

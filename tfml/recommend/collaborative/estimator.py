@@ -1,6 +1,6 @@
 """The collaborative filter, for people with data.
 
-A model that is built on one, as ``RetrieveAndRank`` is, needs only ``fit_with_draft`` and
+A model that is built on one, as ``RetrieveAndRank`` is, needs only ``fit_ratings`` and
 ``factors_``.
 """
 
@@ -122,8 +122,9 @@ class CollaborativeFilter(RegressorMixin, Recommender):
 
         ``fit`` then runs ``normalize_ratings`` and ``cofi_adam_loop``: 200 steps of Adam at a rate
         of 0.1 on ``cofiCostFuncV``, from small random numbers. Labels 0 and 1 get the same loop on
-        ``binary_cofi_cost``, with no means. It works on the whole (items, users) matrix, so it is
-        slow, and refuses one of over 50 million cells. It also refuses likes with no 0s.
+        ``binary_cofi_cost``, with no means. For likes alone, every cell also counts once as a 0.
+        It works on the whole (items, users) matrix, so it is slow, and refuses one of over 50
+        million cells.
 
         Parameters
         ----------
@@ -132,7 +133,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         lambda_ : float
             The notes' λ.
         **others : keyword arguments
-            ``learning_rate``, ``max_iter`` or ``random_state``.
+            Any other parameter. The notes' loop has no ``shrinkage``, ``use_popularity`` or
+            ``lambda_="auto"``, so asking for one of those also sets ``recipe="tuned"``.
 
         Returns
         -------
@@ -140,7 +142,12 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             It is not fitted yet.
         """
         plain: dict[str, Any] = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
-        return cls(n_components, lambda_=lambda_, recipe="lecture", **(plain | others))
+        model = cls(n_components, lambda_=lambda_, **(plain | others))
+        model.recipe = others.get("recipe", "tuned" if model._adds_to_the_notes() else "lecture")
+        return model
+
+    def _adds_to_the_notes(self) -> bool:
+        return self.lambda_ == "auto" or self.shrinkage != 0 or bool(self.use_popularity)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn every item's features and every user's tastes.
@@ -216,8 +223,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             learning_rate=check_number("learning_rate", self.learning_rate, above_low=True),
             max_iter=None if self.max_iter is None else check_integer("max_iter", self.max_iter),
         )
-        additions = settings.lambda_ is None, settings.shrinkage != 0, settings.use_popularity
-        if self.recipe == "lecture" and any(additions):
+        if self.recipe == "lecture" and self._adds_to_the_notes():
             raise ValueError(
                 'recipe="lecture" adds nothing to the notes, so it needs a number for lambda_, '
                 'shrinkage=0 and use_popularity=False. Use as_lectured(), or recipe="tuned".'
@@ -349,14 +355,3 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         i = self._known_item(item)
         nearest = most_similar(self.X_, i, check_integer("n", n))
         return self._neighbours(nearest, sq_dist(self._X[nearest], self._X[i]))
-
-
-def fit_with_draft(
-    X: Any, ratings: Ratings, kind: str, held_out: np.ndarray | None, rng: np.random.Generator
-) -> tuple[CollaborativeFilter, Factors | None]:
-    """A default filter fitted to ``ratings``, which were read from X, and its draft.
-
-    λ is chosen on the rows ``held_out``, which the draft has not seen. With none, it is None.
-    """
-    model = CollaborativeFilter()
-    return model, model.fit_ratings(X, ratings, kind, held_out, rng)

@@ -11,7 +11,7 @@ from scipy.special import expit
 from tfml._base.validation import Seed, check_integer, check_option, generator, listed
 from tfml.recommend._fast import frame
 from tfml.recommend.base import Recommender
-from tfml.recommend.collaborative.estimator import fit_with_draft
+from tfml.recommend.collaborative.estimator import CollaborativeFilter
 from tfml.recommend.data import feature_tables
 from tfml.recommend.data.ids import locate
 from tfml.recommend.data.outliers import outlier_cap
@@ -116,7 +116,8 @@ class RetrieveAndRank(Recommender):
         hidden, liked = hold_out(ratings, rng), ratings.y >= liked_from(ratings.y)
         rating_model, stars, draft = None, None, None
         if kind != "likes":  # Its draft chooses λ on the hidden rows, and has not trained on them.
-            rating_model, draft = fit_with_draft(X, ratings, kind, hidden, rng)
+            rating_model = CollaborativeFilter()
+            draft = rating_model.fit_ratings(X, ratings, kind, hidden, rng)
             stars = rating_model.factors_
         features = RankingFeatures.learn(ratings, stars, regions, size, rng)
         if genres is not None:
@@ -271,10 +272,9 @@ class RetrieveAndRank(Recommender):
 
         lists, items = self._retrieve(visit, n or 0)
         z_of = dict(zip(items.tolist(), self._z(visit, taste, items).tolist(), strict=True))
-        # A tie goes to the lower id, whichever source found it.
-        ranked = retrieve_and_rank.unchecked(
-            lists.values(), visit.watched.tolist(), lambda item: (z_of[item], -item), n
-        )
+        # The model scores one batch, so the lists are already merged, and the seen items gone.
+        # The batch is sorted, so a tie goes to the lower id, whichever source found it.
+        ranked = retrieve_and_rank.unchecked([z_of], seen=(), score=z_of.get, k=n)
         finder = {item: name for name in reversed(lists) for item in lists[name]}
         return self._table(ranked, [z_of[i] for i in ranked], [finder[i] for i in ranked])
 
@@ -294,7 +294,7 @@ class RetrieveAndRank(Recommender):
         if len(items) < n:
             matches = nearest_vectors(visit, n)
             found["top-up"] = matches[~np.isin(matches, items)][: n - len(items)]
-            items = np.append(items, found["top-up"])
+            items = np.union1d(items, found["top-up"])
         return {name: each.tolist() for name, each in found.items()}, items
 
     def _named_sources(self) -> dict[str, Source]:
