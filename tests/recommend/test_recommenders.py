@@ -70,6 +70,7 @@ def test_strangers_get_the_cold_start_answer(model):
     ("call", "message"),
     [
         (lambda m: m.recommend(1), "user ids here are text, such as 'user 0', but 1 is not"),
+        (lambda m: m.recommend(2**70), "user ids here are text"),
         (lambda m: m.predict([("user 1", "1")]), "item ids here are whole numbers.* '1' is not"),
         (lambda m: m.recommend_for({"1": 5}), "item ids here are whole numbers"),
         (lambda m: m.recommend_for({1: np.nan}), "item 1 is missing"),

@@ -353,5 +353,5 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             ``item`` and squared ``distance``, nearest first.
         """
         i = self._known_item(item)
-        nearest = most_similar(self.X_, i, check_integer("n", n))
-        return self._neighbours(nearest, sq_dist(self._X[nearest], self._X[i]))
+        nearest = most_similar.unchecked(self.X_, i, check_integer("n", n))
+        return self._neighbours(nearest, sq_dist.unchecked(self._X[nearest], self._X[i]))

@@ -22,15 +22,6 @@ class Factors:
     lambda_: float
     lambda_b: float  # The penalty on b.
 
-    @property
-    def overall_mean(self) -> float:
-        """The μ of an item that nobody has rated."""
-        return float(self.item_means[-1])
-
-    def taste(self, j: int) -> tuple[np.ndarray, float]:
-        """The w and b of user j."""
-        return self.W[j], self.b[j]
-
     def scores(self, w: np.ndarray, b: float, items: Any = slice(None)) -> np.ndarray:
         """w·x⁽ⁱ⁾ + b + μᵢ for each of ``items``: an unclipped rating, or a logit for labels."""
         w = w.astype(np.float32)  # Or NumPy would copy all of X into float64.

@@ -43,8 +43,8 @@ def missing_at(column: Any, gaps: np.ndarray, first_row: int) -> str:
 def locate(known: np.ndarray, values: Any, role: str) -> np.ndarray:
     """The position of each value among the sorted ``known`` ids, or -1 where it is new."""
     one_number = type(values) is list and len(values) == 1 and isinstance(values[0], int | np.int64)
-    if one_number and np.array(values).dtype == known.dtype:  # It needs none of the checks below.
-        return search(known, np.array(values))
+    if one_number and (one := np.array(values)).dtype == known.dtype == np.int64:
+        return search(known, one)  # Every list asks this, and it needs none of the checks below.
     codes, ids = encode_ids(values, role)
     if len(ids) == 0:
         return codes

@@ -36,7 +36,7 @@ class RankingFeatures:
     ) -> Self:
         enthusiasm = enthusiasm_scale(ratings.y)
         catalogue = learn_catalogue(ratings, np.interp(ratings.y, *enthusiasm), regions, size, rng)
-        centre = stars.overall_mean if stars else 0.0
+        centre = float(stars.item_means[-1]) if stars else 0.0  # The μ of an item with no ratings.
         spread = float(ratings.y.std()) if stars and stars.kind == "ratings" else 1.0
         # Matches are measured against the typical user's best hundred, so they have no unit.
         typical = catalogue.typical_user
@@ -57,7 +57,7 @@ class RankingFeatures:
         rows = np.arange(0) if j < 0 else np.arange(*self.seen_starts[j : j + 2])
         region = None if place < 0 else list(self.catalogue.typical_in_region)[place]
         visit = self.visit(self.seen_items[rows], self.seen_ratings[rows], user, region)
-        return visit, self.stars.taste(j) if self.stars else None
+        return visit, (self.stars.W[j], self.stars.b[j]) if self.stars else None
 
     def signals(self, visit: Visit, taste: Any, items: np.ndarray) -> np.ndarray:
         """(signals, items), in the order of the ranker's PRIOR.
