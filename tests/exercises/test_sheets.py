@@ -34,7 +34,9 @@ def test_the_empty_functions_have_the_solutions_signatures(sheet):
     on_sheet = signatures("\n".join(cell.source for cell in cells if cell.cell_type == "code"))
     names = catalogue.sheets()[sheet]
     for name in names:
-        assert on_sheet[name] == signatures(catalogue.find(name).source)[name]
+        exercise = catalogue.find(name)
+        solution = signatures(exercise.source)[name]
+        assert on_sheet[name] == [each for each in solution if each not in exercise.optional]
     in_order = [name for name in on_sheet if name in catalogue.names()]
     assert in_order == names, "grading would mark a helper, or progress name the wrong next one"
     assert any("<details>" in cell.source for cell in cells), "add questions with folded answers"
