@@ -12,11 +12,13 @@ from benchmarks.job import Timing
 
 ROOT = Path(__file__).resolve().parents[1]
 CHAPTERS = sorted(path.stem for path in ROOT.glob("benchmarks/chapters/[a-z]*.py"))
+# With -m, each of Dask's processes would look for the worker again, and in the other checkout.
+WORKER = "import sys, benchmarks.worker as worker; worker.main(*sys.argv[1:])"
 
 
 def timings(chapter: str, side: str, checkout: Path, options: argparse.Namespace) -> list[Timing]:
     """One side's times, from a process of its own, where no rival's threads are spinning."""
-    command = [sys.executable, "-m", "benchmarks.worker", chapter, side, str(checkout.resolve())]
+    command = [sys.executable, "-c", WORKER, chapter, side, str(checkout.resolve())]
     command += [options.only, str(options.data.resolve()) if options.data else ""]
     quiet = os.environ | {"TQDM_DISABLE": "1"}
     done = subprocess.run(command, cwd=ROOT, env=quiet, stdout=subprocess.PIPE, check=True)

@@ -23,7 +23,3 @@ def main(chapter: str, side: str, checkout: str, only: str, data: str) -> None:
             runs = {"tfml": job.ours} if side == "tfml" else job.peers
             timings += [timed(job, name, run) for name, run in runs.items() if only in job.call]
     print(json.dumps([asdict(each) for each in timings]))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

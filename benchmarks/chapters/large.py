@@ -26,14 +26,13 @@ MODELS = [KMeans(K, random_state=0), GaussianAnomalyDetector(), PCA(4)]
 
 # In a process of its own, so that the peak is this fit's, with the libraries and the table.
 RECOMMENDER = """
-import resource
 from tfml.backend import tf
 from tfml.recommend import *
 table = synthetic_ratings({users}, {items}, {ratings}, random_state=0)
 X, y = table[["user", "item"]], table["rating"]
 stream = lambda: tf.data.Dataset.from_tensor_slices((X["user"], X["item"], y)).batch(50_000)
 {fit}
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
+print(next(int(line.split()[1]) // 1000 for line in open("/proc/self/status") if "VmHWM" in line))
 """
 
 
