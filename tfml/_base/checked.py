@@ -167,6 +167,11 @@ matrix: Check = as_matrix
 vector: Check = as_vector
 
 
+def long_matrix(X: Any, name: str) -> np.ndarray:
+    """A matrix that is spared a float64 copy, since the formula converts it as it goes."""
+    return as_matrix(X, name, keep_float32=True)
+
+
 def whole_number(minimum: int = 1) -> Check:
     return lambda value, name: check_integer(name, value, minimum)
 

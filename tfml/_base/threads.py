@@ -9,6 +9,7 @@ from functools import cache
 from threading import Lock
 from typing import Any
 
+import scipy.linalg  # noqa: F401 (only a BLAS that is already loaded can be limited)
 from threadpoolctl import ThreadpoolController
 
 

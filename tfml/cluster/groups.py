@@ -1,8 +1,7 @@
 """Small jobs that several families share: finding repeated rows, and numbering clusters."""
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import connected_components
+import scipy  # It loads scipy.sparse only when that is used, which k-means never does.
 
 from tfml._base.validation import check_integer
 
@@ -56,5 +55,5 @@ def _first_copies(order: np.ndarray, differs: np.ndarray) -> np.ndarray:
 def components(n: int, ends: np.ndarray, other_ends: np.ndarray) -> np.ndarray:
     """Label n points by the groups that these links make, numbered by their first member."""
     starts = np.append(0, np.cumsum(np.bincount(ends, minlength=n)))
-    graph = csr_array((np.ones(len(ends)), other_ends[ends.argsort()], starts), (n, n))
-    return connected_components(graph, directed=False)[1].astype(np.intp)
+    graph = scipy.sparse.csr_array((np.ones(len(ends)), other_ends[ends.argsort()], starts), (n, n))
+    return scipy.sparse.csgraph.connected_components(graph, directed=False)[1].astype(np.intp)

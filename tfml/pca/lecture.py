@@ -5,7 +5,7 @@ X is (m, n), one row for each example. U is (n, k), one column for each axis. Z 
 
 import numpy as np
 
-from tfml._base.checked import Array, Rows, checked, matrix, whole_number
+from tfml._base.checked import Array, Rows, checked, long_matrix, matrix, whole_number
 from tfml.pca.checks import (
     enough_axes,
     examples,
@@ -16,7 +16,6 @@ from tfml.pca.checks import (
     squarable,
     unless_wide_or_drowned,
 )
-from tfml.probability.gaussians.checks import long_matrix
 
 
 @checked(Sigma=matrix, result=oriented)

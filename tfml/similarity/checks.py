@@ -7,15 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from tfml._base.checked import long_matrix
 from tfml._base.labels import aligned, is_frame, paired_rows
 from tfml._base.validation import as_matrix, as_vector, check_number
 
 MAX_TABLE_ROWS = 20_000  # A square table of this many rows takes 3.2 GB.
-
-
-def long_matrix(X: Any, name: str) -> np.ndarray:
-    """A matrix that is spared a float64 copy, since the formula makes one itself."""
-    return as_matrix(X, name, keep_float32=True)
 
 
 def order(q: Any, name: str = "q") -> float:

@@ -4,10 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tfml._base.checked import Array, checked, one_of, whole_number
+from tfml._base.checked import Array, checked, long_matrix, one_of, whole_number
 from tfml.similarity.checks import (
     columns_without_overflow,
-    long_matrix,
     matching_statistics,
     matching_training_data,
     number_for_two_points,

@@ -3,16 +3,12 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
+import scipy
 
 from tfml._base.blocks import blocks, shifted_blocks
+from tfml._base.checked import long_matrix
 from tfml._base.labels import aligned, aligned_covariance, is_frame
 from tfml._base.validation import as_matrix, as_vector, column_names
-
-
-def long_matrix(X: Any, name: str) -> np.ndarray:
-    """A matrix that is spared a float64 copy, since the formula converts it block by block."""
-    return as_matrix(X, name, keep_float32=True)
 
 
 def column_means(X: np.ndarray) -> np.ndarray:
@@ -122,7 +118,7 @@ def _cholesky(Sigma: np.ndarray) -> tuple[np.ndarray, int]:
     try:  # NumPy's first, since SciPy's threads would spin on while the formula runs.
         return np.linalg.cholesky(Sigma), 0
     except np.linalg.LinAlgError:
-        return lapack.dpotrf(Sigma, lower=True)
+        return scipy.linalg.lapack.dpotrf(Sigma, lower=True)
 
 
 def _first_labelled(*arguments: Any) -> Any:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack, solve_triangular
+import scipy  # It loads scipy.linalg only when that is used.
 
 from tfml._base.checked import Array, Rows, checked, matrix, seed, vector, whole_number
 from tfml.probability.gaussians.checks import (
@@ -112,7 +112,7 @@ def cholesky_factor(B: Array) -> Array:
     for jitter in 0, 1e-13, 1e-11, 1e-9, 1e-7:
         padded = B.copy()
         np.fill_diagonal(padded, variances + jitter * scale)
-        L, failed = lapack.dpotrf(padded.T, lower=True, overwrite_a=True)  # .T spares a copy.
+        L, failed = scipy.linalg.lapack.dpotrf(padded.T, lower=True, overwrite_a=True)
         # A pivot that is all rounding error is as bad as a negative one.
         if not failed and np.all(np.diag(L) ** 2 > 1e-14 * scale):
             return L
@@ -152,8 +152,8 @@ def condition_gaussian(
     """
     # With B = L @ L.T, C @ inv(B) is V.T @ inv(L). Solving is more exact than inverting.
     L = cholesky_factor(B)
-    V = solve_triangular(L, C.T, lower=True)  # inv(L) @ C.T, (Q, P)
-    surprise = solve_triangular(L, y - b, lower=True)  # inv(L) @ (y - b), (Q,)
+    V = scipy.linalg.solve_triangular(L, C.T, lower=True)  # inv(L) @ C.T, (Q, P)
+    surprise = scipy.linalg.solve_triangular(L, y - b, lower=True)  # inv(L) @ (y - b), (Q,)
     mean = a + V.T @ surprise
     # Rounding can take a variance of 0 just below it, which np.maximum undoes.
     if A.ndim == 1:  # Only the diagonal is wanted.
