@@ -57,7 +57,7 @@ def naive_bayes(name: str, features: str, X: Any, y: np.ndarray) -> Iterator[Job
 
     peers = {"sklearn": lambda _: PEERS[features]().fit(*train).predict(test)}
     for call, run in ("`NaiveBayes`", estimator), ("`fit_naive_bayes`", functions):
-        yield Job(call, name, run, peers, "right", lambda found: np.mean(found == y[1::2]))
+        yield Job(call, name, run, peers, "accuracy", lambda found: np.mean(found == y[1::2]))
 
 
 def gaussian(X: np.ndarray) -> Job:
