@@ -27,6 +27,13 @@ def frame():
     return pd.DataFrame(structured(40, 3).round(), columns=list("abc"))
 
 
+@pytest.fixture(params=["pca_fit", "in pieces"])
+def both_roads(request, monkeypatch):
+    """Small data runs pca_fit. Here it also takes the road of long data."""
+    if request.param == "in pieces":
+        monkeypatch.setattr("tfml.pca.estimator._SMALL", 0)
+
+
 def test_estimator_checks():
     results = check_estimator(PCA(), on_skip=None)
     assert {r["check_name"] for r in results if r["status"] != "passed"} <= {
@@ -34,6 +41,7 @@ def test_estimator_checks():
     }
 
 
+@pytest.mark.usefixtures("both_roads")
 def test_worked_example():
     U, mean = pca_fit(np.uint8([[7, 6], [10, 10], [13, 14]]), 1)
     assert_allclose(U, [[0.6], [0.8]])
@@ -63,6 +71,7 @@ def test_variance_is_captured_plus_reconstruction_error(X):
         (870, 900, 2, 0),  # Noise alone: the iteration's hardest case.
     ],
 )
+@pytest.mark.usefixtures("both_roads")
 def test_every_road_gives_the_svds_answer(m, n, k, rank):
     X = structured(m, n, rank)
     exact = decomposition.PCA(k, svd_solver="full").fit(X)
@@ -75,6 +84,7 @@ def test_every_road_gives_the_svds_answer(m, n, k, rank):
 
 
 @pytest.mark.parametrize("shape", [(40, 30), (30, 40), (500, 470), (920, 910)])
+@pytest.mark.usefixtures("both_roads")
 def test_more_axes_than_the_data_has_directions(shape):
     model = PCA(4).fit(structured(*shape, rank=2, noise=0))
     assert_allclose(model.components_ @ model.components_.T, np.eye(4), atol=1e-9)
@@ -82,6 +92,7 @@ def test_more_axes_than_the_data_has_directions(shape):
 
 
 @pytest.mark.parametrize("repeats", [1, 50, 40_000])
+@pytest.mark.usefixtures("both_roads")
 def test_large_offset(repeats):
     model = PCA(1).fit(np.tile([[1, -1], [-1, 1]], (repeats, 1)) + 1e9)
     assert_allclose(model.components_, [[0.5**0.5, -(0.5**0.5)]])
@@ -89,6 +100,7 @@ def test_large_offset(repeats):
 
 
 @pytest.mark.parametrize("shape", [(500, 40), (20, 40)])
+@pytest.mark.usefixtures("both_roads")
 def test_small_features_survive_beside_a_huge_one(shape):
     X = structured(*shape) * 0.01
     X[:, 17] *= 1e9
@@ -97,6 +109,7 @@ def test_small_features_survive_beside_a_huge_one(shape):
     assert_allclose(np.var(X @ pca_fit(X, 5)[0], axis=0), exact, rtol=1e-5)
 
 
+@pytest.mark.usefixtures("both_roads")
 def test_signs_survive_a_shuffle_and_a_mirror():
     X = structured(100, 2)
     X = (X - X.mean(axis=0)) / X.std(axis=0)  # Both entries of each axis are now ±0.707.
@@ -111,6 +124,7 @@ def test_a_share_of_the_variance(share, k):
     assert PCA(share).fit(X).components_.shape == (k, 3)
 
 
+@pytest.mark.usefixtures("both_roads")
 def test_constant_data():
     model = PCA(0.9).fit(np.full((3, 2), 0.1))
     assert model.explained_variance_ratio_.tolist() == [0]
@@ -173,6 +187,7 @@ def test_saving(frame, check_saving):
 
 
 @pytest.mark.parametrize("shape", [(50, 6), (6, 50), (6, 6)])
+@pytest.mark.usefixtures("both_roads")
 def test_the_lecture_function_and_the_estimator_give_the_svds_axes(shape):
     X = structured(*shape)
     exact = decomposition.PCA(4, svd_solver="full").fit(X).components_

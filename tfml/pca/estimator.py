@@ -13,7 +13,15 @@ from tfml._base.moments import merged, moments
 from tfml._base.validation import as_matrix
 from tfml.pca._fast import few_are_wanted, leading_axes, project
 from tfml.pca.checks import check_axis_count, check_squares
-from tfml.pca.lecture import pca_reconstruct, principal_axes, wide_principal_axes
+from tfml.pca.lecture import (
+    pca_fit,
+    pca_project,
+    pca_reconstruct,
+    principal_axes,
+    wide_principal_axes,
+)
+
+_SMALL = 2**18  # Up to this many numbers, the copies of X that pca_fit makes cost next to nothing.
 
 
 class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
@@ -145,16 +153,22 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
 def _find_axes(X: np.ndarray | Chunks, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
     """The mean, k or more axes, the variance along each, and the variance of all of X."""
     m, n = X.shape
-    if not isinstance(X, Chunks) and (m < n or few_are_wanted(m, n, k)):
+    small = n <= m and m * n <= _SMALL
+    if not isinstance(X, Chunks) and (small or m < n or few_are_wanted(m, n, k)):
         # Measuring from the first row makes a constant column exactly 0.
         centred = np.subtract(X, X[0], dtype=float)
         offset = centred.mean(axis=0)
         centred -= offset
         check_squares(total := np.einsum("ij,ij->", centred, centred), X)
+        if small:
+            U, mean = pca_fit(centred, k)
+            variances = pca_project.unchecked(centred, U, mean).var(axis=0)
+            # Rounding must not put equal variances out of order.
+            return X[0] + offset, U, np.minimum.accumulate(variances), total / m
         found = leading_axes(centred, k) if few_are_wanted(m, n, k) else None
         if found or m < n:
             return X[0] + offset, *(found or wide_principal_axes(centred, k)), total / m
-    # The covariance is summed over pieces of X, so no centred copy is needed.
+    # pca_fit's two steps, with the covariance summed over pieces of X to spare a centred copy.
     summarise = partial(moments, full=True)
     summary = X.reduce(summarise, merged) if isinstance(X, Chunks) else summarise(X)
     check_squares(total := np.trace(summary.squares), X)
