@@ -6,7 +6,6 @@ import pytest
 
 from tfml import recommend
 from tfml.recommend import RetrieveAndRank
-from tfml.recommend._fast import frame
 from tfml.recommend.data import feature_tables
 from tfml.recommend.data.ratings import read_ratings
 
@@ -121,9 +120,3 @@ def test_the_dense_functions_take_a_pivoted_frame():
     Y = CLEAN.convert_dtypes().pivot(index="item", columns="user", values="stars")
     Ynorm, Ymean = recommend.normalize_ratings(Y, Y.notna())
     assert (Ynorm.tolist(), Ymean.tolist()) == ([[-0.5, 0, 0.5], [0, 0.5, -0.5]], [[0.5], [4.5]])
-
-
-def test_the_quick_frame_is_pandas_own_and_shares_no_labels():
-    columns = {"item": np.array(["a", "b"], dtype=object), "score": np.array([2.0, 1.0])}
-    frame(**columns).columns.name = "changed"
-    pd.testing.assert_frame_equal(frame(**columns), pd.DataFrame(columns))

@@ -1,10 +1,9 @@
-"""Less work for a large X: a few of its axes, and the projection of many rows."""
+"""Less work for a large X: finding only a few of its axes."""
 
 import numpy as np
 from scipy.sparse.linalg import ArpackError, aslinearoperator, eigsh
 
 from tfml.pca.checks import RESOLUTION, oriented
-from tfml.pca.lecture import pca_project
 
 
 def few_are_wanted(m: int, n: int, k: int) -> bool:
@@ -28,8 +27,3 @@ def leading_axes(centred: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray] |
     if squares[0] <= RESOLUTION * squares[-1]:
         return None
     return oriented((U[:, ::-1], squares[::-1] / m))
-
-
-def project(X: np.ndarray, U: np.ndarray, mean: np.ndarray) -> np.ndarray:
-    """``pca_project``, restated for the job of a long X so that it needs no centred copy."""
-    return X @ U - mean @ U if X.size > 2**16 else pca_project.unchecked(X, U, mean)

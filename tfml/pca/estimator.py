@@ -11,7 +11,7 @@ from tfml._base.chunks import Chunks
 from tfml._base.lazy import is_lazy
 from tfml._base.moments import merged, moments
 from tfml._base.validation import as_matrix
-from tfml.pca._fast import few_are_wanted, leading_axes, project
+from tfml.pca._fast import few_are_wanted, leading_axes
 from tfml.pca.checks import check_axis_count, check_squares
 from tfml.pca.lecture import (
     pca_fit,
@@ -96,7 +96,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
             Each example's place along each axis. For a Dask array it is not computed yet.
         """
         data = self._new_chunks(X)
-        work = partial(project, U=self.components_.T, mean=self.mean_)
+        work = partial(pca_project.unchecked, U=self.components_.T, mean=self.mean_)
         return data.map(work, self.n_components_)
 
     def inverse_transform(self, Z: Any) -> np.ndarray:

@@ -9,7 +9,6 @@ from scipy.special import expit
 
 from tfml._base.estimator import Estimator
 from tfml._base.validation import check_integer, listed
-from tfml.recommend._fast import frame
 from tfml.recommend.data.ids import locate
 from tfml.recommend.data.ratings import (
     Ratings,
@@ -102,7 +101,7 @@ class Recommender(Estimator):
         z[seen] = z[-1] = -np.inf
         best = top_k(z, check_integer("n", n))
         best = best[z[best] > -np.inf]
-        return frame(item=self.items_[best], score=self._as_rating(z[best]))
+        return pd.DataFrame({"item": self.items_[best], "score": self._as_rating(z[best])})
 
     def _neighbours(self, nearest: np.ndarray, distances: np.ndarray) -> pd.DataFrame:
-        return frame(item=self.items_[nearest], distance=distances.astype(float))
+        return pd.DataFrame({"item": self.items_[nearest], "distance": distances.astype(float)})

@@ -53,7 +53,7 @@ def test_the_vectorised_cost_is_the_loop(size):
 
 
 @given(sizes)
-@example((5, 4, 70, 0))  # Three strips of features.
+@example((5, 4, 70, 0))  # Many features.
 def test_the_shortcut_has_the_value_and_gradient_of_the_matrix_formula(size):
     X, W, b, Y, R = problem(*size, dtype=np.float32)
 

@@ -4,47 +4,39 @@ This restates w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ and its gradient for rows (i, j)
 default fit on a million ratings or more, which is several times slower with plain ``tf.gather``.
 """
 
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from tfml.backend import tf
 
 BLOCK = 8192  # Pairs whose vectors fit in the cache together.
-STRIP = 31  # TensorFlow's sparse product is five times slower from 32 columns on.
 MATRIX, VECTOR = tf.TensorSpec([None, None]), tf.TensorSpec([None])
 PAIRS = tf.TensorSpec([None, 2], tf.int64)
 
 
+# TensorFlow keeps for ever each graph that has a custom gradient in it, with all its variables.
+# So this is a graph of its own, with no variables, which serves any number of ratings.
+@tf.function(autograph=False, input_signature=[MATRIX, MATRIX, VECTOR, PAIRS])
 def pair_predictions(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.Tensor:
     """w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ for each row (i, j) of ``pairs``.
 
     Left to itself, the tape would keep a copy of both vectors for every rating. We tell it the
     short way back: with the incoming gradients in a sparse matrix E, ∂X = E W and ∂W = Eᵀ X.
     """
-    return _graph(tuple(range(0, X.shape[1], STRIP)))(X, W, b, pairs)
-
-
-# TensorFlow keeps for ever each graph that has a custom gradient in it, with all its variables.
-# So this is a graph of its own, with no variables, which serves any number of ratings.
-@cache
-def _graph(strip_starts: tuple[int, ...]) -> Callable[..., tf.Tensor]:
-    def times(E: tf.SparseTensor, dense: tf.Tensor, transpose: bool) -> tf.Tensor:
-        strips = [dense[:, k : k + STRIP] for k in strip_starts]
-        return tf.concat([tf.sparse.sparse_dense_matmul(E, s, transpose) for s in strips], axis=1)
 
     @tf.custom_gradient
     def predictions(X: Any, W: Any, b: Any, pairs: Any) -> tuple[tf.Tensor, Any]:
         def backward(errors: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
             shape = [tf.shape(each, tf.int64)[0] for each in (X, W)]
             E = tf.SparseTensor(pairs, errors, shape)
-            db = tf.math.unsorted_segment_sum(errors, pairs[:, 1], shape[1])
-            return times(E, W, transpose=False), times(E, X, transpose=True), db, None
+            # From 32 columns on, this product is much slower. The default X and W have 31.
+            dX = tf.sparse.sparse_dense_matmul(E, W)
+            dW = tf.sparse.sparse_dense_matmul(E, X, adjoint_a=True)
+            return dX, dW, tf.math.unsorted_segment_sum(errors, pairs[:, 1], shape[1]), None
 
         # The tape has no need to record how the loop went.
         return _in_blocks(*map(tf.stop_gradient, (X, W, b, pairs))), backward
 
-    return tf.function(predictions, [MATRIX, MATRIX, VECTOR, PAIRS], autograph=False)
+    return predictions(X, W, b, pairs)
 
 
 def _in_blocks(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor) -> tf.Tensor:

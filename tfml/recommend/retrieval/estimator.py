@@ -9,7 +9,6 @@ import pandas as pd
 from scipy.special import expit
 
 from tfml._base.validation import Seed, check_integer, check_option, generator, listed
-from tfml.recommend._fast import frame
 from tfml.recommend.base import Recommender
 from tfml.recommend.collaborative.estimator import CollaborativeFilter
 from tfml.recommend.data import feature_tables
@@ -279,7 +278,7 @@ class RetrieveAndRank(Recommender):
         return self._table(ranked, [z_of[i] for i in ranked], [finder[i] for i in ranked])
 
     def _table(self, items: Any, z: Any, sources: list[str]) -> pd.DataFrame:
-        return frame(item=self.items_[items], score=expit(z), source=sources)
+        return pd.DataFrame({"item": self.items_[items], "score": expit(z), "source": sources})
 
     def _retrieve(self, visit: Visit, n: int) -> tuple[dict[str, list[int]], np.ndarray]:
         """Each source's positions, topped up to n unseen items, and all the items to be scored."""

@@ -40,7 +40,7 @@ def se_by_products(A: np.ndarray, B: np.ndarray, ell: Any, sigma_f: float) -> np
 def periodic_on_circles(
     A: np.ndarray, B: np.ndarray, ell: Any, period: Any, sigma_f: float
 ) -> np.ndarray:
-    """``periodic_kernel``, for the job of fitting it, with no sine for each pair of points.
+    """``periodic_kernel``, for the job of many predictions, with no sine for each pair of points.
 
     It is restated as the squared exponential of the columns wrapped around circles.
     """
