@@ -167,6 +167,10 @@ matrix: Check = as_matrix
 vector: Check = as_vector
 
 
+def floats(value: Any, name: str) -> np.ndarray:
+    return np.asarray(value, dtype=float)
+
+
 def long_matrix(X: Any, name: str) -> np.ndarray:
     """A matrix that is spared a float64 copy, since the formula converts it as it goes."""
     return as_matrix(X, name, keep_float32=True)

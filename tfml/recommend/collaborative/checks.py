@@ -13,10 +13,6 @@ def array(value: Any, name: str) -> np.ndarray:
     return np.asarray(value)
 
 
-def floats(value: Any, name: str) -> np.ndarray:
-    return np.asarray(value, dtype=float)
-
-
 def flat(value: Any, name: str) -> np.ndarray:
     return np.ravel(value)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tfml._base.checked import Array, Indices, Rows, checked, number, whole_number
+from tfml._base.checked import Array, Indices, Rows, checked, floats, number, whole_number
 from tfml._deferred import keras, tf
 from tfml.autodiff.checks import finite_costs
 from tfml.recommend.collaborative.checks import (
@@ -21,7 +21,6 @@ from tfml.recommend.collaborative.checks import (
     cost_tensors,
     feature_count,
     flat,
-    floats,
     loop_tensors,
     one_answer,
     one_user_tensors,

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from tfml._base.checked import floats
 from tfml._base.labels import paired_rows
 from tfml._base.validation import as_matrix, as_vector
 from tfml.regression.linear.squared_error import SquaredError
@@ -16,12 +17,8 @@ def examples(X: Any, y: Any) -> dict[str, Any]:
     return {"X": X, "y": as_vector(y, length=len(X))}
 
 
-def numbers(z: Any, name: str) -> np.ndarray:
-    return np.asarray(z, dtype=float)
-
-
 def threshold(t: Any, name: str) -> np.ndarray:
-    t = numbers(t, name)
+    t = floats(t, name)
     if t.min() < 0:
         raise ValueError(f"The threshold {name} cannot be negative; got {t.min():g}.")
     return t

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tfml._base.checked import Array, checked, matrix, number, vector, whole_number
+from tfml._base.checked import Array, checked, floats, matrix, number, vector, whole_number
 from tfml.regression.linear.checks import (
     examples,
-    numbers,
     plain_zeros,
     threshold,
     well_conditioned,
@@ -135,7 +134,7 @@ def ridge_fit(X: Array, y: Array, lambda_: float) -> Array:
     return np.linalg.solve(X.T @ X + N * lambda_ * np.eye(D), X.T @ y)
 
 
-@checked(z=numbers, t=threshold, result=plain_zeros)
+@checked(z=floats, t=threshold, result=plain_zeros)
 def soft_threshold(z: Array, t: Array) -> Array:
     """S(z, t) = sign(z) max(|z| - t, 0): z moves towards 0 by t, and stops there.
 
