@@ -13,7 +13,7 @@ import numpy as np
 from tfml import __version__
 from tfml._base.encoding import Arrays, Storable, UnknownClassError, decode, encode
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class ModelFileError(ValueError):
