@@ -13,6 +13,7 @@ from typing import Any, Literal, Protocol, TypeVar, cast
 import numpy as np
 
 from tfml._base.blocks import blocks
+from tfml._base.frames import as_pandas_or_array
 from tfml._base.validation import (
     Seed,
     as_matrix,
@@ -71,7 +72,8 @@ def checked(
     A *rule* is a function that takes whichever of the arguments it names. It raises an error, or
     returns None, or returns a dict of arguments to replace.
 
-    1. The rules in ``first`` see the arguments as they were given, with any labels.
+    1. The rules in ``first`` see the arguments as they were given, with any labels. A Polars or
+       Arrow table has become a pandas one.
     2. ``checks`` gives an argument a ``check(value, name)``, whose result replaces it. An argument
        that is None, where None is its default, is left alone by all but ``seed``.
     3. The rule ``then`` sees the checked arguments, to compare their shapes.
@@ -99,7 +101,7 @@ def checked(
 
         @functools.wraps(formula)
         def lecture_function(*args: Any, **kwargs: Any) -> Result:
-            given = by_name(args, kwargs)
+            given = {name: as_pandas_or_array(v) for name, v in by_name(args, kwargs).items()}
             arguments = dict(given)
             for rule in first:
                 arguments |= _apply(rule, arguments) or {}

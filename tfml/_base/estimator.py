@@ -6,8 +6,9 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 
+from tfml._base.frames import as_pandas
 from tfml._base.saving import Saveable
-from tfml._base.validation import as_matrix, column_names, listed
+from tfml._base.validation import as_matrix, column_labels, column_names, listed
 
 
 class Estimator(Saveable, BaseEstimator):
@@ -32,13 +33,14 @@ class Estimator(Saveable, BaseEstimator):
         """Remember the columns of the user's training input, and count as fitted."""
         self._columns = column_names(X)
         self.__dict__.pop("feature_names_in_", None)
-        if self._columns and all(isinstance(label, str) for label in X.columns):
+        if self._columns and all(isinstance(label, str) for label in column_labels(X)):
             self.feature_names_in_ = np.array(self._columns, dtype=object)
         self.n_features_in_ = n_features
 
     def _in_fitted_order(self, X: Any, name: str = "X") -> Any:
-        """A frame with its columns in the order of training; any other input as it is."""
+        """A pandas frame with its columns in the order of training; any other input as it is."""
         self._check_fitted()
+        X = as_pandas(X)
         given, fitted = column_names(X), self._columns
         if given is None or fitted is None or given == fitted:
             return X

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tfml._base.frames import as_pandas, is_foreign
 from tfml._base.lazy import check_fits_in_memory, is_lazy
 
 Seed = int | np.random.Generator | np.random.RandomState | None
@@ -43,7 +44,8 @@ def check_number_or_auto(name: str, value: float | str) -> float | None:
 
 
 def check_option(name: str, value: Any, options: Collection[Any]) -> None:
-    if not any(isinstance(value, type(option)) and value == option for option in options):
+    plain = value.item() if isinstance(value, np.generic) else value  # Such as numpy.True_.
+    if not any(isinstance(plain, type(option)) and plain == option for option in options):
         raise ValueError(f"{name} must be one of {', '.join(map(repr, options))}; got {value!r}.")
 
 
@@ -64,7 +66,12 @@ def listed(values: Sequence[Any] | np.ndarray, most: int = 5) -> str:
 
 def column_names(X: Any) -> list[str] | None:
     """A frame's column labels as text, or None for anything else."""
-    return [str(label) for label in X.columns] if hasattr(X, "columns") else None
+    labels = column_labels(X)
+    return None if labels is None else [str(label) for label in labels]
+
+
+def column_labels(X: Any) -> Any:
+    return getattr(as_pandas(X[:0]) if is_foreign(X) else X, "columns", None)
 
 
 def as_matrix(
@@ -79,6 +86,7 @@ def as_matrix(
 
     Where ``X`` is a piece of something longer, errors count its rows from ``first_row``.
     """
+    X = as_pandas(X)
     values = _as_array(X, name)
     if values.ndim != 2:
         raise ValueError(
@@ -98,6 +106,7 @@ def as_vector(y: Any, name: str = "y", *, length: int | None = None) -> np.ndarr
     """``y`` as a finite 1-D float64 array. A single column is accepted."""
     if y is None:
         raise ValueError(f"This requires {name} to be passed, but the target {name} is None.")
+    y = as_pandas(y)
     values = _as_array(y, name)
     if values.ndim != 1 and values.shape[1:] != (1,):
         raise ValueError(f"{name} should be a 1d array, but has shape {values.shape}.")

@@ -32,7 +32,7 @@ class LinearModel(Regressor):
         -------
         self : the fitted model
         """
-        check_option("fit_intercept", self.fit_intercept, [True, False, np.True_, np.False_])
+        check_option("fit_intercept", self.fit_intercept, [True, False])
         error = SquaredError(*self._training_data(X, y), center=self.fit_intercept)
         self.coef_ = self._weights(error, X)
         self.intercept_ = float(error.y_mean - self.coef_ @ error.x_mean)
