@@ -9,6 +9,7 @@ from typing import Any
 import gymnasium as gym
 import numpy as np
 
+from tfml._base.validation import check_integer
 from tfml.rl.tabular.mdp import MDP
 
 Environment = str | Callable[[], gym.Env] | gym.Env
@@ -52,7 +53,7 @@ def make_env(env_id: str, **options: Any) -> gym.Env:
 
 
 @contextmanager
-def opened(env: Environment, **options: Any) -> Iterator[gym.Env]:
+def opened(env: Environment, max_steps: int | None = None, **options: Any) -> Iterator[gym.Env]:
     """An environment whose episodes end. It is closed afterwards, unless the caller made it."""
     made = make_env(env, **options) if isinstance(env, str) else env() if callable(env) else env
     if not isinstance(made, gym.Env):
@@ -61,13 +62,15 @@ def opened(env: Environment, **options: Any) -> Iterator[gym.Env]:
             f"function that returns one; got {type(made).__name__}."
         )
     try:
-        yield time_limited(made)
+        yield time_limited(made, max_steps)
     finally:
         if made is not env:
             made.close()
 
 
-def time_limited(env: gym.Env) -> gym.Env:
+def time_limited(env: gym.Env, max_steps: int | None = None) -> gym.Env:
+    if max_steps is not None:
+        return gym.wrappers.TimeLimit(env, check_integer("max_steps", max_steps))
     return env if _has_time_limit(env) else gym.wrappers.TimeLimit(env, LONGEST_EPISODE)
 
 

@@ -57,7 +57,9 @@ class Evaluation:
         return f"{self.mean:{form}} ± {self.standard_error:{form}} over {len(self.scores)} episodes"
 
 
-def play(policy: Any, env: Environment, seed: int = 0) -> Iterator[Step]:
+def play(
+    policy: Any, env: Environment, seed: int = 0, *, max_steps: int | None = None
+) -> Iterator[Step]:
     """Play one episode.
 
     Parameters
@@ -68,6 +70,9 @@ def play(policy: Any, env: Environment, seed: int = 0) -> Iterator[Step]:
         A Gymnasium id, an environment, or a function that makes one.
     seed : int
         It decides how the episode starts, and any chance within it.
+    max_steps : int, optional
+        The episode is cut short after this many steps. By default that is the environment's own
+        time limit, or 10,000 if it has none.
 
     Yields
     ------
@@ -80,10 +85,11 @@ def play(policy: Any, env: Environment, seed: int = 0) -> Iterator[Step]:
     >>> [step.reward for step in play(lambda s: MarsRover.RIGHT, MarsRover(start=3))]
     [0.0, 0.0, 40.0]
     """
-    if isinstance(env, str) or callable(env):
-        with opened(env) as game:
-            yield from play(policy, game, seed)
-        return
+    with opened(env, max_steps) as game:
+        yield from _steps(policy, game, seed)
+
+
+def _steps(policy: Any, env: gym.Env, seed: int) -> Iterator[Step]:
     act = _chooser(policy)
     state, _ = env.reset(seed=seed)
     over = False
@@ -113,7 +119,14 @@ def score(policy: Any, env: gym.Env, seed: int, gamma: float = 1.0) -> float:
     return discounted_return((step.reward for step in play(policy, env, seed)), gamma)
 
 
-def evaluate(policy: Any, env: Environment, episodes: int = 100, *, seed: int = 0) -> Evaluation:
+def evaluate(
+    policy: Any,
+    env: Environment,
+    episodes: int = 100,
+    *,
+    seed: int = 0,
+    max_steps: int | None = None,
+) -> Evaluation:
     """Score a policy on many episodes, with no exploration.
 
     Parameters
@@ -127,6 +140,9 @@ def evaluate(policy: Any, env: Environment, episodes: int = 100, *, seed: int = 
     seed : int
         The episodes have the seeds ``seed``, ``seed + 1`` and so on. A DQN trains and validates on
         seeds above a billion, so it has never met these.
+    max_steps : int, optional
+        Each episode is cut short after this many steps. By default that is the environment's own
+        time limit, or 10,000 if it has none.
 
     Returns
     -------
@@ -141,5 +157,8 @@ def evaluate(policy: Any, env: Environment, episodes: int = 100, *, seed: int = 
     """
     first = check_integer("seed", seed, minimum=0)
     seeds = range(first, first + check_integer("episodes", episodes))
-    with opened(env) as game, progress_bar(seeds, description="Playing", unit="episode") as bar:
+    with (
+        opened(env, max_steps) as game,
+        progress_bar(seeds, description="Playing", unit="episode") as bar,
+    ):
         return Evaluation(np.array([score(policy, game, each) for each in bar]))

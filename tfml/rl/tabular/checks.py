@@ -23,15 +23,37 @@ def q_table(Q: Any, name: str) -> np.ndarray:
 
 
 def matching_tables(Q: np.ndarray, P: Any, R: Any, terminal: Any) -> dict[str, Any]:
-    P, R = np.asarray(P), as_vector(R, "R", length=len(Q))
-    _check_shape_of_transitions(P, len(R))
-    return {"P": P, "R": R, "terminal": checked_terminal(terminal, len(R))}
+    P, R = np.asarray(P), checked_rewards(R)
+    if len(R) != len(Q):
+        raise ValueError(f"R has {len(R):,} values where {len(Q):,} are needed.")
+    _check_shapes(P, R)
+    return {"P": P, "R": expected_rewards(P, R), "terminal": checked_terminal(terminal, len(R))}
+
+
+def checked_rewards(R: Any) -> np.ndarray:
+    """R(s), R(s, a) or R(s, a, s'), as finite numbers."""
+    shape = np.shape(R)
+    if len(shape) < 2 or shape[1:] == (1,):
+        return as_vector(R, "R")
+    return as_matrix(R if len(shape) == 2 else np.reshape(R, (shape[0], -1)), "R").reshape(shape)
+
+
+def expected_rewards(P: np.ndarray, R: np.ndarray) -> np.ndarray:
+    """R(s, a, s') averaged over s'. R(s) and R(s, a) stay as they are."""
+    return np.vecdot(P, R) if R.ndim == 3 else R
 
 
 def checked_start(start: int, n: int) -> int:
     if check_integer("start", start, minimum=0) >= n:
         raise ValueError(f"States count from 0 to {n - 1}; got start={start}.")
     return int(start)
+
+
+def checked_start_chances(start: ArrayLike, n: int) -> np.ndarray:
+    chances = as_vector(start, "start", length=n)
+    if chances.min() < 0 or not np.isclose(chances.sum(), 1):
+        raise ValueError("start must be a state, or a chance for each state, adding up to 1.")
+    return chances / chances.sum()
 
 
 def checked_terminal(terminal: ArrayLike | None, n: int) -> np.ndarray:
@@ -41,10 +63,10 @@ def checked_terminal(terminal: ArrayLike | None, n: int) -> np.ndarray:
     return flags.astype(bool)
 
 
-def checked_transitions(P: ArrayLike, terminal: np.ndarray) -> np.ndarray:
+def checked_transitions(P: ArrayLike, R: np.ndarray, terminal: np.ndarray) -> np.ndarray:
     """A copy of P whose rows add up to 1, and in which a terminal state leads to itself."""
     table, n = np.array(P, dtype=float), len(terminal)
-    _check_shape_of_transitions(table, n)
+    _check_shapes(table, R)
     table[terminal] = np.eye(n)[terminal, None]
     totals = table.sum(axis=2, keepdims=True)
     wrong = (table < 0).any(axis=2) | ~np.isclose(totals[..., 0], 1)
@@ -56,11 +78,26 @@ def checked_transitions(P: ArrayLike, terminal: np.ndarray) -> np.ndarray:
     return table / totals
 
 
-def _check_shape_of_transitions(P: np.ndarray, n: int) -> None:
+def _check_shapes(P: np.ndarray, R: np.ndarray) -> None:
+    n = len(R)
     if P.ndim != 3 or P.shape[::2] != (n, n) or not P.size:
         raise ValueError(
             f"P must be (states, actions, states), and R has {n} states; got {P.shape}."
         )
+    if R.shape != P.shape[: R.ndim]:
+        raise ValueError(
+            f"R must be R(s), R(s, a) or R(s, a, s'), of shape {P.shape[:1]}, {P.shape[:2]} or "
+            f"{P.shape}; got {R.shape}."
+        )
+
+
+def reachable(moves: np.ndarray, first: np.ndarray) -> np.ndarray:
+    """The states that ``moves[s, s']`` can lead to from any of ``first``, and those themselves."""
+    reached = frontier = first
+    while frontier.any():
+        frontier = moves[frontier].any(axis=0) & ~reached
+        reached = reached | frontier
+    return reached
 
 
 def tables_in_one_order(Q: Any, R: Any, terminal: Any) -> None:

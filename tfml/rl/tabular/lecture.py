@@ -44,7 +44,7 @@ def bellman_backup(Q: Array, P: Array, R: Array, gamma: float, terminal: Array) 
     P : array of shape (states, actions, states)
         P[s, a, s'] is the chance that action a leads from s to s'.
     R : array of shape (states,)
-        The reward of each state.
+        The reward of each state. Tables of R(s, a) and of R(s, a, s') are taken too.
     gamma : float
         The discount factor γ, from 0 to 1.
     terminal : array of shape (states,)
@@ -67,7 +67,8 @@ def bellman_backup(Q: Array, P: Array, R: Array, gamma: float, terminal: Array) 
     best = np.max(Q, axis=1)  # What each state is worth, (states,).
     future = P @ best  # Its average over where each action leads, (states, actions).
     future[terminal] = 0
-    return R[:, None] + gamma * future
+    reward = R.reshape(len(R), -1)  # A column of R(s), which all of a state's actions share.
+    return reward + gamma * future
 
 
 @checked(Q=q_table)

@@ -9,11 +9,14 @@ from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.rl.tabular.checks import (
+    checked_rewards,
     checked_start,
+    checked_start_chances,
     checked_terminal,
     checked_transitions,
     tables_in_one_order,
 )
+from tfml.rl.tabular.toy_text import read_table
 
 
 class MDP(gym.Env):
@@ -26,12 +29,14 @@ class MDP(gym.Env):
     ----------
     P : array of shape (states, actions, states)
         P[s, a, s'] is the chance that action a leads from s to s'.
-    R : array of shape (states,)
-        The reward of each state.
+    R : array of shape (states,), (states, actions) or (states, actions, states)
+        The reward of each state, R(s), or of each move, R(s, a) or R(s, a, s'). If arriving in a
+        terminal state is what pays, give that state's own row the reward 0.
     terminal : array of shape (states,), optional
         True for each state that ends the episode. Its rows of P are then ignored.
-    start : int, optional
-        The first state of every episode. By default it is a random one that is not terminal.
+    start : int or array of shape (states,), optional
+        The first state of every episode, or each state's chance of being first. By default it is a
+        random one that is not terminal.
     max_steps : int
         An episode is cut short after this many steps.
 
@@ -51,20 +56,47 @@ class MDP(gym.Env):
         R: ArrayLike,
         terminal: ArrayLike | None = None,
         *,
-        start: int | None = None,
+        start: int | ArrayLike | None = None,
         max_steps: int = 100,
     ) -> None:
         tables_in_one_order(None, R, terminal)
-        self.R = as_vector(R, "R").copy()
+        self.R = checked_rewards(R).copy()
         self.terminal = checked_terminal(terminal, len(self.R))
         if self.terminal.all():
             raise ValueError("Every state is terminal, so there is nothing to decide.")
-        self.P = checked_transitions(P, self.terminal)
-        self.start = None if start is None else checked_start(start, len(self.R))
+        self.P = checked_transitions(P, self.R, self.terminal)
+        check: Any = checked_start_chances if np.ndim(start) else checked_start
+        self.start = None if start is None else check(start, len(self.R))
         self.max_steps = check_integer("max_steps", max_steps)
         self.observation_space = gym.spaces.Discrete(self.P.shape[0])
         self.action_space = gym.spaces.Discrete(self.P.shape[1])
         self._state: int | None = None
+
+    @staticmethod
+    def from_gymnasium(env: str | gym.Env, **options: Any) -> "MDP":
+        """The tables of a toy-text environment, so that ``value_iteration`` can solve it exactly.
+
+        Parameters
+        ----------
+        env : str or gymnasium.Env
+            An environment that keeps a table ``P`` of its moves, such as FrozenLake, Taxi or
+            CliffWalking, or its id.
+        **options : any
+            With an id, they are passed on to ``gymnasium.make``.
+
+        Returns
+        -------
+        mdp : MDP
+            It has the same states, actions, first states and time limit.
+
+        Examples
+        --------
+        >>> MDP.from_gymnasium("FrozenLake-v1", map_name="8x8").P.shape
+        (64, 4, 64)
+        """
+        if options and not isinstance(env, str):
+            raise TypeError(f"{', '.join(options)} can only be given with an environment's id.")
+        return MDP(**read_table(gym.make(env, **options) if isinstance(env, str) else env))
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -87,7 +119,9 @@ class MDP(gym.Env):
         """
         super().reset(seed=seed)
         anywhere = int(self.np_random.choice(np.flatnonzero(~self.terminal)))
-        self._state, self._steps = anywhere if self.start is None else self.start, 0
+        first = anywhere if self.start is None else self.start
+        self._state = int(self.np_random.choice(len(first), p=first)) if np.ndim(first) else first
+        self._steps = 0
         return self._state, {}
 
     def step(self, action: int) -> tuple[int, float, bool, bool, dict[str, Any]]:
@@ -103,7 +137,7 @@ class MDP(gym.Env):
         next_state : int
             Where the action led.
         reward : float
-            The reward of the state that was left.
+            The reward of the state that was left, or of the move.
         terminated, truncated : bool
             Whether that state was terminal, and whether time has run out.
         info : dict
@@ -118,7 +152,22 @@ class MDP(gym.Env):
         self._state = int(self.next_states(s, action, self.np_random))
         self._steps += 1
         timed_out = self._steps >= self.max_steps
-        return self._state, float(self.R[s]), bool(self.terminal[s]), timed_out, {}
+        reward = float(self.rewards(s, action, self._state))
+        return self._state, reward, bool(self.terminal[s]), timed_out, {}
+
+    def rewards(self, s: Any, a: Any, next_states: Any) -> np.ndarray:
+        """What some moves pay, whichever form R has.
+
+        Parameters
+        ----------
+        s, a, next_states : ints, or arrays of the same shape
+            Where each move began, its action, and where it led.
+
+        Returns
+        -------
+        rewards : array of the shape of s
+        """
+        return self.R[(s, a, next_states)[: self.R.ndim]]
 
     def next_states(self, s: Any, a: Any, rng: np.random.Generator) -> np.ndarray:
         """Draw s' from P[s, a].

@@ -1,6 +1,7 @@
 """Solving an MDP whose tables are known: value iteration, and the return of a policy."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Generator, Iterator
 from itertools import islice
 
 import numpy as np
@@ -8,13 +9,16 @@ from numpy.typing import ArrayLike
 
 from tfml._base.validation import Seed, as_vector, check_integer, check_number, generator
 from tfml.rl.tabular._fast import StackedTransitions, next_state_search
-from tfml.rl.tabular.checks import checked_start
+from tfml.rl.tabular.checks import checked_start, expected_rewards, reachable
 from tfml.rl.tabular.lecture import bellman_backup
 from tfml.rl.tabular.mdp import MDP
 
 
 def value_iteration_steps(mdp: MDP, gamma: float, *, tol: float = 1e-12) -> Iterator[np.ndarray]:
     """Start from Q = 0, and repeat ``bellman_backup`` until Q settles.
+
+    At γ = 1, the last table breaks ties in favour of the quickest way, by a change in the last
+    digits. If there are both gains and losses, the first sweeps then count only the losses.
 
     Parameters
     ----------
@@ -45,17 +49,47 @@ def value_iteration_steps(mdp: MDP, gamma: float, *, tol: float = 1e-12) -> Iter
             "For other environments, train a DQN."
         )
     gamma, tol = check_number("gamma", gamma, high=1), check_number("tol", tol)
-    P = StackedTransitions(mdp.P)
-    Q, last_change = np.zeros(mdp.P.shape[:2]), np.inf
+    Q, R = np.zeros(mdp.P.shape[:2]), expected_rewards(mdp.P, mdp.R)
+    if gamma == 1 and R.min() < 0 < R.max():
+        # With no discount, a state that can wait for ever keeps any early, too hopeful guess. A
+        # start that has counted only the losses is never too hopeful.
+        Q = yield from _sweeps(Q, mdp.P, np.minimum(R, 0), gamma, mdp.terminal, tol)
+    Q = yield from _sweeps(Q, mdp.P, R, gamma, mdp.terminal, tol)
+    if gamma == 1:
+        yield _with_ties_broken(Q, mdp)
+
+
+def _sweeps(
+    Q: np.ndarray, P: np.ndarray, R: np.ndarray, gamma: float, terminal: np.ndarray, tol: float
+) -> Generator[np.ndarray, None, np.ndarray]:
+    stacked, last_change = StackedTransitions(P), np.inf
     while True:
-        previous, Q = Q, bellman_backup.unchecked(Q, P, mdp.R, gamma, mdp.terminal)
+        previous, Q = Q, bellman_backup.unchecked(Q, stacked, R, gamma, terminal)
         yield Q
         # Entry by entry: far from any reward Q is tiny, and it still decides the way.
         change, size = np.abs(Q - previous), np.abs(Q)
         largest = change.max()
         if largest <= tol * size.max() and (last_change <= largest or (change <= tol * size).all()):
-            return  # Only rounding still moves Q, or every entry has settled.
+            return Q  # Only rounding still moves Q, or every entry has settled.
         last_change = largest
+
+
+def _with_ties_broken(Q: np.ndarray, mdp: MDP) -> np.ndarray:
+    """Q, changed only by rounding, so that of the best actions the quickest is the largest.
+
+    With no discount a detour costs nothing, so a step away ties with a step towards the reward.
+    """
+    best, rounding = Q.max(axis=1, keepdims=True), 1e-10 * np.abs(Q).max()
+    tied = best - rounding <= Q
+    can_end = reachable(np.einsum("sa,sat->ts", tied, mdp.P), mdp.terminal)
+    arrived = mdp.terminal | (~can_end & (np.abs(best[:, 0]) <= rounding))
+    # A second problem, in which a tied action costs 1 and any other far more.
+    cost = np.where(tied, -1.0, -1e6)
+    sweeps = _sweeps(np.zeros_like(Q), mdp.P, cost, 1.0, arrived, tol=1e-9)
+    [haste] = deque(islice(sweeps, 10_000 + len(Q)), maxlen=1)
+    haste[~tied] = -np.inf
+    quickest = haste == haste.max(axis=1, keepdims=True)
+    return np.where(quickest, best, np.minimum(Q, np.nextafter(best, -np.inf)))
 
 
 def value_iteration(
@@ -146,25 +180,20 @@ def simulate_returns(
         )
     returns = np.zeros(check_integer("episodes", episodes))
     running, s = np.arange(episodes), np.full(episodes, checked_start(start, n_states))
-    chain = mdp.P[np.arange(n_states), actions.astype(int)]  # (states, states), under the policy
-    finished = mdp.terminal | ~_can_reach(chain, mdp.R != 0)
-    if gamma == 1 and _can_reach(chain, ~_can_reach(chain, finished))[start]:
+    actions = actions.astype(int)
+    moves = np.arange(n_states)[:, None], actions[:, None], np.arange(n_states)
+    chain = mdp.P[moves]  # (states, states), under the policy
+    pays = (chain * mdp.rewards(*moves)).any(axis=1)
+    finished = mdp.terminal | ~reachable(chain.T, pays)
+    if gamma == 1 and reachable(chain.T, ~reachable(chain.T, finished))[start]:
         raise ValueError(
             f"From state {start} this policy can collect rewards for ever, so at gamma = 1 it has "
             "no finite return. Lower gamma."
         )
     next_states, discount = next_state_search(chain, rng), 1.0
     while len(running) and discount > 1e-12:
-        returns[running] += discount * mdp.R[s]
-        running, s = running[~finished[s]], s[~finished[s]]
-        s, discount = next_states(s), discount * gamma
+        going_on, after = ~finished[s], s.copy()
+        after[going_on] = next_states(s[going_on])
+        returns[running] += discount * mdp.rewards(s, actions[s], after) * pays[s]
+        running, s, discount = running[going_on], after[going_on], discount * gamma
     return returns
-
-
-def _can_reach(chain: np.ndarray, goals: np.ndarray) -> np.ndarray:
-    """The states from which the policy may come to one of ``goals``."""
-    reaches = frontier = goals
-    while frontier.any():
-        frontier = chain[:, frontier].any(axis=1) & ~reaches
-        reaches = reaches | frontier
-    return reaches

@@ -28,8 +28,8 @@ exercise = Exercise(
             "next state's reward",
             "You used the reward of the next state; the course's R(s) is that of the current one.",
             [
-                {"R[:, None]": "np.where(terminal[:, None], R[:, None], P @ R)"},
-                {"R[:, None]": "P @ R"},
+                {"return reward": "return np.where(terminal[:, None], reward, P @ R)"},
+                {"return reward": "return P @ R"},
             ],
         ),
         Mistake(
@@ -51,7 +51,7 @@ exercise = Exercise(
         Mistake(
             "terminal reward lost",
             "You set Q to 0 in the terminal states; they still pay their reward.",
-            {"return R[:, None]": "return (R * ~terminal)[:, None]"},
+            {"return reward": "return reward * ~terminal[:, None]"},
         ),
     ],
 )
