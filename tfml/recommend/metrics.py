@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tfml._base.frames import as_pandas, as_pandas_or_array
 from tfml._base.labels import paired_rows
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.recommend.base import Recommender
-from tfml.recommend.data.ids import locate
+from tfml.recommend.data.ids import encode_ids, locate
 from tfml.recommend.data.outliers import usual_range
-from tfml.recommend.data.ratings import read_ratings
+from tfml.recommend.data.ratings import Ratings, read_ratings
 from tfml.recommend.retrieval.checks import item_ids
+from tfml.recommend.shelf import Pairs, Shelf, places_in_list
 
 
 def rmse(y: Any, predicted: Any) -> float:
@@ -63,7 +65,7 @@ def precision_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) 
     >>> precision_at_k(["a", "b", "c"], relevant={"b", "c"}, k=2)
     0.5
     """
-    return float(_hits(ranked, set(item_ids(relevant)), k).sum() / k)
+    return float(_hits(ranked, set(_ids(relevant)), k).sum() / k)
 
 
 def recall_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> float:
@@ -88,7 +90,7 @@ def recall_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> 
     >>> recall_at_k(["a", "b", "c"], relevant={"b", "c", "d", "e"}, k=2)
     0.25
     """
-    relevant = set(item_ids(relevant))
+    relevant = set(_ids(relevant))
     return float(_hits(ranked, relevant, k).sum() / max(len(relevant), 1))
 
 
@@ -116,7 +118,7 @@ def ndcg_at_k(ranked: Iterable[Any], relevant: Iterable[Any], k: int = 10) -> fl
     >>> ndcg_at_k(["a", "b", "c"], relevant={"c"}, k=3)
     0.5
     """
-    relevant = set(item_ids(relevant))
+    relevant = set(_ids(relevant))
     hits = _hits(ranked, relevant, k)
     best = np.sum(1 / np.log2(np.arange(min(k, len(relevant))) + 2))
     return float(np.sum(1 / np.log2(np.flatnonzero(hits) + 2)) / (best or 1))
@@ -142,14 +144,23 @@ def coverage(lists: Iterable[Iterable[Any]], catalogue: Collection[Any]) -> floa
     >>> coverage([["a", "b"], ["b", "c"]], catalogue=["a", "b", "c", "d"])
     0.75
     """
-    items = set(item_ids(catalogue))
-    return len(items.intersection(chain.from_iterable(map(item_ids, lists)))) / max(len(items), 1)
+    items = set(_ids(catalogue))
+    return len(items.intersection(chain.from_iterable(map(_ids, lists)))) / max(len(items), 1)
+
+
+def _ids(items: Any) -> Iterable[Any]:
+    return item_ids(as_pandas(items))
+
+
+def _first_k(ranked: Iterable[Any], k: int) -> list[Any]:
+    top = list(islice(_ids(ranked), check_integer("k", k)))
+    if len(set(top)) < len(top):
+        raise ValueError("The ranked list repeats an item, which would be counted twice.")
+    return top
 
 
 def _hits(ranked: Iterable[Any], relevant: set[Any], k: int) -> np.ndarray:
-    top = list(islice(item_ids(ranked), check_integer("k", k)))
-    if len(set(top)) < len(top):
-        raise ValueError("The ranked list repeats an item, which would be counted twice.")
+    top = _first_k(ranked, k)
     if (
         top
         and relevant
@@ -160,16 +171,27 @@ def _hits(ranked: Iterable[Any], relevant: set[Any], k: int) -> np.ndarray:
 
 
 def evaluate_lists(
-    model: Any, X: Any, y: Any = None, *, k: int = 10, relevant_from: float | None = None
+    model: Any,
+    X: Any,
+    y: Any = None,
+    *,
+    k: int = 10,
+    relevant_from: float | None = None,
+    include_seen: bool = False,
+    among: Any = None,
+    exclude: Any = None,
 ) -> pd.Series:
-    """Mean ``precision``, ``recall`` and ``ndcg`` of each user's top k, and their ``coverage``.
+    """How good each user's top k is on average, beside a list of the best-sellers.
 
-    Users with no relevant row are left out.
+    A held-out item that may not be listed is no miss. So a row does not count if its item is
+    unknown to the model, is ruled out by a filter, or is one that the user had in training
+    (unless ``include_seen``). Users with no relevant row are left out.
 
     Parameters
     ----------
     model : fitted recommender
-        Anything with ``recommend(user, k)`` and ``items_``.
+        Or anything else with ``recommend(user, k)`` and ``items_``. Its training rows are then
+        unknown, so it gets no baseline.
     X, y : table and array
         Held-out rows, as for ``fit``.
     k : int
@@ -177,11 +199,15 @@ def evaluate_lists(
     relevant_from : float or None
         The lowest rating that counts as relevant. By default it is the mean of y, or 1 for labels
         and likes.
+    include_seen, among, exclude : as for ``recommend``
+        They say which items may be listed, by the model and by the baseline.
 
     Returns
     -------
     Series
-        The four measures, each from 0 to 1.
+        ``precision``, ``recall``, ``ndcg`` and ``coverage`` of the items that may be listed, each
+        from 0 to 1. Then come ``best_seller_precision`` and so on: the same four, for lists of the
+        items that the most users had in training.
 
     Examples
     --------
@@ -189,25 +215,97 @@ def evaluate_lists(
 
     >>> from tfml.recommend import CollaborativeFilter
     >>> model = CollaborativeFilter(2).fit([("Ann", "a"), ("Ann", "b"), ("Bo", "a")], [4, 5, 3])
-    >>> evaluate_lists(model, [("Bo", "b")], [5], k=1).to_dict()
-    {'precision': 1.0, 'recall': 1.0, 'ndcg': 1.0, 'coverage': 0.5}
+    >>> quality = evaluate_lists(model, [("Bo", "b")], [5], k=1)
+    >>> quality[["ndcg", "best_seller_ndcg", "coverage"]].to_dict()
+    {'ndcg': 1.0, 'best_seller_ndcg': 1.0, 'coverage': 0.5}
     """
-    if isinstance(model, Recommender):
-        X = model.align_columns(X)
-    held_out, _ = read_ratings(X, y)
-    locate(model.items_, held_out.items, "item")  # Ids of another type would all count as misses.
+    ours, k = isinstance(model, Recommender), check_integer("k", k)
+    liked = _relevant_rows(model.align_columns(X) if ours else as_pandas(X), y, relevant_from)
+    items = encode_ids(model.items_, "item")[1]
+    shelf = Shelf.read(items, include_seen, among, exclude)
+    seen = model.seen() if ours else pd.DataFrame({"user": [], "item": []})
+
+    item = locate(items, liked.items, "item")[liked.item]
+    may_be_listed = (item >= 0) & shelf.allowed[item]
+    wanted = liked.user[may_be_listed].astype(np.int64) * len(items) + item[may_be_listed]
+    if not include_seen:
+        owner, owned = _positions(seen, liked.users, items)
+        wanted = wanted[~np.isin(wanted, owner * len(items) + owned)]
+    if len(wanted) == 0:
+        raise ValueError(
+            "No relevant held-out item may be listed: each is unknown to the model, ruled out by "
+            "among or exclude, or was that user's in training. To judge repeats, pass "
+            "include_seen=True."
+        )
+    judged, row = np.unique(wanted // len(items), return_inverse=True)
+    users, relevant = liked.users[judged], (row, wanted % len(items))
+
+    # Only the filters in use are passed on, so that a model of the user's own need not take them.
+    filters: dict[str, Any] = {"include_seen": True} if include_seen else {}
+    filters |= {} if shelf.allowed.all() else {"among": items[shelf.allowed]}
+    if not ours:
+        lists = _one_at_a_time(model, users, k, filters)
+        return _quality(_positions(lists, users, items), relevant, k, shelf)
+    lists = _positions(model.recommend_all(k, users, **filters), users, items)
+    popularity = np.bincount(locate(items, seen["item"], "item"), minlength=len(items))
+    baseline = _best_sellers(popularity, _positions(seen, users, items), len(users), k, shelf)
+    beside = _quality(baseline, relevant, k, shelf).add_prefix("best_seller_")
+    return pd.concat([_quality(lists, relevant, k, shelf), beside])
+
+
+def _relevant_rows(X: Any, y: Any, relevant_from: float | None) -> Ratings:
+    held_out, _ = read_ratings(X, as_pandas_or_array(y))
     # Rare labels can leave a fold with only 0s, and those all reach their own mean.
     usual = liked_from(held_out.y) if held_out.y.any() else 1
     cut = usual if relevant_from is None else relevant_from
     liked = held_out.rows(held_out.y >= check_number("relevant_from", cut, low=-np.inf))
     if len(liked) == 0:
         raise ValueError(f"No held-out rating reaches relevant_from={cut}.")
-    starts, lists, scores = liked.user_starts(), [], []
-    for j in progress_bar(np.unique(liked.user), description="Evaluating", unit="user"):
-        relevant = liked.items[liked.item[starts[j] : starts[j + 1]]].tolist()
-        lists.append(model.recommend(liked.users[j], k)["item"].tolist())
-        scores.append([f(lists[-1], relevant, k) for f in (precision_at_k, recall_at_k, ndcg_at_k)])
-    means = [*np.mean(scores, axis=0), coverage(lists, model.items_.tolist())]
+    return liked
+
+
+def _positions(table: pd.DataFrame, users: np.ndarray, items: np.ndarray) -> Pairs:
+    """The rows of a table of ``user`` and ``item`` that belong to these users."""
+    row, item = locate(users, table["user"], "user"), locate(items, table["item"], "item")
+    return row[row >= 0].astype(np.int64), item[row >= 0]
+
+
+def _one_at_a_time(model: Any, users: np.ndarray, k: int, filters: dict[str, Any]) -> pd.DataFrame:
+    pairs = []
+    for user in progress_bar(users, description="Evaluating", unit="user"):
+        top = _first_k(model.recommend(user, k, **filters), k)
+        pairs += [(user, item) for item in top]
+    return pd.DataFrame(pairs, columns=["user", "item"])
+
+
+def _best_sellers(popularity: np.ndarray, seen: Pairs, users: int, k: int, shelf: Shelf) -> Pairs:
+    """The most popular items on the shelf, for each user."""
+    # Nobody needs more of them than k and the number that they already have.
+    needed = min(k, len(popularity)) + np.bincount(seen[0], minlength=users)
+    ranked = np.argsort(-popularity, kind="stable")
+    ranked = ranked[shelf.allowed[ranked]]
+    row = np.repeat(np.arange(users), needed.clip(max=len(ranked)))
+    item = ranked[places_in_list(row)]
+    if not shelf.include_seen:
+        new = ~_is_in((row, item), seen, len(popularity))
+        row, item = row[new], item[new]
+    first = places_in_list(row) < k
+    return row[first], item[first]
+
+
+def _is_in(pairs: Pairs, others: Pairs, items: int) -> np.ndarray:
+    return np.isin(pairs[0] * items + pairs[1], others[0] * items + others[1]) & (pairs[1] >= 0)
+
+
+def _quality(lists: Pairs, relevant: Pairs, k: int, shelf: Shelf) -> pd.Series:
+    """The means of ``precision_at_k``, ``recall_at_k`` and ``ndcg_at_k``, and the ``coverage``."""
+    (row, item), wanted = lists, np.bincount(relevant[0])
+    hit = _is_in(lists, relevant, len(shelf.allowed))
+    hits = np.bincount(row, hit, len(wanted))
+    gain = np.bincount(row, hit / np.log2(places_in_list(row) + 2), len(wanted))
+    best = np.cumsum(1 / np.log2(np.arange(wanted.max()) + 2))[np.minimum(wanted, k) - 1]
+    shown = shelf.allowed[np.unique(item[item >= 0])].sum() / shelf.allowed.sum()
+    means = np.mean(hits / k), np.mean(hits / wanted), np.mean(gain / best), shown
     return pd.Series(means, ["precision", "recall", "ndcg", "coverage"])
 
 

@@ -19,13 +19,15 @@ from tfml._base.validation import (
     generator,
 )
 from tfml._deferred import tf
-from tfml.recommend.base import Recommender
+from tfml.recommend.base import Recommender, one_history
 from tfml.recommend.collaborative.factors import Factors
 from tfml.recommend.collaborative.lecture import predict_pairs
 from tfml.recommend.collaborative.settings import Settings
+from tfml.recommend.data.ids import locate
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, hold_out, read_ratings
 from tfml.recommend.metrics import evaluate_lists
+from tfml.recommend.shelf import Lists, Pairs, Shelf
 from tfml.recommend.two_tower.lecture import most_similar, sq_dist
 
 MAX_PARAMETERS = 1_000_000_000
@@ -291,7 +293,16 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             return float(evaluate_lists(self, X, y)["ndcg"])
         return float(super().score(X, y, sample_weight))
 
-    def recommend(self, user: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
+    def recommend(
+        self,
+        user: Any,
+        n: int = 10,
+        *,
+        min_votes: int = 0,
+        include_seen: bool = False,
+        among: Any = None,
+        exclude: Any = None,
+    ) -> pd.DataFrame:
         """The best items that a user has not rated.
 
         Parameters
@@ -302,24 +313,37 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             The length of the list.
         min_votes : int
             Items with fewer ratings are left out, since their scores are the least certain.
+        include_seen : bool
+            Whether the items that the user has rated may be listed too.
+        among, exclude : collections of item ids, optional
+            Only the items of ``among`` are listed, and none of ``exclude``.
 
         Returns
         -------
         DataFrame
             ``item`` and ``score``, best first.
         """
-        j = self._user(user)
-        return self._list(self._W[j], self._b[j], self._seen_items[self._rows_of(j)], n, min_votes)
+        shelf = self._shelf(include_seen, among, exclude, min_votes)
+        return self._frame(self._lists([user], check_integer("n", n), shelf))
 
-    def recommend_for(self, ratings: Any, n: int = 10, *, min_votes: int = 0) -> pd.DataFrame:
+    def recommend_for(
+        self,
+        ratings: Any,
+        n: int = 10,
+        *,
+        min_votes: int = 0,
+        include_seen: bool = False,
+        among: Any = None,
+        exclude: Any = None,
+    ) -> pd.DataFrame:
         """The best items for someone new, whose w and b come from ``fold_in_user``.
 
         Parameters
         ----------
         ratings : dict
             Their ``{item: rating}``.
-        n, min_votes : int
-            As for ``recommend``.
+        n, min_votes, include_seen, among, exclude : as for ``recommend``
+            They shape the list.
 
         Returns
         -------
@@ -327,15 +351,21 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             ``item`` and ``score``, best first.
         """
         items, y = self._history(ratings)
-        return self._list(*self.factors_.fold_in(items, y), items, n, min_votes)
+        w, b = self.factors_.fold_in(items, y)
+        shelf, n = self._shelf(include_seen, among, exclude, min_votes), check_integer("n", n)
+        return self._frame(self._best(w[None], np.array([b]), one_history(items), n, shelf))
 
-    def _list(
-        self, w: np.ndarray, b: float, seen: np.ndarray, n: int, min_votes: int
-    ) -> pd.DataFrame:
-        z = self.factors_.scores(w, b)
-        if check_integer("min_votes", min_votes, minimum=0):
-            z[:-1][self.votes_ < min_votes] = -np.inf
-        return self._best_unseen(z, seen, n)
+    def _shelf(self, include_seen: bool, among: Any, exclude: Any, min_votes: int = 0) -> Shelf:
+        shelf = super()._shelf(include_seen, among, exclude)
+        return shelf.keeping(self.votes_ >= check_integer("min_votes", min_votes, minimum=0))
+
+    def _lists(self, users: Any, n: int, shelf: Shelf) -> Lists:
+        j = locate(self.users_, users, "user")
+        return self._best(self._W[j], self._b[j], self._seen(j), n, shelf)
+
+    def _best(self, W: np.ndarray, b: np.ndarray, seen: Pairs, n: int, shelf: Shelf) -> Lists:
+        row, item, z = shelf.best_dots(W, self.X_, self.item_means_, seen, n)
+        return Lists(row, item, self._as_rating(z + b[row]))
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """The items k with the smallest ‖x⁽ᵏ⁾ - x⁽ⁱ⁾‖².

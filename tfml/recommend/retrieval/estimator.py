@@ -22,6 +22,7 @@ from tfml.recommend.retrieval.ranker import PRIOR, learn_weights, prior_weights,
 from tfml.recommend.retrieval.ranking_features import RankingFeatures
 from tfml.recommend.retrieval.regions import places_of, read_regions
 from tfml.recommend.retrieval.sources import SOURCES, Source, Visit, nearest_vectors
+from tfml.recommend.shelf import Lists, Shelf
 
 # A model, and so its file, holds each of these as an attribute with "_" before its name.
 STORED = [each.name for each in fields(RankingFeatures) if each.name != "stars"]
@@ -148,7 +149,15 @@ class RetrieveAndRank(Recommender):
         """The weight that the ranker gives to each of its signals."""
         return pd.Series(self._weights, list(PRIOR)[: len(self._weights)])
 
-    def recommend(self, user: Any, n: int = 10) -> pd.DataFrame:
+    def recommend(
+        self,
+        user: Any,
+        n: int = 10,
+        *,
+        include_seen: bool = False,
+        among: Any = None,
+        exclude: Any = None,
+    ) -> pd.DataFrame:
         """The n best items that a user has not rated.
 
         Parameters
@@ -156,15 +165,34 @@ class RetrieveAndRank(Recommender):
         user : int or str
             An unknown id gets the typical user's list.
         n : int
+        include_seen : bool
+            Whether the items that the user already has may be listed, to be bought again.
+        among, exclude : collections of item ids, optional
+            Only the items of ``among`` are listed, and none of ``exclude``.
 
         Returns
         -------
         DataFrame
             Each ``item``, the best first, with its ``score`` and the first ``source`` to find it.
         """
-        return self._ranked(*self._visit_by(user), check_integer("n", n))
+        shelf = self._shelf(include_seen, among, exclude)
+        return self._ranked(*self._visit_by(user), check_integer("n", n), shelf)
 
-    def recommend_for(self, ratings: Any, n: int = 10, *, region: Any = None) -> pd.DataFrame:
+    def _lists(self, users: Any, n: int, shelf: Shelf) -> Lists:
+        tables = [self._ranked(*self._visit_by(user), n, shelf) for user in users]
+        row, found = np.repeat(np.arange(len(tables)), list(map(len, tables))), pd.concat(tables)
+        return Lists(row, locate(self.items_, found["item"], "item"), found["score"].to_numpy())
+
+    def recommend_for(
+        self,
+        ratings: Any,
+        n: int = 10,
+        *,
+        region: Any = None,
+        include_seen: bool = False,
+        among: Any = None,
+        exclude: Any = None,
+    ) -> pd.DataFrame:
         """The n best items for someone new, with no retraining.
 
         Parameters
@@ -174,6 +202,8 @@ class RetrieveAndRank(Recommender):
         n : int
         region : int or str, optional
             Their region, as it was written in ``user_features``.
+        include_seen, among, exclude : as for ``recommend``
+            They say which items may be listed.
 
         Returns
         -------
@@ -185,7 +215,8 @@ class RetrieveAndRank(Recommender):
         known = items >= 0
         region = None if pd.isna(region) else feature_tables.tag_name(region)
         visit = features.visit(items[known][::-1], y[known][::-1], None, region)
-        return self._ranked(visit, taste, check_integer("n", n))
+        shelf = self._shelf(include_seen, among, exclude)
+        return self._ranked(visit, taste, check_integer("n", n), shelf)
 
     def candidates(self, user: Any) -> pd.DataFrame:
         """All that retrieval finds for a user, ranked.
@@ -199,7 +230,7 @@ class RetrieveAndRank(Recommender):
         DataFrame
             The list of ``recommend``, before it is cut to n.
         """
-        return self._ranked(*self._visit_by(user), None)
+        return self._ranked(*self._visit_by(user), None, self._shelf(False, None, None))
 
     def predict(self, X: Any) -> np.ndarray:
         """The ranker's score, g(w · signals + b), for each pair.
@@ -262,9 +293,11 @@ class RetrieveAndRank(Recommender):
         signals = self._features().signals(visit, taste, items)[: len(self._weights)]
         return self._weights @ signals + self._bias
 
-    def _ranked(self, visit: Visit, taste: Any, n: int | None) -> pd.DataFrame:
-        if self.n_candidates is None:
-            items = visit.unseen(np.arange(len(self.items_)))
+    def _ranked(self, visit: Visit, taste: Any, n: int | None, shelf: Shelf) -> pd.DataFrame:
+        # The sources know nothing of the shelf, so they could not fill a list from it.
+        if self.n_candidates is None or shelf.include_seen or not shelf.allowed.all():
+            items = np.flatnonzero(shelf.allowed)
+            items = items if shelf.include_seen else visit.unseen(items)
             z = self._z(visit, taste, items)
             best = top_k.unchecked(z, n or len(z))
             return self._table(items[best], z[best], ["whole catalogue"] * len(best))

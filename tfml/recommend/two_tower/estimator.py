@@ -15,12 +15,13 @@ from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
 from tfml.autodiff.checks import widths
 from tfml.backend import keras, tf
-from tfml.recommend.base import Recommender, with_blank_row
+from tfml.recommend.base import Recommender, one_history, with_blank_row
 from tfml.recommend.data import rating_features as features
 from tfml.recommend.data.ids import locate
 from tfml.recommend.data.means import positive_rate, shrunk_means
 from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, id_columns, read_ratings
+from tfml.recommend.shelf import Lists, Pairs, Shelf
 from tfml.recommend.two_tower._fast import all_most_similar
 from tfml.recommend.two_tower.inputs import TowerInputs, own_columns
 from tfml.recommend.two_tower.lecture import (
@@ -270,26 +271,25 @@ class TwoTower(RegressorMixin, Recommender):
         rows = np.where(in_table < 0, rows % len(vectors), len(vectors) + in_table)
         return np.concatenate([vectors, _tower_vectors(self.model_, role, x)]), rows
 
-    def recommend(self, user: Any, n: int = 10) -> pd.DataFrame:
-        """The n best items that a user has not rated.
+    def _lists(self, users: Any, n: int, shelf: Shelf) -> Lists:
+        j = locate(self.users_, users, "user")
+        return self._best(self._v["user"][j], self._seen(j), n, shelf)
 
-        Parameters
-        ----------
-        user : int or str
-            An unknown id counts as someone with average features and no ratings.
-        n : int
-
-        Returns
-        -------
-        DataFrame
-            Each ``item``, the best first, with its predicted ``score``.
-        """
-        j = self._user(user)
-        z = predict_from_vectors.unchecked(self._v["user"][j], self._v["item"], **self._output)
-        return self._best_unseen(z, self._seen_items[self._rows_of(j)], n)
+    def _best(self, V_u: np.ndarray, seen: Pairs, n: int, shelf: Shelf) -> Lists:
+        V_m = self.item_vectors_
+        row, item, dots = shelf.best_dots(V_u, V_m, np.zeros(len(V_m)), seen, n)
+        z = self._output["scale"] * dots + self._output["offset"]
+        return Lists(row, item, self._as_rating(z))
 
     def recommend_for(
-        self, ratings: Any, n: int = 10, *, user_features: Mapping[str, Any] | None = None
+        self,
+        ratings: Any,
+        n: int = 10,
+        *,
+        user_features: Mapping[str, Any] | None = None,
+        include_seen: bool = False,
+        among: Any = None,
+        exclude: Any = None,
     ) -> pd.DataFrame:
         """The n best items for someone new, with no retraining.
 
@@ -300,6 +300,8 @@ class TwoTower(RegressorMixin, Recommender):
         n : int
         user_features : dict, optional
             Their ``{column: value}``, for the columns of the training table.
+        include_seen, among, exclude : as for ``recommend``
+            They say which items may be listed.
 
         Returns
         -------
@@ -314,9 +316,9 @@ class TwoTower(RegressorMixin, Recommender):
         genres, beyond_item = self._inputs["item"].genres(items), y - self._item_means[items]
         sums = features.user_sums(np.zeros_like(items), 1, genres, beyond_item)
         x = users.with_derived(x, features.user_columns(sums, self._user_shrinkage))
-        [v_u] = _tower_vectors(self.model_, "user", x)
-        z = predict_from_vectors.unchecked(v_u, self._v["item"], **self._output)
-        return self._best_unseen(z, items, n)
+        V_u = _tower_vectors(self.model_, "user", x)
+        shelf, n = self._shelf(include_seen, among, exclude), check_integer("n", n)
+        return self._frame(self._best(V_u, one_history(items), n, shelf))
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """The n items k with the smallest ‖v_m⁽ᵏ⁾ - v_m⁽ⁱ⁾‖².
