@@ -9,6 +9,7 @@ import numpy as np
 
 from tfml._base.checked import long_matrix
 from tfml._base.labels import aligned, is_frame, paired_rows
+from tfml._base.rounding import constant_columns, rounding_of, snapped
 from tfml._base.validation import as_matrix, as_vector, check_number
 
 MAX_TABLE_ROWS = 20_000  # A square table of this many rows takes 3.2 GB.
@@ -92,8 +93,21 @@ def matching_tables(X: Any, Y: Any, X_name: str, Y_name: str) -> tuple[np.ndarra
 
 
 def matching_training_data(X_train: Any, X: Any) -> dict[str, Any]:
-    X_train, X = matching_tables(X_train, X, "X_train", "X")
-    return {"X_train": X_train, "X": X}
+    train, values = matching_tables(X_train, X, "X_train", "X")
+    rounding = rounding_of(X_train)
+    constant = np.flatnonzero(constant_columns(train, rounding))
+    either = np.maximum(rounding, rounding_of(aligned(X, X_train, "X", "X_train")))
+    return {
+        "X_train": snapped(train, constant, train[0, constant], rounding),
+        "X": snapped(values, constant, train[0, constant], either),
+    }
+
+
+def with_exact_constants(X: Any, name: str) -> np.ndarray:
+    """A matrix in which a column that differs only by rounding does not differ at all."""
+    values, rounding = long_matrix(X, name), rounding_of(X)
+    constant = np.flatnonzero(constant_columns(values, rounding))
+    return snapped(values, constant, values[0, constant], rounding)
 
 
 def matching_statistics(X: Any, shift: Any, spread: Any) -> dict[str, Any]:

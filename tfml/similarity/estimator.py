@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 
 from tfml._base.estimator import Estimator
+from tfml._base.rounding import constant_columns, rounding_of, snapped
 from tfml._base.validation import as_matrix, check_number
 from tfml.similarity._fast import extreme_rows
 from tfml.similarity.lecture import rescale, scale
@@ -14,6 +15,8 @@ from tfml.similarity.lecture import rescale, scale
 
 class _Scaler(OneToOneFeatureMixin, TransformerMixin, Estimator):
     _method: str
+    # The constant columns, their values, and each column's rounding. Older files lack them.
+    _constants: tuple[np.ndarray, np.ndarray, Any] = (np.empty(0, int), np.empty(0), 0.0)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn ``shift_`` and ``spread_``, one number for each column.
@@ -29,10 +32,14 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, Estimator):
         self
         """
         self._range()
-        values = as_matrix(X, keep_float32=True)
+        values, rounding = as_matrix(X, keep_float32=True), rounding_of(X)
+        constant = np.flatnonzero(constant_columns(values, rounding))
+        constants = constant, values[0, constant].astype(float), rounding
+        values = snapped(values, *constants)
         train = values if self._method == "z-score" else extreme_rows(values)
         found = scale.unchecked(train, train[:1], self._method, with_statistics=True)
         _, self.shift_, self.spread_ = found
+        self._constants = constants
         self._note_columns(X, values.shape[1])
         return self
 
@@ -49,6 +56,10 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, Estimator):
         scaled : array of shape (p, n)
         """
         values, (a, b) = self._new_matrix(X, keep_float32=True), self._range()
+        constant, levels, rounding = self._constants
+        if len(constant):
+            rounding = np.maximum(rounding, rounding_of(self._in_fitted_order(X)))
+            values = snapped(values, constant, levels, rounding)
         scaled = rescale.unchecked(values, self.shift_, self.spread_)
         if (a, b) != (0, 1):
             scaled *= b - a

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from tfml._base.checked import Array, checked, long_matrix, one_of, whole_number
+from tfml._base.checked import Array, checked, one_of, whole_number
 from tfml.similarity.checks import (
     columns_without_overflow,
     matching_statistics,
@@ -14,6 +14,7 @@ from tfml.similarity.checks import (
     paired_points,
     some_distances,
     unit_interval,
+    with_exact_constants,
     without_overflow,
 )
 
@@ -93,7 +94,7 @@ def minkowski(x: Array, y: Array, q: float) -> Any:
     return np.sum(gaps**q, axis=-1) ** (1 / q)
 
 
-@checked(X=long_matrix)
+@checked(X=with_exact_constants)
 @columns_without_overflow
 def mean_and_deviation(X: Array) -> tuple[Array, Array]:
     """μ = Σᵢ xᵢ / m and σ = √(Σᵢ (xᵢ − μ)² / m), for each column.
