@@ -126,10 +126,8 @@ def test_a_bad_stream_is_named_and_leaves_no_files(stream, message, tmp_path, mo
 
 def test_an_outlier_is_found_across_shards(monkeypatch):
     monkeypatch.setattr(shards, "SHARD", 70)
-    with pytest.warns(UserWarning, match=f"9000, from user '{USER[-1]}'"):
-        model = small().fit(slices((USER, ITEM, np.append(Y[:-1], 9000))))
-    assert model.rating_range_ == (1, 5)
-    assert rmse(Y, model.predict(TABLE[PAIR])) < Y.std()
+    with pytest.raises(ValueError, match=r"9000.* 1 to 5"):
+        small().fit(slices((USER, ITEM, np.append(Y[:-1], 9000))))
 
 
 def test_a_stream_in_the_wrong_place_is_explained():

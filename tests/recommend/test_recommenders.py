@@ -74,6 +74,9 @@ def test_strangers_get_the_cold_start_answer(model):
         (lambda m: m.predict([("user 1", "1")]), "item ids here are whole numbers.* '1' is not"),
         (lambda m: m.recommend_for({"1": 5}), "item ids here are whole numbers"),
         (lambda m: m.recommend_for({1: np.nan}), "item 1 is missing"),
+        (lambda m: m.recommend_for({777: 5, 888: 1}), r"None of the rated items \(777, 888"),
+        (lambda m: m.recommend_for({1: 4, 2: 45}), "Item 2 is rated 45, outside .* 1 to 5"),
+        (lambda m: m.recommend_for({1: -1}), "rated -1, outside"),
         (lambda m: m.recommend_for([1, 2]), "as a dict"),
         (lambda m: m.similar_items(999), "Item 999 is not among"),
         (lambda m: m.recommend("user 1", 0), "n must be"),
@@ -140,8 +143,7 @@ def test_grid_search(blank, camps, tables):
     assert search.best_score_ > 0.5
 
 
-def test_one_wild_rating_counts_as_the_highest_usual_one(model, camps, tables):
+def test_one_wild_rating_is_refused(blank, camps, tables):
     y = camps["rating"].mask(camps.index == camps["rating"].idxmax(), 9000)
-    with pytest.warns(UserWarning, match="1 to 5.* 9000, from user 'user 0' for item"):
-        swayed = clone(model).fit(camps[PAIR], y, **tables)
-    np.testing.assert_array_equal(swayed.predict(camps[PAIR]), model.predict(camps[PAIR]))
+    with pytest.raises(ValueError, match=r"9000.* in 1 row.* 1 to 5"):
+        clone(blank).fit(camps[PAIR], y, **tables)

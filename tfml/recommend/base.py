@@ -91,8 +91,10 @@ class Recommender(Estimator):
 
     def _history(self, ratings: Any) -> tuple[np.ndarray, np.ndarray]:
         self._check_fitted()
+        if self.kind_ == "ratings":
+            return read_history(self.items_, ratings, self.rating_range_)
         items, y = read_history(self.items_, ratings)
-        if self.kind_ != "ratings" and (wrong := y[(y < 0) | (y > 1)]).size:
+        if (wrong := y[(y < 0) | (y > 1)]).size:
             raise ValueError(f"This model learned from labels 0 and 1, not {listed(wrong)}.")
         return items, y
 

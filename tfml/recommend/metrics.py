@@ -13,7 +13,6 @@ from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.recommend.base import Recommender
 from tfml.recommend.data.ids import encode_ids, locate
-from tfml.recommend.data.outliers import usual_range
 from tfml.recommend.data.ratings import Ratings, read_ratings
 from tfml.recommend.retrieval.checks import item_ids
 from tfml.recommend.shelf import Pairs, Shelf, places_in_list
@@ -311,5 +310,4 @@ def _quality(lists: Pairs, relevant: Pairs, k: int, shelf: Shelf) -> pd.Series:
 
 def liked_from(y: np.ndarray) -> float:
     """The lowest rating that counts as a like: the first that is not below the mean."""
-    y = y.clip(*usual_range([y], len(y)))
     return float(y[y >= min(y.mean(), y.max())].min())

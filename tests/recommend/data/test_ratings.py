@@ -110,3 +110,25 @@ def test_a_hint_in_a_name_starts_a_word(columns, user):
 def test_an_item_repeated_in_a_history_counts_once_with_its_mean():
     items, y = read_history(np.array([4, 7]), pd.Series([5, 1, 2, 4], [7, 4, 7, 99]))
     assert (items.tolist(), y.tolist()) == ([1, 0, -1], [3.5, 1, 4])
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        ["booker_id", "hotel_id"],
+        ["film_critic", "cinema"],
+        ["follower_id", "followed_user_id"],
+        ["investor", "membership_plan"],
+        ["product_manager", "user_story"],
+    ],
+)
+def test_a_mere_hint_in_a_name_never_swaps_the_columns(columns):
+    with pytest.raises(ValueError, match=f"{columns[0]}.* Rename the columns"):
+        read_ratings(FRAME.set_axis(columns, axis=1), None)
+
+
+@pytest.mark.parametrize(
+    "columns", [["ISBN", "User-ID"], ["movie_title", "username"], ["asin", "reviewerID"]]
+)
+def test_two_plain_names_may_come_item_first(columns):
+    assert read_ratings(FRAME.set_axis(columns, axis=1), None)[0].items.tolist() == [4, 9]

@@ -24,7 +24,6 @@ from tfml.recommend.collaborative.factors import Factors
 from tfml.recommend.collaborative.lecture import predict_pairs
 from tfml.recommend.collaborative.settings import Settings
 from tfml.recommend.data.ids import locate
-from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, hold_out, read_ratings
 from tfml.recommend.metrics import evaluate_lists
 from tfml.recommend.shelf import Lists, Pairs, Shelf
@@ -166,7 +165,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         self : CollaborativeFilter
         """
         ratings, kind = read_ratings(X, y)
-        ratings, rng = outlier_cap([ratings])(ratings), generator(self.random_state)
+        rng = generator(self.random_state)
         held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
         self.fit_ratings(X, ratings, kind, held_out, rng)
         return self

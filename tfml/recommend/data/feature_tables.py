@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tfml._base.frames import as_pandas
 from tfml._base.validation import as_vector, listed
 from tfml.recommend.data.ids import encode_ids, locate
 
@@ -25,7 +26,7 @@ def indexed_table(table: Any, role: str, id_column: Any = None) -> pd.DataFrame:
 
     The ids are taken from the column named like X's own (or "user", "item"), else from the index.
     """
-    name = f"{role}_features"
+    name, table = f"{role}_features", as_pandas(table)
     if isinstance(table, pd.Series):
         table = table.to_frame()
     if not isinstance(table, pd.DataFrame):

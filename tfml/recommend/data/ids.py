@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tfml._base.frames import as_pandas
 from tfml._base.validation import listed
 
 
@@ -14,6 +15,7 @@ def encode_ids(values: Any, role: str, first_row: int = 0) -> tuple[np.ndarray, 
 
     Sorting makes a model the same whatever order its rows came in.
     """
+    values = as_pandas(values)
     if not isinstance(values, np.ndarray | pd.Series | pd.Index):
         values = np.fromiter(values, dtype=object)  # NumPy's own guess would turn 1 into "1".
     try:

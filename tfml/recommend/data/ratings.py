@@ -10,9 +10,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from tfml._base.frames import as_pandas
 from tfml._base.labels import paired_rows
-from tfml._base.validation import as_matrix, as_vector, listed
+from tfml._base.validation import as_matrix, as_vector, column_names, listed
 from tfml.recommend.data.ids import encode_ids, locate, missing_at
+from tfml.recommend.data.scale import check_scale
 
 MAX_DENSE_CELLS = 200_000_000
 MAX_RATING = 1e30  # The learned vectors are float32.
@@ -20,8 +22,14 @@ HELD_OUT_SHARE = 0.1
 FEWEST_TO_HOLD_OUT = 300  # With fewer ratings, those held out would be too few to judge by.
 
 _WORD_START = "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # There is no book in "facebook_id".
-_USER_WORDS = re.compile(_WORD_START + "(?i:user|customer|(re)?viewer|member|reader|visitor)")
-_ITEM_WORDS = re.compile(_WORD_START + "(?i:item|movie|film|product|book|song|article)")
+_USERS = "user|customer|(re)?viewer|member|reader|visitor"
+_ITEMS = "item|movie|film|product|book|song|article"
+_USER_WORDS = re.compile(f"{_WORD_START}(?i:{_USERS})")
+_ITEM_WORDS = re.compile(f"{_WORD_START}(?i:{_ITEMS})")
+# A plain name, such as "movieId" or "raw_user_id", leaves no doubt. "booker_id" only hints.
+_ID = "s?[ _.-]?(id|idx|index|key|code|no|number|name|title|uuid)?$"
+_PLAIN_USER = re.compile(f"{_WORD_START}(?i:({_USERS}){_ID})")
+_PLAIN_ITEM = re.compile(f"{_WORD_START}(?i:({_ITEMS}|title|asin|isbn|sku){_ID})")
 
 
 @dataclass(frozen=True)
@@ -96,7 +104,8 @@ def id_columns(X: Any) -> tuple[Any, Any]:
             "Only TwoTower.fit reads a stream, and only a tf.data.Dataset that is not distributed. "
             "Elsewhere X is an array or a frame of ids: to predict a stream, pass each batch."
         )
-    names = [str(name) for name in getattr(X, "columns", [])]
+    X = as_pandas(X)
+    names = column_names(X) or []
     if not isinstance(X, pd.DataFrame | np.ndarray):
         X = np.array(X, dtype=object)
     if X.ndim != 2 or X.shape[1] != 2:
@@ -118,15 +127,36 @@ def item_comes_first(names: list[str] | None) -> bool:
     return bool(hints) and hints[0] < hints[1]
 
 
-def read_ratings(X: Any, y: Any, times: Any = None) -> tuple[Ratings, str]:
-    """The ratings, with their repeats merged, and their ``kind_of``. No y means likes."""
+def check_column_order(names: list[str] | None) -> None:
+    """Names overrule the order "user, item" only if both are plain. A mere hint is refused."""
+    if names and item_comes_first(names):
+        first, second = names
+        if not (_PLAIN_ITEM.search(first) and _PLAIN_USER.search(second)):
+            raise ValueError(
+                f"X's first column should hold the users and its second the items, but the names "
+                f"{listed(names)} hint at the reverse. Rename the columns 'user' and 'item', in "
+                "whichever order is true."
+            )
+
+
+def read_ratings(
+    X: Any, y: Any, times: Any = None, *, any_numbers: bool = False
+) -> tuple[Ratings, str]:
+    """The ratings, with their repeats merged, and their ``kind_of``. No y means likes.
+
+    y must pass ``check_scale``, unless it may hold ``any_numbers``.
+    """
     user_ids, item_ids = id_columns(X)
+    check_column_order(column_names(X))
     if len(user_ids) == 0:
         raise ValueError("X has no rows: there is nothing to learn from.")
-    y, times = paired_rows(y, X), paired_rows(times, X, "times")
+    # Only pandas has row labels to pair by, so the others are converted afterwards.
+    y, times = as_pandas(paired_rows(y, X)), paired_rows(times, X, "times")
     user, users = encode_ids(user_ids, "user")
     item, items = encode_ids(item_ids, "item")
     values = np.ones(len(user)) if y is None else rating_values(y, user_ids, item_ids)
+    if not any_numbers:
+        check_scale(values, getattr(y, "name", None))
     time = None if times is None else as_times(times, len(user))
     return merge_repeats(Ratings(users, items, user, item, values, time)), kind_of(values)
 
@@ -166,7 +196,7 @@ def rating_values(y: Any, user_ids: Any, item_ids: Any, first_row: int = 0) -> n
 
 def as_times(times: Any, length: int) -> np.ndarray:
     """Numbers or dates, as numbers in the same order."""
-    column = pd.Series(times)
+    column = pd.Series(as_pandas(times))
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = column.astype(object).infer_objects()
     if column.dtype == object and pd.api.types.infer_dtype(column) in ("date", "datetime"):
@@ -176,19 +206,37 @@ def as_times(times: Any, length: int) -> np.ndarray:
     return as_vector(column, "times (numbers, or dates from pandas.to_datetime)", length=length)
 
 
-def read_history(items: np.ndarray, ratings: Any) -> tuple[np.ndarray, np.ndarray]:
-    """One person's ``{item: rating}`` as positions in ``items`` (-1 if new) and ratings."""
-    if not hasattr(ratings, "items"):
+def read_history(
+    items: np.ndarray, ratings: Any, scale: tuple[float, float] = (-np.inf, np.inf)
+) -> tuple[np.ndarray, np.ndarray]:
+    """One person's ``{item: rating}`` as positions in ``items`` (-1 if new) and ratings.
+
+    ``scale`` is the lowest and the highest rating allowed.
+    """
+    if not hasattr(ratings, "items") or hasattr(ratings, "columns"):
         raise TypeError(f"Give the ratings as a dict, {{item: rating}}; got {ratings!r:.80}.")
     given = list(ratings.items())
     if gaps := [item for item, rating in given if pd.isna(rating)]:
         raise ValueError(f"The rating of item {listed(gaps)} is missing (NaN). Leave it out.")
     values = as_vector([rating for _, rating in given], "The list of ratings")
+    low, high = scale
+    rounding = 1e-6 * max(abs(low), abs(high))  # Either side may have been float32.
+    if len(wrong := np.flatnonzero((values < low - rounding) | (values > high + rounding))):
+        raise ValueError(
+            f"Item {listed([given[wrong[0]][0]])} is rated {values[wrong[0]]:g}, outside the scale "
+            f"of the training ratings, which ranged from {low:g} to {high:g}."
+        )
     # A Series can repeat an item. As in training, it counts once, with its mean.
     codes, distinct = pd.factorize(
         np.fromiter((item for item, _ in given), object), use_na_sentinel=False
     )
-    return locate(items, distinct, "item"), np.bincount(codes, values) / np.bincount(codes)
+    positions = locate(items, distinct, "item")
+    if len(positions) and (positions < 0).all():
+        raise ValueError(
+            f"None of the rated items ({listed(distinct)}) is known to this model, whose ids are "
+            f"like {listed(items[:3])}. For someone with no known ratings, pass {{}}."
+        )
+    return positions, np.bincount(codes, values) / np.bincount(codes)
 
 
 def rating_matrix(X: Any, y: Any = None) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
@@ -215,5 +263,5 @@ def rating_matrix(X: Any, y: Any = None) -> tuple[np.ndarray, np.ndarray, np.nda
     array([[5., 4.],
            [0., 1.]])
     """
-    ratings, _ = read_ratings(X, y)
+    ratings, _ = read_ratings(X, y, any_numbers=True)
     return *ratings.matrices(MAX_DENSE_CELLS), ratings.items, ratings.users

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tfml._base.frames import as_pandas
 from tfml._base.validation import Seed, check_number, generator
 from tfml.recommend.data.ratings import as_times
 
@@ -27,7 +28,7 @@ def random_split(
     Returns
     -------
     train, test : DataFrames
-        Each keeps the order of the rows.
+        Each keeps the order of the rows. A Polars or Arrow table also gives pandas frames.
 
     Examples
     --------
@@ -36,6 +37,7 @@ def random_split(
     >>> len(train), len(test)
     (3, 2)
     """
+    ratings = as_pandas(ratings)
     return _split(ratings, generator(random_state).permutation(len(ratings)), test_size)
 
 
@@ -59,7 +61,7 @@ def time_split(
     Returns
     -------
     train, test : DataFrames
-        Each keeps the order of the rows.
+        Each keeps the order of the rows. A Polars or Arrow table also gives pandas frames.
 
     Examples
     --------
@@ -68,6 +70,7 @@ def time_split(
     >>> test["timestamp"].tolist()
     [30, 40]
     """
+    ratings = as_pandas(ratings)
     if time not in ratings.columns:
         raise ValueError(f"There is no column {time!r}. Name the column of times with time=.")
     return _split(ratings, as_times(ratings[time], len(ratings)), test_size)

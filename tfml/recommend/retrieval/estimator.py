@@ -13,7 +13,6 @@ from tfml.recommend.base import Recommender
 from tfml.recommend.collaborative.estimator import CollaborativeFilter
 from tfml.recommend.data import feature_tables
 from tfml.recommend.data.ids import locate
-from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import hold_out, id_columns, read_ratings
 from tfml.recommend.metrics import evaluate_lists, liked_from
 from tfml.recommend.retrieval.catalogue import best_in_genres
@@ -112,7 +111,7 @@ class RetrieveAndRank(Recommender):
         region_column = _column(user_features, "region", "user", user_ids, ratings.users)
         homes, regions = read_regions(region_column, ratings.users)
 
-        ratings, rng = outlier_cap([ratings])(ratings), generator(self.random_state)
+        rng = generator(self.random_state)
         hidden, liked = hold_out(ratings, rng), ratings.y >= liked_from(ratings.y)
         rating_model, stars, draft = None, None, None
         if kind != "likes":  # Its draft chooses λ on the hidden rows, and has not trained on them.

@@ -19,7 +19,6 @@ from tfml.recommend.base import Recommender, one_history, with_blank_row
 from tfml.recommend.data import rating_features as features
 from tfml.recommend.data.ids import locate
 from tfml.recommend.data.means import positive_rate, shrunk_means
-from tfml.recommend.data.outliers import outlier_cap
 from tfml.recommend.data.ratings import Ratings, id_columns, read_ratings
 from tfml.recommend.shelf import Lists, Pairs, Shelf
 from tfml.recommend.two_tower._fast import all_most_similar
@@ -133,7 +132,6 @@ class TwoTower(RegressorMixin, Recommender):
         if not isinstance(X, tf.data.Dataset):
             ratings, kind = read_ratings(X, y)
             tables = list(map(own_columns, given, ROLES, id_columns(X)))
-            ratings = outlier_cap([ratings])(ratings)
             return self._learn(X, [features.renumbering(ratings, *tables)(ratings)], kind, *tables)
         if y is not None:
             raise ValueError("A stream carries its own ratings, so leave y out.")
@@ -141,7 +139,6 @@ class TwoTower(RegressorMixin, Recommender):
             shards, kind = read_stream(X, Path(folder))
             ids = map(pd.Index.rename, map(pd.Index, (shards.users, shards.items)), column_names(X))
             tables = list(map(own_columns, given, ROLES, ids))
-            shards.change(outlier_cap(shards))
             shards.change(features.renumbering(shards[0], *tables))
             return self._learn(X, shards, kind, *tables)
 

@@ -15,6 +15,7 @@ import numpy as np
 from tfml.backend import tf
 from tfml.recommend.data.ids import encode_ids
 from tfml.recommend.data.ratings import Ratings, kind_of, merge_repeats
+from tfml.recommend.data.scale import check_scale
 from tfml.recommend.two_tower.streams import Numbering, pair_hashes, read_chunks
 
 SHARD = 2**19  # About this many ratings are in memory at a time.
@@ -62,6 +63,8 @@ def read_stream(stream: tf.data.Dataset, folder: Path) -> tuple[Shards, str]:
             file.truncate(start)
             _deal(_records(user_at[records["user"]], item_at[records["item"]], records["y"]), paths)
     shards = Shards([path for path in paths if path.stat().st_size], users, items)
+    for shard in shards:  # Each is a fair sample of the whole.
+        check_scale(shard.y)
     shards.change(merge_repeats)
     return shards, max(kinds, key=["likes", "binary", "ratings"].index)
 
