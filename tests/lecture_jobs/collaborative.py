@@ -28,7 +28,7 @@ CASES = {
         [autodiff.descend, autodiff.optimizer_step, recommend.binary_cofi_cost],
     ),
     "predict": (lambda: fit().predict(PAIRS), [recommend.predict_pairs]),
-    "recommend": (lambda: fit().recommend("Bo"), [recommend.predict_ratings, recommend.top_k]),
+    "recommend": (lambda: fit().recommend("Bo"), [recommend.predict_pairs, recommend.top_k]),
     "newcomer": (lambda: fit().recommend_for({"a": 5}), [recommend.fold_in_user]),
     "newcomer's labels": (lambda: fit(LABELS).recommend_for({"a": 1}), [recommend.fold_in_user]),
     "similar items": (lambda: fit().similar_items("a"), [recommend.most_similar]),

@@ -65,7 +65,8 @@ def test_the_best_on_a_shelf_are_those_of_a_full_sort(seed, items, n, include_se
             if shelf.allowed[i] and (include_seen or not seen[j, i])
         ][:n]
     ]
-    assert list(zip(*shelf.best_dots(W, X, offsets, seen.nonzero(), n), strict=True)) == expected
+    by_dots = shelf.best_dots(W, X, offsets, seen.nonzero(), n, lambda j, i: z[j, i])
+    assert list(zip(*by_dots, strict=True)) == expected
     assert list(zip(*shelf.best(z, seen.nonzero(), n), strict=True)) == expected
 
 
@@ -73,8 +74,9 @@ def test_scores_too_close_for_float32_are_still_in_order():
     rng = np.random.default_rng(0)
     W, X = rng.normal(size=(40, 30)), rng.normal(size=30) + 1e-8 * rng.normal(size=(40_000, 30))
     nothing = np.zeros(0, int), np.zeros(0, int)
-    lists = Shelf(np.ones(len(X), bool), False).best_dots(W, X, np.zeros(len(X)), nothing, 3)
-    np.testing.assert_array_equal(lists.item.reshape(40, 3), np.argsort(-W @ X.T)[:, :3])
+    shelf, z = Shelf(np.ones(len(X), bool), False), W @ X.T
+    lists = shelf.best_dots(W, X, np.zeros(len(X)), nothing, 3, lambda j, i: z[j, i])
+    np.testing.assert_array_equal(lists.item.reshape(40, 3), np.argsort(-z)[:, :3])
 
 
 @pytest.mark.parametrize("filters", FILTERS)

@@ -363,8 +363,11 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         return self._best(self._W[j], self._b[j], self._seen(j), n, shelf)
 
     def _best(self, W: np.ndarray, b: np.ndarray, seen: Pairs, n: int, shelf: Shelf) -> Lists:
-        row, item, z = shelf.best_dots(W, self.X_, self.item_means_, seen, n)
-        return Lists(row, item, self._as_rating(z + b[row]))
+        def score(j: np.ndarray, i: np.ndarray) -> np.ndarray:
+            return predict_pairs.unchecked(self._X, W, b, self._item_means, i, j)
+
+        row, item, z = shelf.best_dots(W, self.X_, self.item_means_, seen, n, score)
+        return Lists(row, item, self._as_rating(z))
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """The items k with the smallest ‖x⁽ᵏ⁾ - x⁽ⁱ⁾‖².

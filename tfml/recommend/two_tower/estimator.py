@@ -274,8 +274,11 @@ class TwoTower(RegressorMixin, Recommender):
 
     def _best(self, V_u: np.ndarray, seen: Pairs, n: int, shelf: Shelf) -> Lists:
         V_m = self.item_vectors_
-        row, item, dots = shelf.best_dots(V_u, V_m, np.zeros(len(V_m)), seen, n)
-        z = self._output["scale"] * dots + self._output["offset"]
+
+        def score(j: np.ndarray, i: np.ndarray) -> np.ndarray:
+            return predict_from_vectors.unchecked(V_u[j], V_m[i], **self._output)
+
+        row, item, z = shelf.best_dots(V_u, V_m, np.zeros(len(V_m)), seen, n, score)
         return Lists(row, item, self._as_rating(z))
 
     def recommend_for(
