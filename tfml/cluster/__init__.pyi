@@ -9,6 +9,7 @@ from .hierarchy.estimator import AgglomerativeClustering as AgglomerativeCluster
 from .hierarchy.lecture import linkage_distance as linkage_distance
 from .hierarchy.lecture import merge_steps as merge_steps
 from .hierarchy.lecture import merged_distance as merged_distance
+from .hierarchy.lecture import merged_ward_distance as merged_ward_distance
 from .hierarchy.lecture import squared_ward_distance as squared_ward_distance
 from .hierarchy.tree import cut_tree as cut_tree
 from .hierarchy.tree import linkage as linkage

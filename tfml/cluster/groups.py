@@ -1,17 +1,21 @@
 """Small jobs that several families share: finding repeated rows, and numbering clusters."""
 
+from itertools import pairwise
+
 import numpy as np
-import scipy  # It loads scipy.sparse only when that is used, which k-means never does.
+import scipy
 
 from tfml._base.validation import check_integer
+from tfml.similarity.sparse import Points
 
 
-def check_cluster_count(X: np.ndarray, K: int, name: str = "K") -> int:
+def check_cluster_count(X: Points, K: int, name: str = "K") -> int:
     """K, if X has that many distinct rows."""
     K = check_integer(name, K)
-    if len(X) < K:
-        limit = f"examples (n_samples={len(X)})"
-    elif (distinct := len(first_distinct_rows(X, K))) < K:
+    find = first_distinct_sparse if scipy.sparse.issparse(X) else first_distinct_rows
+    if X.shape[0] < K:
+        limit = f"examples (n_samples={X.shape[0]})"
+    elif (distinct := len(find(X, K))) < K:
         limit = f"distinct examples ({distinct})"
     else:
         return K
@@ -26,6 +30,16 @@ def first_distinct_rows(X: np.ndarray, K: int) -> np.ndarray:
         seen |= dict.fromkeys(map(np.ndarray.tobytes, X[start : start + size] + 0.0))  # −0 + 0 = 0.
         start, size = start + size, 4 * K + 64
     return np.frombuffer(b"".join(list(seen)[:K]), np.result_type(X, 0.0)).reshape(-1, X.shape[1])
+
+
+def first_distinct_sparse(X: Points, K: int) -> np.ndarray:
+    """The numbers of the first K rows of a sparse X that differ from each other."""
+    seen: dict[tuple[bytes, bytes], int] = {}
+    for row, (start, stop) in enumerate(pairwise(X.indptr)):
+        seen.setdefault((X.indices[start:stop].tobytes(), X.data[start:stop].tobytes()), row)
+        if len(seen) == K:
+            break
+    return np.array(list(seen.values()))
 
 
 def distinct_rows(X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

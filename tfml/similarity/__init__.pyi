@@ -1,6 +1,7 @@
 from .estimator import MaxScaler as MaxScaler
 from .estimator import MinMaxScaler as MinMaxScaler
 from .estimator import ZScoreScaler as ZScoreScaler
+from .lecture import cosine_distance as cosine_distance
 from .lecture import edge_length as edge_length
 from .lecture import euclidean as euclidean
 from .lecture import manhattan as manhattan

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from tfml._base.checked import long_matrix
 from tfml._base.labels import aligned, is_frame, paired_rows
 from tfml._base.rounding import constant_columns, rounding_of, snapped
 from tfml._base.validation import as_matrix, as_vector, check_number
+from tfml.similarity.sparse import Points, dense, row_numbers, squared_lengths
+from tfml.similarity.tables import columns_as_rows
 
 MAX_TABLE_ROWS = 20_000  # A square table of this many rows takes 3.2 GB.
 
@@ -38,6 +41,36 @@ def paired_points(x: Any, y: Any) -> dict[str, Any]:
         )
     x, y = np.broadcast_arrays(np.atleast_2d(x), y)
     return {"x": x, "y": y}
+
+
+def paired_directions(x: Any, y: Any) -> dict[str, Any]:
+    """x and y as two tables of one shape, whose rows can be squared and are not all zeros."""
+    x, y = (dense(each) for each in (x, y))
+    return {
+        name: _by_largest(each.astype(float), name) for name, each in paired_points(x, y).items()
+    }
+
+
+def directions(X: Points, name: str) -> Points:
+    """Each row of X divided by its length."""
+    X = _by_largest(X, name)
+    return _divided(X, np.sqrt(squared_lengths(X)))
+
+
+def _by_largest(X: Points, name: str) -> Points:
+    largest = dense(abs(X).max(axis=1)).ravel()
+    if len(empty := np.flatnonzero(largest == 0)):
+        raise ValueError(
+            f"Row {empty[0]} of {name} is all zeros ({len(empty):,} of its {len(largest):,} rows "
+            "are), so it has no direction and no cosine distance. Drop such rows."
+        )
+    return _divided(X, largest)
+
+
+def _divided(X: Points, divisors: np.ndarray) -> Points:
+    if issparse(X):
+        return type(X)((X.data / divisors[row_numbers(X)], X.indices, X.indptr), X.shape)
+    return X / divisors[:, None]
 
 
 def number_for_two_points(distances: np.ndarray, x: Any, y: Any) -> Any:
@@ -141,14 +174,6 @@ def square_table(D: Any, name: str) -> np.ndarray:
     if values.shape[0] != values.shape[1]:
         raise ValueError(f"{name} must be a square table of distances; got shape {values.shape}.")
     return values
-
-
-def columns_as_rows(D: Any) -> Any:
-    """Sort a frame's columns as its rows are, if they share labels and its diagonal is not 0."""
-    if not is_frame(D) or D.index.equals(D.columns) or not D.index.is_unique:
-        return D
-    misplaced = set(D.index) == set(D.columns) and as_matrix(D, "D").diagonal().any()
-    return D.loc[:, D.index] if misplaced else D
 
 
 def _as_points(values: Any, name: str) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Three distances, three scalings, and the curse of dimensionality."""
+"""Four distances, three scalings, and the curse of dimensionality."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ from tfml.similarity.checks import (
     matching_training_data,
     number_for_two_points,
     order,
+    paired_directions,
     paired_points,
     some_distances,
     unit_interval,
@@ -92,6 +93,29 @@ def minkowski(x: Array, y: Array, q: float) -> Any:
     if q == np.inf:  # As q grows, the largest gap takes over.
         return np.max(gaps, axis=-1)
     return np.sum(gaps**q, axis=-1) ** (1 / q)
+
+
+@checked(paired_directions, in_blocks="x y", result=number_for_two_points)
+def cosine_distance(x: Array, y: Array) -> Any:
+    """1 − x·y / (‖x‖ ‖y‖): one minus the cosine of the angle between x and y.
+
+    Parameters
+    ----------
+    x, y : arrays of shape (n,) or (m, n)
+        Two points, a table and a point, or two tables of one shape. None may be all zeros.
+
+    Returns
+    -------
+    distance : float or array of shape (m,)
+        It is 0 for the same direction, 1 at a right angle, and 2 for opposite directions.
+
+    Examples
+    --------
+    >>> cosine_distance([[2, 0], [0, 5], [-1, 0]], [1, 0])
+    array([0., 1., 2.])
+    """
+    cosine = np.vecdot(x, y) / np.sqrt(np.vecdot(x, x) * np.vecdot(y, y))
+    return 1 - np.clip(cosine, -1, 1)  # Rounding can take a cosine just past 1.
 
 
 @checked(X=with_exact_constants)

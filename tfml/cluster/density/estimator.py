@@ -4,15 +4,18 @@ import math
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import ClusterMixin
 
 from tfml._base.estimator import Estimator
-from tfml._base.validation import as_matrix, check_integer, check_number, check_option
+from tfml._base.validation import check_integer, check_number, check_option
 from tfml.cluster.density._fast.regions import dense_regions
+from tfml.cluster.density.any_metric import regions_by_distances
 from tfml.cluster.density.checks import radius_or_infinity
 from tfml.cluster.density.lecture import dbscan, has_neighbors
 from tfml.cluster.density.ordering import Walk, reachability_walk
 from tfml.cluster.density.valleys import cut_valleys, stable_valleys
+from tfml.similarity.metrics import measurable, measure_of, with_metric_tags
 
 _FEW_ROWS = 200  # Up to here, the lecture's own loop is quick.
 
@@ -28,6 +31,8 @@ class DBSCAN(ClusterMixin, Estimator):
         The radius, in the units of X. A point at exactly this distance is a neighbour.
     min_samples : int
         How many neighbours make a core point. A point is its own neighbour.
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "precomputed"}
+        The distance between two points. With the last, X is a table of them, square or condensed.
 
     Attributes
     ----------
@@ -42,9 +47,12 @@ class DBSCAN(ClusterMixin, Estimator):
     array([ 0,  0,  0,  0, -1])
     """
 
-    def __init__(self, eps: float = 0.5, *, min_samples: int = 5) -> None:
+    def __init__(
+        self, eps: float = 0.5, *, min_samples: int = 5, metric: str = "euclidean"
+    ) -> None:
         self.eps = eps
         self.min_samples = min_samples
+        self.metric = metric
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the core points and their clusters.
@@ -60,8 +68,15 @@ class DBSCAN(ClusterMixin, Estimator):
         self
         """
         eps = check_number("eps", self.eps, above_low=True)
-        min_samples, values = check_integer("min_samples", self.min_samples), as_matrix(X)
-        if len(values) <= _FEW_ROWS:
+        min_samples = check_integer("min_samples", self.min_samples)
+        values = measurable(X, measure := measure_of(self.metric))
+        if measure == "cosine":
+            eps *= 1 + 1e-10  # Word counts often lie at exactly 0.5, which rounding must not hide.
+        if issparse(values) or measure not in (2, "cosine"):
+            labels, is_core = regions_by_distances(values, eps, min_samples, measure)
+        elif measure == "cosine":  # Between rows of length 1, it is half the squared distance.
+            labels, is_core = dense_regions(values, math.sqrt(2 * eps), min_samples)
+        elif len(values) <= _FEW_ROWS:
             labels = dbscan(values, eps, min_samples)
             is_core = has_neighbors(values, values, eps, min_samples)
         else:
@@ -69,6 +84,9 @@ class DBSCAN(ClusterMixin, Estimator):
         self.labels_, self.core_sample_indices_ = labels, np.flatnonzero(is_core)
         self._note_columns(X, values.shape[1])
         return self
+
+    def __sklearn_tags__(self) -> Any:
+        return with_metric_tags(super().__sklearn_tags__(), self.metric)
 
 
 class OPTICS(ClusterMixin, Estimator):
@@ -87,6 +105,9 @@ class OPTICS(ClusterMixin, Estimator):
         if ``eps`` is given.
     min_cluster_size : int or float, optional
         The fewest points in a lasting valley, or their share of the rows. By default it is √m.
+        If it is given, it holds for a level cut too.
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "precomputed"}
+        The distance between two points. With the last, X is a table of them, square or condensed.
 
     Attributes
     ----------
@@ -112,12 +133,14 @@ class OPTICS(ClusterMixin, Estimator):
         eps: float | None = None,
         cluster_method: str = "auto",
         min_cluster_size: float | None = None,
+        metric: str = "euclidean",
     ) -> None:
         self.min_samples = min_samples
         self.max_eps = max_eps
         self.eps = eps
         self.cluster_method = cluster_method
         self.min_cluster_size = min_cluster_size
+        self.metric = metric
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Order the points, and read the clusters off their reachability plot.
@@ -132,21 +155,22 @@ class OPTICS(ClusterMixin, Estimator):
         -------
         self
         """
-        values = as_matrix(X)
-        min_samples = _as_count("min_samples", self.min_samples, len(values), minimum=1)
-        if min_samples > len(values):
+        values = measurable(X, measure := measure_of(self.metric))
+        m = values.shape[0]
+        min_samples = _as_count("min_samples", self.min_samples, m, minimum=1)
+        if min_samples > m:
             raise ValueError(
                 f"min_samples={min_samples} is more than the number of examples "
-                f"(n_samples={len(values)}). Lower it."
+                f"(n_samples={m}). Lower it."
             )
         radius_or_infinity(self.max_eps, "max_eps")
-        eps = self._level()
-        min_size = max(2, min_samples, math.isqrt(len(values)))
-        if self.min_cluster_size is not None:
-            min_size = _as_count("min_cluster_size", self.min_cluster_size, len(values), minimum=2)
+        eps, min_size = self._level(), self._min_size(m)
 
-        walk = reachability_walk(values, min_samples, self.max_eps)
-        self.labels_ = stable_valleys(walk, min_size) if eps is None else cut_valleys(walk, eps)
+        walk = reachability_walk(values, min_samples, self.max_eps, measure)
+        if eps is None:
+            self.labels_ = stable_valleys(walk, min_size or max(2, min_samples, math.isqrt(m)))
+        else:
+            self.labels_ = cut_valleys(walk, eps, min_size or 1)
         self.ordering_, self.reachability_, self.predecessor_, self.core_distances_ = walk
         self._note_columns(X, values.shape[1])
         return self
@@ -165,7 +189,11 @@ class OPTICS(ClusterMixin, Estimator):
         """
         self._check_fitted()
         walk = Walk(self.ordering_, self.reachability_, self.predecessor_, self.core_distances_)
-        return cut_valleys(walk, self._checked_eps(eps))
+        return cut_valleys(walk, self._checked_eps(eps), self._min_size(len(walk.ordering)) or 1)
+
+    def _min_size(self, m: int) -> int | None:
+        size = self.min_cluster_size
+        return None if size is None else _as_count("min_cluster_size", size, m, minimum=2)
 
     def _level(self) -> float | None:
         """Where to cut, or None to look for stable valleys."""
@@ -180,6 +208,9 @@ class OPTICS(ClusterMixin, Estimator):
         if check_number("eps", eps, above_low=True) > self.max_eps:
             raise ValueError(f"eps={eps} is above max_eps={self.max_eps}. Fit with a larger one.")
         return eps
+
+    def __sklearn_tags__(self) -> Any:
+        return with_metric_tags(super().__sklearn_tags__(), self.metric)
 
 
 def _as_count(name: str, value: Any, m: int, minimum: int) -> int:

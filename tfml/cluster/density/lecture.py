@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist
 from tfml._base.checked import Array, Indices, checked, matrix, number, one_of, whole_number
 from tfml.cluster.density.checks import (
     enough_columns,
+    not_a_table,
     points_in_range,
     queries_in_range,
     radius_or_infinity,
@@ -50,7 +51,9 @@ def has_neighbors(queries: Array, X: Array, eps: float, count: int) -> Array:
     return distances[:, 0] <= eps
 
 
-@checked(X=matrix, eps=number(above_low=True), min_pts=whole_number(), then=points_in_range)
+@checked(
+    not_a_table, X=matrix, eps=number(above_low=True), min_pts=whole_number(), then=points_in_range
+)
 def dbscan(X: Array, eps: float, min_pts: int) -> Indices:
     """Grow a cluster from each core point: one with ``min_pts`` points within ``eps`` of it.
 
@@ -141,7 +144,11 @@ def reachability(D: Array, min_pts: int) -> Array:
     return np.maximum(core[:, None], D)
 
 
-@checked(walk_arguments, max_eps=radius_or_infinity, metric=one_of("euclidean", "sqeuclidean"))
+@checked(
+    walk_arguments,
+    max_eps=radius_or_infinity,
+    metric=one_of("euclidean", "sqeuclidean", "cityblock", "chebyshev", "precomputed"),
+)
 def optics_steps(
     X: Array, core: Array, max_eps: float = np.inf, metric: str = "euclidean"
 ) -> Iterator[tuple[int, float, int]]:
@@ -158,8 +165,8 @@ def optics_steps(
         Each point's core distance.
     max_eps : float
         Nothing is reached at more than this.
-    metric : {"euclidean", "sqeuclidean"}
-        What all the distances are. Squares give the same order, and are quicker to work out.
+    metric : {"euclidean", "sqeuclidean", "cityblock", "chebyshev", "precomputed"}
+        What all the distances are, under SciPy's names. With the last, X is the table of them.
 
     Yields
     ------
@@ -177,15 +184,16 @@ def optics_steps(
     for visit in range(m):
         if visit % 128 == 0:  # Now and then, stop measuring the points that have been visited.
             points, best, via, waiting = (each[waiting] for each in (points, best, via, waiting))
-            others = X[points]
+            others = points if metric == "precomputed" else X[points]
         i = best.argmin()
         if best[i] >= beyond:  # Nothing is in reach, so start afresh at the first point left.
             i = waiting.argmax()
             best[i] = np.inf
         p = int(points[i])
         yield p, float(best[i]), int(via[i])
-        waiting[i], best[i], others[i] = False, np.inf, np.inf  # Nothing can reach it again.
+        waiting[i], best[i] = False, np.inf
         if core[p] <= max_eps:
-            reach = np.maximum(core[p], cdist(X[p, None], others, metric)[0])
-            easier = (reach < best).nonzero()[0]
+            row = X[p, others] if metric == "precomputed" else cdist(X[p, None], others, metric)[0]
+            reach = np.maximum(core[p], row)
+            easier = ((reach < best) & waiting).nonzero()[0]
             best[easier], via[easier] = reach[easier], p

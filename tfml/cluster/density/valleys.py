@@ -8,12 +8,15 @@ import numpy as np
 from tfml.cluster.density.ordering import Walk
 
 
-def cut_valleys(walk: Walk, eps: float) -> np.ndarray:
+def cut_valleys(walk: Walk, eps: float, min_size: int) -> np.ndarray:
     """Labels from one level cut. Core points get DBSCAN's clusters; a few borders become noise."""
     far = walk.reachability[walk.ordering] > eps
     core = walk.core_distances[walk.ordering] <= eps
+    valley = np.where(far & ~core, 0, np.cumsum(far & core))  # Noise is valley 0.
+    kept = np.bincount(valley) >= min_size
+    kept[0] = False
     labels = np.empty(len(far), np.intp)
-    labels[walk.ordering] = np.where(far & ~core, -1, np.cumsum(far & core) - 1)
+    labels[walk.ordering] = np.where(kept, np.cumsum(kept) - 1, -1)[valley]
     return labels
 
 

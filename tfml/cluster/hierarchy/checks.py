@@ -7,6 +7,7 @@ import numpy as np
 from tfml._base.checked import one_of
 from tfml._base.validation import as_matrix
 from tfml.similarity.checks import check_table_size, matching_tables, unit_for
+from tfml.similarity.tables import not_a_table as not_a_table
 
 linkage_name = one_of("single", "complete", "average", "ward")
 

@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.base import ClusterMixin
 
 from tfml._base.estimator import Estimator
-from tfml._base.validation import as_matrix, check_number
+from tfml._base.validation import check_number
 from tfml.cluster.groups import check_cluster_count
 from tfml.cluster.hierarchy.checks import linkage_name
-from tfml.cluster.hierarchy.tree import cut_tree, linkage
+from tfml.cluster.hierarchy.tree import cut_tree, tree_of_merges
+from tfml.similarity.metrics import measurable, measure_of, with_metric_tags
 
 
 class AgglomerativeClustering(ClusterMixin, Estimator):
@@ -23,6 +24,9 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
         The distance between two clusters. The last two take up to 20,000 distinct rows.
     distance_threshold : float, optional
         Clusters this far apart, or farther, are not merged.
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "precomputed"}
+        The distance between two points; Ward's linkage needs the Euclidean one. With the last, X is
+        a table of distances, square or condensed.
 
     Attributes
     ----------
@@ -43,10 +47,12 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
         *,
         linkage: str = "ward",
         distance_threshold: float | None = None,
+        metric: str = "euclidean",
     ) -> None:
         self.n_clusters = n_clusters
         self.linkage = linkage
         self.distance_threshold = distance_threshold
+        self.metric = metric
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Build the whole tree of merges, and cut it.
@@ -62,7 +68,8 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
         self
         """
         linkage_name(self.linkage, "linkage")
-        values = as_matrix(X)
+        measure = measure_of(self.metric)
+        values = measurable(X, measure)
         if (self.n_clusters is None) == (self.distance_threshold is None):
             raise ValueError(
                 "Give one of n_clusters and distance_threshold, and set the other to None."
@@ -71,7 +78,7 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
             check_number("distance_threshold", self.distance_threshold)
         else:
             check_cluster_count(values, self.n_clusters, "n_clusters")
-        Z = linkage(values, self.linkage)
+        Z = tree_of_merges(values, self.linkage, measure)
         self.labels_ = cut_tree(Z, self.n_clusters, height=self.distance_threshold)
         self.linkage_matrix_, self.n_clusters_ = Z, int(self.labels_.max()) + 1
         self._note_columns(X, values.shape[1])
@@ -103,3 +110,6 @@ class AgglomerativeClustering(ClusterMixin, Estimator):
     def distances_(self) -> np.ndarray:
         """The height of each merge, under scikit-learn's name."""
         return self.linkage_matrix_[:, 2]
+
+    def __sklearn_tags__(self) -> Any:
+        return with_metric_tags(super().__sklearn_tags__(), self.metric)

@@ -11,6 +11,7 @@ from tfml.cluster.hierarchy.checks import (
     in_given_units,
     linkage_name,
     matching_clusters,
+    not_a_table,
     numbers,
     sizes,
 )
@@ -100,7 +101,39 @@ def merged_distance(to_A: Array, to_B: Array, a: Array, b: Array, method: str) -
     return to_A + (to_B - to_A) * (b / (a + b))
 
 
-@checked(X=matrix, method=linkage_name)
+@checked(to_A=numbers, to_B=numbers, between=numbers, a=sizes, b=sizes, c=sizes)
+def merged_ward_distance(
+    to_A: Array, to_B: Array, between: Array, a: Array, b: Array, c: Array
+) -> Array:
+    """Ward's d(C, A ∪ B) = √(((a + c) d(C, A)² + (b + c) d(C, B)² − c d(A, B)²) / (a + b + c)).
+
+    It needs no means, so it serves where only a table of Euclidean distances is known.
+
+    Parameters
+    ----------
+    to_A, to_B : floats or arrays
+        Ward's distance from a cluster C to each of the two that merge.
+    between : float or array
+        Ward's distance between those two.
+    a, b, c : floats or arrays
+        How many points A, B and C have.
+
+    Returns
+    -------
+    distance : float or array
+
+    Examples
+    --------
+    The points 0 and 2 merge, and C is the point 4.
+
+    >>> print(merged_ward_distance(4, 2, between=2, a=1, b=1, c=1).round(3))
+    3.464
+    """
+    total = (a + c) * to_A**2 + (b + c) * to_B**2 - c * between**2
+    return np.sqrt(np.maximum(total, 0) / (a + b + c))
+
+
+@checked(not_a_table, X=matrix, method=linkage_name)
 def merge_steps(X: Array, method: str = "ward") -> Iterator[tuple[list[int], list[int], float]]:
     """Start with each point alone. Merge the two closest clusters, and repeat until one is left.
 

@@ -2,17 +2,21 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 
-from tfml._base.validation import as_matrix, check_integer, check_number
+from tfml._base.validation import check_integer, check_number
 from tfml.cluster.density.ordering import reachability_walk
 from tfml.cluster.groups import components, distinct_rows
 from tfml.cluster.hierarchy._fast.clusters import TableClusters, WardClusters
 from tfml.cluster.hierarchy._fast.mutual_neighbors import merge_mutual_neighbors
 from tfml.cluster.hierarchy.checks import as_linkage, linkage_name
-from tfml.similarity.checks import check_table_size, unit_for
+from tfml.similarity.checks import unit_for
+from tfml.similarity.metrics import Measure, measurable, measure_of
+from tfml.similarity.pairwise import whole_table
+from tfml.similarity.sparse import Points
 
 
-def linkage(X: ArrayLike, method: str = "ward") -> np.ndarray:
+def linkage(X: ArrayLike, method: str = "ward", metric: str = "euclidean") -> np.ndarray:
     """Merge the two closest clusters until one is left, and return the tree of merges.
 
     Parameters
@@ -21,6 +25,9 @@ def linkage(X: ArrayLike, method: str = "ward") -> np.ndarray:
         One point in each row. "complete" and "average" take up to 20,000 distinct rows.
     method : {"ward", "single", "complete", "average"}
         The ``linkage_distance`` that says which clusters are closest.
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "precomputed"}
+        The distance between two points; Ward's linkage needs the Euclidean one. With the last, X is
+        a table of distances, square or condensed.
 
     Returns
     -------
@@ -35,22 +42,34 @@ def linkage(X: ArrayLike, method: str = "ward") -> np.ndarray:
            [2., 3., 4., 3.]])
     """
     linkage_name(method, "method")
-    X = as_matrix(X)
-    first, copy_of = distinct_rows(X)
+    measure = measure_of(metric)
+    return tree_of_merges(measurable(X, measure), method, measure)
+
+
+def tree_of_merges(X: Points, method: str, measure: Measure) -> np.ndarray:
+    """``linkage``, for an X from ``measurable``."""
+    if method == "ward" and measure not in (2, "precomputed"):
+        raise ValueError(
+            "Ward's linkage is defined for the Euclidean metric only. With any other, use "
+            "'average', 'complete' or 'single' linkage."
+        )
+    m, has_means = X.shape[0], measure != "precomputed" and not issparse(X)
+    first, copy_of = distinct_rows(X) if has_means else (np.arange(m), np.arange(m))
     unit, sizes = unit_for(X), np.bincount(copy_of).astype(float)
-    points = X[first] / unit
+    points = (X[first] if has_means else X) / unit
     if method == "single":
         # Single linkage joins along the shortest links that connect all the points.
-        walk = reachability_walk(points, min_pts=1)
+        walk = reachability_walk(points, 1, measure=measure)
         b = walk.ordering[1:]
         a, heights = walk.predecessor[b], walk.reachability[b]
-    elif method == "ward":
+    elif method == "ward" and has_means:
         a, b, heights = merge_mutual_neighbors(WardClusters(points, sizes))
     else:
         advice = "Cluster a sample, or use 'ward' or 'single' linkage, which need no table."
-        check_table_size(len(points), len(points), advice)
-        a, b, heights = merge_mutual_neighbors(TableClusters(points, sizes, method))
-    repeats = np.flatnonzero(first[copy_of] != np.arange(len(X)))
+        advice = advice if has_means else "Cluster a sample."
+        D = points if measure == "precomputed" else whole_table(points, points, measure, advice)
+        a, b, heights = merge_mutual_neighbors(TableClusters(D, sizes, method))
+    repeats = np.flatnonzero(first[copy_of] != np.arange(m))
     return _linkage_matrix(
         np.concatenate([first[copy_of[repeats]], first[a]]),
         np.concatenate([repeats, first[b]]),

@@ -9,6 +9,7 @@ from tfml._base.checked import Rows
 from tfml._base.labels import aligned
 from tfml._base.validation import as_matrix, as_vector
 from tfml.cluster.groups import check_cluster_count
+from tfml.similarity.tables import not_a_table as not_a_table
 
 LIMIT = 1e140  # Squares and their sums stay finite, and above zero, in double precision.
 

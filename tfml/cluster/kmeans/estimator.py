@@ -36,6 +36,7 @@ from tfml.cluster.kmeans.lecture import compute_centroids, init_centroids
 from tfml.cluster.kmeans.refinement import refine
 from tfml.cluster.kmeans.runs import Clustering, Limits, better, run_lecture
 from tfml.similarity import pairwise_distances
+from tfml.similarity.tables import refuse_distance_table
 
 _SMALL = 2**18  # Up to this much work in an iteration, the lecture's loop needs no help.
 
@@ -119,6 +120,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         self : KMeans
             The fitted model.
         """
+        refuse_distance_table(X)
         data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
         check_option("refine", self.refine, ("auto", True, False))
         given, rng = self._given_centroids(X, K, data.shape[1]), generator(self.random_state)

@@ -19,6 +19,7 @@ from tfml.cluster.kmeans.checks import (
     enough_examples,
     measurable_draws,
     measurable_examples,
+    not_a_table,
     usable_start,
     usable_weights,
 )
@@ -173,7 +174,7 @@ class HalfStep(NamedTuple):
     distortion: float
 
 
-@checked(measurable_examples, max_iter=whole_number(), then=usable_start)
+@checked(not_a_table, measurable_examples, max_iter=whole_number(), then=usable_start)
 def kmeans_steps(X: Array, centroids: Array, max_iter: int = 300) -> Iterator[HalfStep]:
     """K-means: assign the examples and move the centroids, until no example changes cluster.
 
@@ -210,7 +211,7 @@ def kmeans_steps(X: Array, centroids: Array, max_iter: int = 300) -> Iterator[Ha
             break
 
 
-@checked(X=matrix, rng=seed, then=enough_examples)
+@checked(not_a_table, X=matrix, rng=seed, then=enough_examples)
 def init_centroids(X: Array, K: int, rng: Any = None) -> Array:
     """The notes' start: μ₁ … μ_K = K different rows of X, picked at random.
 
@@ -238,7 +239,7 @@ def init_centroids(X: Array, K: int, rng: Any = None) -> Array:
     return X[chosen]
 
 
-@checked(X=matrix, n_init=whole_number(), rng=seed, then=measurable_draws)
+@checked(not_a_table, X=matrix, n_init=whole_number(), rng=seed, then=measurable_draws)
 def best_of_restarts(X: Array, K: int, n_init: int = 100, rng: Any = None) -> tuple[Array, Indices]:
     """The notes' recipe: run k-means from ``n_init`` random starts, and keep the lowest J.
 
@@ -313,7 +314,7 @@ def draw_by_weight(weights: Array, count: int, rng: Any = None) -> Indices:
     return ends.searchsorted(points)
 
 
-@checked(X=matrix, rng=seed, then=measurable_draws)
+@checked(not_a_table, X=matrix, rng=seed, then=measurable_draws)
 def kmeans_plus_plus(X: Array, K: int, rng: Any = None) -> Array:
     """A start that is spread out: P(x⁽ⁱ⁾ is next) ∝ minₖ ‖x⁽ⁱ⁾ − μₖ‖², over the μₖ so far.
 

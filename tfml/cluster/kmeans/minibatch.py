@@ -11,6 +11,7 @@ from tfml.cluster.kmeans._fast.chunked import labels, mean_error, sample_size, s
 from tfml.cluster.kmeans._fast.distances import closest
 from tfml.cluster.kmeans.estimator import KMeans
 from tfml.cluster.kmeans.lecture import distortion, minibatch_step
+from tfml.similarity.tables import refuse_distance_table
 
 
 def _step(
@@ -90,6 +91,7 @@ class MiniBatchKMeans(KMeans):
         self : MiniBatchKMeans
             The fitted model.
         """
+        refuse_distance_table(X)
         data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
         size, tol = check_integer("batch_size", self.batch_size), check_number("tol", self.tol)
         max_iter, rng = check_integer("max_iter", self.max_iter), generator(self.random_state)
@@ -132,6 +134,7 @@ class MiniBatchKMeans(KMeans):
             centroids, counts = _step(values, self.cluster_centers_, self.counts_)
             self._keep(values, centroids, counts, self.n_iter_ + 1, converged=False)
             return self
+        refuse_distance_table(X)
         values = as_matrix(X)
         centroids, counts, _ = self._start(X, values, generator(self.random_state))
         self._keep(values, *_step(values, centroids, 0 * counts), 1, converged=False)

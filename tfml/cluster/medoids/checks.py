@@ -25,15 +25,3 @@ def swap_arguments(candidates: Any, nearest: Any, second: Any, members: Any) -> 
         raise ValueError(f"members must have a row for each of the {m:,} examples.")
     nearest, second = as_vector(nearest, "nearest", length=m), as_vector(second, "second", length=m)
     return {"candidates": candidates, "nearest": nearest, "second": second, "members": members}
-
-
-def check_precomputed(D: np.ndarray) -> None:
-    if D.shape[0] != D.shape[1]:
-        raise ValueError(f"Precomputed distances must be square; got shape {D.shape}.")
-    if D.min() < 0:
-        raise ValueError("Negative values in data: precomputed distances must be 0 or more.")
-    if D.diagonal().max() > 1e-6 * D.max():
-        raise ValueError(
-            "The distance from an example to itself must be 0, but the diagonal holds "
-            f"{D.diagonal().max():g}. Turn similarities into distances first."
-        )

@@ -1,21 +1,26 @@
 """K-medoids for people with data."""
 
-import math
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, TransformerMixin
 
 from tfml._base.estimator import Estimator
+from tfml._base.frames import as_pandas
 from tfml._base.progress import progress_bar
-from tfml._base.validation import Seed, as_matrix, check_integer, check_option, generator
+from tfml._base.validation import Seed, check_integer, generator
 from tfml.cluster.groups import check_cluster_count
-from tfml.cluster.medoids.checks import check_precomputed
 from tfml.cluster.medoids.swaps import spread_medoids, swap_steps
-from tfml.similarity.checks import check_table_size, columns_as_rows
-from tfml.similarity.pairwise import pairwise_distances
-
-_ORDERS = {"euclidean": 2, "manhattan": 1, "chebyshev": math.inf}
+from tfml.similarity.checks import check_table_size
+from tfml.similarity.metrics import measure_of, points_for, with_metric_tags
+from tfml.similarity.pairwise import whole_table
+from tfml.similarity.sparse import Points, as_points, dense
+from tfml.similarity.tables import (
+    columns_as_rows,
+    distance_table,
+    not_negative,
+    refuse_distance_table,
+)
 
 
 class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Estimator):
@@ -27,7 +32,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
     ----------
     n_clusters : int
         The number of medoids, K.
-    metric : {"euclidean", "manhattan", "chebyshev", "precomputed"}
+    metric : {"euclidean", "manhattan", "chebyshev", "cosine", "precomputed"}
         With the last, X holds the distances from each row to each training example.
     n_init : int or "auto"
         The best of this many searches is kept. "auto" is ten, falling to one at 4,000 rows.
@@ -75,19 +80,22 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         Parameters
         ----------
         X : array or frame of shape (m, n)
-            One example in each row.
+            One example in each row. For the Euclidean and cosine distances, it may be sparse.
         y : ignored
 
         Returns
         -------
         self
         """
-        check_option("metric", self.metric, (*_ORDERS, "precomputed"))
-        X = columns_as_rows(X) if self.metric == "precomputed" else X
-        values, rng = as_matrix(X), generator(self.random_state)
+        if measure_of(self.metric) == "precomputed":
+            values = distance_table(X := columns_as_rows(as_pandas(X)), symmetric=False)
+        else:
+            refuse_distance_table(X)
+            values = as_points(X)
+        rng = generator(self.random_state)
         K = check_cluster_count(values, self.n_clusters, "n_clusters")
         max_iter = check_integer("max_iter", self.max_iter)
-        automatic = min(10, max(1, 30_000_000 // len(values) ** 2))
+        automatic = min(10, max(1, 30_000_000 // values.shape[0] ** 2))
         n_init = automatic if self.n_init == "auto" else check_integer("n_init", self.n_init)
         costs = self._costs(values)
 
@@ -98,7 +106,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
             ends.append((costs[steps[-1]].min(axis=0).sum(), np.sort(steps[-1]), len(steps)))
         total, medoids, n_iter = min(ends, key=lambda end: end[0])
 
-        self.medoid_indices_, self.cluster_centers_ = medoids, values[medoids]
+        self.medoid_indices_, self.cluster_centers_ = medoids, dense(values[medoids])
         self.labels_ = self._distances(values).argmin(axis=1)
         self.inertia_, self.n_iter_ = float(total), n_iter
         self._note_columns(X, values.shape[1])
@@ -116,7 +124,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         -------
         distances : array of shape (m, K)
         """
-        return self._distances(self._new_matrix(X))
+        return self._distances(self._new_points(X))
 
     def predict(self, X: Any) -> np.ndarray:
         """The number of each example's closest medoid.
@@ -130,7 +138,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         -------
         labels : array of shape (m,)
         """
-        return self._distances(self._new_matrix(X)).argmin(axis=1)
+        return self._distances(self._new_points(X)).argmin(axis=1)
 
     def score(self, X: Any, y: Any = None) -> float:
         """Minus the total distance to the closest medoids, so that higher is better.
@@ -145,29 +153,33 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         -------
         score : float
         """
-        return -float(self._distances(self._new_matrix(X)).min(axis=1).sum())
+        return -float(self._distances(self._new_points(X)).min(axis=1).sum())
 
-    def _distances(self, values: np.ndarray) -> np.ndarray:
+    def _new_points(self, X: Any) -> Points:
+        X = self._in_fitted_order(X)
         if self.metric == "precomputed":
-            return values[:, self.medoid_indices_]
-        return pairwise_distances(values, self.cluster_centers_, _ORDERS[self.metric])
+            return not_negative(self._new_matrix(X))
+        values = as_points(X)
+        self._check_width(values.shape[1])
+        return values
 
-    def _costs(self, values: np.ndarray) -> np.ndarray:
+    def _distances(self, values: Points) -> np.ndarray:
+        if (measure := measure_of(self.metric)) == "precomputed":
+            return values[:, self.medoid_indices_]
+        points, medoids = (points_for(each, measure) for each in (values, self.cluster_centers_))
+        return whole_table(points, medoids, measure, "Work in pieces.")
+
+    def _costs(self, values: Points) -> np.ndarray:
         """The distances, with one row for each candidate medoid."""
         advice = "Fit on a sample and predict the rest, or use KMeans."
-        check_table_size(len(values), len(values), advice)
-        if self.metric != "precomputed":
-            return pairwise_distances(values, q=_ORDERS[self.metric])
-        check_precomputed(values)
-        costs = values.T.copy()
-        np.fill_diagonal(costs, 0)
-        return costs
+        check_table_size(values.shape[0], values.shape[0], advice)
+        if (measure := measure_of(self.metric)) == "precomputed":
+            return values.T.copy()
+        return whole_table(points := points_for(values, measure), points, measure)
 
     @property
     def _n_features_out(self) -> int:
         return len(self.medoid_indices_)
 
     def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self.metric == "precomputed"
-        return tags
+        return with_metric_tags(super().__sklearn_tags__(), self.metric)

@@ -25,6 +25,7 @@ from tfml.cluster.mixture.floors import variance_floor
 from tfml.cluster.mixture.lecture import EMStep, Mixture, em_steps, gmm_e_step
 from tfml.cluster.mixture.starts import closest_labels, from_labels, kmeans_labels
 from tfml.probability.gaussians.lecture import mvn_sample
+from tfml.similarity.tables import refuse_distance_table
 
 
 class GaussianMixture(DensityMixin, Estimator):
@@ -105,6 +106,7 @@ class GaussianMixture(DensityMixin, Estimator):
         check_number("tol", self.tol)
         reg_covar = check_number_or_auto("reg_covar", self.reg_covar)
         n_init = check_integer("n_init", self.n_init)
+        refuse_distance_table(X)
         values, rng = as_matrix(X, min_rows=2), generator(self.random_state)
         K = check_cluster_count(values, self.n_components, "n_components")
         labellings = self._starting_labels(X, values, K, n_init, rng)

@@ -9,9 +9,12 @@ from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
 from tfml._base.moments import middle
-from tfml.cluster.hierarchy.lecture import merged_distance, squared_ward_distance
+from tfml.cluster.hierarchy.lecture import (
+    merged_distance,
+    merged_ward_distance,
+    squared_ward_distance,
+)
 from tfml.similarity._fast import ProductForm
-from tfml.similarity.pairwise import pairwise_distances
 
 Nearest = tuple[np.ndarray, np.ndarray]  # The slot of each one's nearest cluster, and how far.
 
@@ -19,10 +22,10 @@ merged, squared_ward = merged_distance.unchecked, squared_ward_distance.unchecke
 
 
 class TableClusters:
-    """Complete and average linkage, which need the distance between every two clusters."""
+    """Any linkage but single, from D, the distance between every two clusters. It spoils D."""
 
-    def __init__(self, X: np.ndarray, sizes: np.ndarray, method: str) -> None:
-        self.D, self.sizes, self.method = pairwise_distances(X), sizes, method
+    def __init__(self, D: np.ndarray, sizes: np.ndarray, method: str) -> None:
+        self.D, self.sizes, self.method = D, sizes, method
 
     def nearest(self, asking: np.ndarray, alive: np.ndarray) -> Nearest:
         slots, distances = np.empty_like(asking), np.empty(len(asking))
@@ -40,8 +43,14 @@ class TableClusters:
         for part in blocks(len(kept), len(self.D), at_least=32):
             a, b = kept[part], emptied[part]
             size_a, size_b = self.sizes[a], self.sizes[b]
-            rows = merged(self.D[a], self.D[b], size_a[:, None], size_b[:, None], self.method)
-            rows[:, a] = merged(rows[:, a], rows[:, b], size_a, size_b, self.method)
+            down = size_a[:, None], size_b[:, None]
+            if self.method == "ward":
+                ward, between = merged_ward_distance.unchecked, self.D[a, b]
+                rows = ward(self.D[a], self.D[b], between[:, None], *down, self.sizes)
+                rows[:, a] = ward(rows[:, a], rows[:, b], between, size_a, size_b, sum(down))
+            else:
+                rows = merged(self.D[a], self.D[b], *down, self.method)
+                rows[:, a] = merged(rows[:, a], rows[:, b], size_a, size_b, self.method)
             self.D[a] = rows
             self.D[alive[:, None], a] = rows.T[alive]
             self.sizes[a] += size_b

@@ -1,0 +1,77 @@
+"""Points that are mostly zeros, such as word counts, held in one of SciPy's sparse matrices."""
+
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from tfml._base.blocks import blocks
+from tfml._base.frames import as_pandas
+from tfml._base.labels import is_frame
+from tfml._base.lazy import is_lazy
+from tfml._base.validation import as_matrix
+
+Points = Any  # An (m, n) array, or a csr_array.
+
+
+def is_sparse(X: Any) -> bool:
+    """Whether X is a SciPy sparse matrix, or a frame of pandas' sparse columns that omit zeros."""
+    if is_frame(X) and not is_lazy(X) and X.size:
+        return all(getattr(dtype, "fill_value", None) == 0 for dtype in X.dtypes)
+    return bool(issparse(X))
+
+
+def as_points(X: Any, name: str = "X") -> Points:
+    """``as_matrix``, but sparse input stays sparse: a tidy copy of its own, in double precision."""
+    if not is_sparse(X := as_pandas(X)):
+        return as_matrix(X, name)
+    if X.ndim != 2 or 0 in X.shape or (issparse(X) and X.dtype.kind == "c"):
+        as_matrix(np.empty(X.shape, X.dtype), name)  # It names the fault.
+    X = csr_array(X if issparse(X) else X.sparse.to_coo(), dtype=float, copy=True)
+    X.sum_duplicates()
+    X.eliminate_zeros()
+    if len(bad := np.flatnonzero(~np.isfinite(X.data))):
+        what = "a missing value (NaN)" if np.isnan(X.data[bad[0]]) else "infinity"
+        raise ValueError(
+            f"Column {X.indices[bad[0]]} of {name} holds {what} at row "
+            f"{row_numbers(X)[bad[0]]}. Drop those rows or fill them in."
+        )
+    return X
+
+
+def dense(X: Points) -> np.ndarray:
+    return X.toarray() if issparse(X) else X
+
+
+def row_numbers(X: csr_array) -> np.ndarray:
+    """The row of each stored value."""
+    return np.arange(X.shape[0]).repeat(np.diff(X.indptr))
+
+
+def squared_lengths(X: Points) -> np.ndarray:
+    if issparse(X):
+        return np.bincount(row_numbers(X), X.data**2, X.shape[0])
+    return np.vecdot(X, X)
+
+
+class SparseProduct:
+    """Distances to the rows of Y, as ‖x − y‖² = ‖x‖² − 2 x·y + ‖y‖², in which zeros cost nothing.
+
+    Either side may be dense. Each squared distance is right to about 11 digits.
+    """
+
+    def __init__(self, Y: Points) -> None:
+        self.Y, self.lengths = Y, squared_lengths(Y)
+        self.right = -2 * Y.T.tocsr() if issparse(Y) else np.multiply(Y.T, -2, order="C")
+
+    def squared(self, X: Points, lengths: np.ndarray | None = None) -> np.ndarray:
+        """The terms cancel when x is close to y, so those pairs are subtracted after all."""
+        lengths = (squared_lengths(X) if lengths is None else lengths)[:, None]
+        D = dense(X @ self.right)
+        D += lengths
+        D += self.lengths
+        i, j = np.nonzero(1e-4 * lengths > D)
+        both_sparse = issparse(X) and issparse(self.Y)
+        for part in blocks(len(i), X.nnz // len(D) + 1 if both_sparse else X.shape[1]):
+            D[i[part], j[part]] = squared_lengths(X[i[part]] - self.Y[j[part]])
+        return D
