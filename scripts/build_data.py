@@ -53,17 +53,40 @@ def hypothyroid() -> pd.DataFrame:
     return raw[list(columns)].rename(columns=columns).assign(ill=ill)
 
 
-def groceries() -> pd.DataFrame:
+def till_lines() -> pd.DataFrame:
     tables = get_data(["transactions", "products"])
     lines = tables["transactions"].merge(tables["products"], on="product_id")
     lines = lines[lines["product_category"].notna() & (lines["quantity"] > 0)]
     # Fuel and coupons are filed under this heading; it is no kind of product.
-    lines = lines[lines["product_category"] != "COUPON/MISC ITEMS"]
+    return lines[lines["product_category"] != "COUPON/MISC ITEMS"]
+
+
+def groceries() -> pd.DataFrame:
+    lines = till_lines()
     chosen = lines["basket_id"].drop_duplicates().sample(20_000, random_state=0)
     lines = lines[lines["basket_id"].isin(chosen)]
     basket = pd.factorize(lines["basket_id"], sort=True)[0]
     table = pd.DataFrame({"basket": basket, "item": lines["product_category"].str.lower()})
     return table.drop_duplicates().sort_values(["basket", "item"])
+
+
+def shop() -> dict[str, pd.DataFrame]:
+    names = {"product_type": "name", "product_category": "category", "department": "department"}
+    lines = till_lines().rename(columns=names).dropna(subset=list(names.values()))
+    lines = lines[(lines["department"] != "FUEL") & (lines["transaction_timestamp"] < "2018")]
+    chosen = lines["household_id"].drop_duplicates().sort_values().sample(600, random_state=0)
+    lines = lines[lines["household_id"].isin(chosen)]
+    # The products have only numbers. Their types have names, so a type is one item.
+    lines = lines.assign(
+        user=pd.factorize(lines["household_id"], sort=True)[0],
+        item=lines.groupby(["department", "category", "name"]).ngroup(),
+        date=lines["transaction_timestamp"].dt.date,
+    )
+    goods = lines.groupby("item")[list(names.values())].first()
+    return {
+        "shop/purchases": lines.groupby(["user", "date", "item"])["quantity"].sum().reset_index(),
+        "shop/goods": goods.apply(lambda column: column.str.lower().str.strip()).reset_index(),
+    }
 
 
 def mauna_loa() -> pd.DataFrame:
@@ -73,7 +96,8 @@ def mauna_loa() -> pd.DataFrame:
 
 
 def main() -> None:
-    tables = movielens() | {
+    tables = movielens() | shop()
+    tables |= {
         "bodies": bodies(),
         "co2": mauna_loa(),
         "concrete": r_table("modeldata", "concrete"),

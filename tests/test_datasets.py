@@ -17,6 +17,8 @@ DATA = Path(str(files("tfml_data")))
         ("hypothyroid", (3163, 7)),
         ("penguins", (344, 8)),
         ("groceries", (147_775, 2)),
+        ("purchases", (294_585, 4)),
+        ("goods", (2625, 3)),
         ("email", (3921, 20)),
         ("concrete", (1030, 9)),
         ("co2", (521, 2)),
@@ -31,6 +33,15 @@ def test_every_rated_film_has_a_title():
     titles = datasets.load_films()["title"]
     assert titles[1] == "Toy Story"
     assert datasets.load_ratings()["item"].map(titles).notna().all()
+
+
+def test_every_purchase_has_a_day_a_quantity_and_a_name():
+    purchases = datasets.load_purchases()
+    assert purchases["date"].is_monotonic_increasing
+    assert set(purchases["date"].dt.year) == {2017}
+    assert purchases["quantity"].min() == 1
+    assert not purchases.duplicated(["user", "item", "date"]).any()
+    assert purchases["item"].map(datasets.load_goods()["name"]).notna().all()
 
 
 def test_the_data_is_small_and_credited():

@@ -154,6 +154,42 @@ def load_groceries() -> pd.DataFrame:
     return _table("groceries")
 
 
+def load_purchases() -> pd.DataFrame:
+    """What 600 households bought from a grocer in 2017, for teaching only: it is simulated.
+
+    Returns
+    -------
+    purchases : DataFrame
+        ``user``, ``item``, ``date`` and ``quantity``, with the earliest day first. There is one row
+        for each item that a household bought on a day.
+
+    Examples
+    --------
+    >>> load_purchases()["user"].nunique()
+    600
+    """
+    purchases = _table("shop/purchases").astype({"date": "datetime64[s]"})
+    return purchases.sort_values("date", kind="stable", ignore_index=True)[
+        ["user", "item", "date", "quantity"]
+    ]
+
+
+def load_goods() -> pd.DataFrame:
+    """The goods of ``load_purchases``. Each is a type of product, of any brand and size.
+
+    Returns
+    -------
+    goods : DataFrame
+        ``name``, ``category`` and ``department``, indexed by ``item``.
+
+    Examples
+    --------
+    >>> load_goods().query("name == 'bananas'")["department"].tolist()
+    ['produce']
+    """
+    return _table("shop/goods").set_index("item")
+
+
 def load_email() -> pd.DataFrame:
     """Emails, some of them spam.
 
