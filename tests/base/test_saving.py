@@ -1,8 +1,13 @@
+import contextlib
+import datetime as dt
 import json
 import pickle
 import pkgutil
+import re
+from decimal import Decimal
 from importlib import import_module
 from pathlib import Path
+from uuid import UUID
 
 import numpy as np
 import pandas as pd
@@ -67,6 +72,57 @@ def test_a_changed_byte_is_noticed(tmp_path):
     (tmp_path / "model").write_bytes(content)
     with pytest.raises(tfml.ModelFileError, match="damaged"):
         tfml.load(tmp_path / "model")
+
+
+def test_no_changed_byte_gives_another_model_or_another_error(tmp_path):
+    path, centres = tmp_path / "model", np.arange(1200.0).reshape(2, 600)
+    tfml.cluster.KMeans(2, init=centres).fit(centres).save(path)
+    content = path.read_bytes()
+    # The zip's and the arrays' own headers, where damage changes how the rest is read.
+    heads = [match.start() for match in re.finditer(b"PK[\x01\x03\x05]", content)]
+    for place in {at for head in heads[:: len(heads) // 3] for at in range(head, head + 140)}:
+        damaged = bytearray(content)
+        damaged[place % len(content)] ^= 1 << place % 8
+        path.write_bytes(damaged)
+        with contextlib.suppress(tfml.ModelFileError):
+            np.testing.assert_array_equal(tfml.load(path).cluster_centers_, centres)
+    path.write_bytes(content.replace(b"(2, 600)", b"(1, 600)"))
+    with pytest.raises(tfml.ModelFileError, match="checksum"):
+        tfml.load(path)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        pd.cut([0.5, 7], [0, 1, 10]),
+        pd.cut(pd.to_datetime(["2020-03", "2021-03"]), 2),
+        pd.period_range("2020", periods=2, freq="Q"),
+        pd.date_range("2020", periods=2, unit="ns"),
+        pd.date_range("2020", periods=2, tz="Europe/Paris"),
+        pd.to_datetime(["2020-01-01 00:00+02:00", "2020-01-02 00:00+02:00"]),
+        pd.to_timedelta([1, 2], "D"),
+        [dt.date(2020, 1, 1), dt.date(2020, 1, 2)],
+        [Decimal("0.10"), Decimal(2)],
+        [UUID(int=1), UUID(int=2)],
+        np.array([b"\xff", b"b"], object),
+    ],
+)
+def test_labels_of_any_usual_type_are_saved(labels):
+    for held in list(labels), np.asarray(labels), pd.Series(labels), pd.Index(labels):
+        assert list(map(repr, round_trip(held))) == list(map(repr, held))
+    assert list(round_trip(list(np.asarray(labels)))) == list(np.asarray(labels))
+
+
+@pytest.mark.parametrize("blank", [tfml.pca.PCA(), tfml.rl.DQN()])
+def test_an_unfitted_model_replaces_a_fitted_one_only_when_asked(tmp_path, blank):
+    path = tmp_path / "model"
+    path.write_bytes(SAMPLE.read_bytes())
+    with pytest.raises(ValueError, match=r"not fitted.*overwrite=True"):
+        blank.save(path)
+    assert path.read_bytes() == SAMPLE.read_bytes()
+    blank.save(path, overwrite=True)
+    blank.save(path)
+    assert type(tfml.load(path)) is type(blank)
 
 
 def test_foreign_files_say_so(tmp_path):

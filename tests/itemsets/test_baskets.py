@@ -2,10 +2,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
-from tfml.itemsets import apriori
+from tfml.itemsets import apriori, fp_growth, support
 
 LISTS = [["milk", "beer"], ["milk"], ["jam", "beer", "milk"], ["jam"]]
 LONG = pd.DataFrame(
@@ -107,3 +109,33 @@ def test_items_keep_their_own_types():
 def test_bad_baskets_name_the_cause(baskets, error, message):
     with pytest.raises(error, match=message):
         mine(baskets)
+
+
+PADDED = [["b", "a", ""], [" ", "a", "\r\n"], ["", "", ""]]
+
+
+@pytest.mark.parametrize(
+    "baskets",
+    [
+        PADDED,
+        np.array(PADDED),
+        pd.DataFrame({"basket": [1, 1, 2, 2, 3], "item": ["b", "a", "a", "", " "]}),
+        pl.DataFrame({"item": ["b", "a", "a", ""], "basket": [1, 1, 2, 3]}),
+        pl.Series(PADDED),
+        [pl.Series(row) for row in PADDED],
+        pa.array(PADDED),
+        pa.table({"a": [True, True, False], "b": [1, 0, 0]}),
+    ],
+)
+def test_blank_cells_are_no_items_in_any_librarys_table(baskets):
+    found = fp_growth(baskets, min_count=1)
+    assert found["itemset"].tolist() == [("a",), ("b",), ("a", "b")]
+    assert found["support"].tolist() == [2 / 3, 1 / 3, 1 / 3]
+    assert support(baskets, ["a"]) == 2
+
+
+def test_stray_spaces_and_blank_basket_ids_are_refused():
+    with pytest.raises(ValueError, match="'jam' also appears as ' jam'"):
+        fp_growth([line.split(",") for line in ["tea, jam", "jam"]], min_count=1)
+    with pytest.raises(ValueError, match="'basket' has a missing value at row 1"):
+        fp_growth(pd.DataFrame({"basket": ["x", ""], "item": ["a", "b"]}), min_count=1)

@@ -9,6 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from tfml._base.frames import as_pandas_or_array
+from tfml._base.scalars import scalars
+
 Arrays = dict[str, np.ndarray]
 
 _COLLECTIONS = {"tuple": tuple, "set": set, "frozenset": frozenset}
@@ -70,7 +73,8 @@ def encode(value: Any, arrays: Arrays) -> Any:
 
     # Whoever holds a pandas object has imported pandas; everyone else is spared the wait.
     pd = sys.modules.get("pandas")
-    if isinstance(value, np.generic):
+    value = as_pandas_or_array(value)
+    if isinstance(value, np.generic) and value.dtype.kind not in "mM":
         value = value.item()
     if value is None or isinstance(value, bool | int | float | str):
         return value
@@ -79,7 +83,7 @@ def encode(value: Any, arrays: Arrays) -> Any:
     if isinstance(value, dict):
         return {"dict": [nested(key, entry) for key, entry in value.items()]}
     if isinstance(value, np.ndarray):
-        if value.dtype == object:
+        if value.dtype.hasobject:
             return {"objects": nested(value.shape, value.ravel().tolist())}
         key = f"array{len(arrays)}"
         arrays[key] = value
@@ -100,6 +104,11 @@ def encode(value: Any, arrays: Arrays) -> Any:
     if pd and isinstance(value, pd.DataFrame):
         columns = {name: column.to_numpy() for name, column in value.items()}
         return {"frame": nested(columns, value.index)}
+    if pd and isinstance(value, pd.api.extensions.ExtensionArray):
+        return encode(value.to_numpy(), arrays)
+    for kind, scalar in scalars().items():
+        if isinstance(value, scalar.cls):
+            return {kind: nested(*scalar.parts(value))}
     raise TypeError(
         f"Cannot save {type(value).__name__} {value!r:.80}: a saved file holds numbers, text, "
         "arrays and tfml's own classes, never code."
@@ -143,4 +152,6 @@ def decode(data: Any, arrays: Arrays) -> Any:
             return import_module("pandas").Series(values, index=index, name=name)
         case "frame", [columns, index]:
             return import_module("pandas").DataFrame(columns, index=index)
+        case _, parts if kind in scalars():
+            return scalars()[kind].rebuild(*parts)
     raise ValueError(f"unknown entry {kind!r}")

@@ -34,14 +34,22 @@ class ModelFileError(ValueError):
 class Saveable(Storable):
     """Gives a model its ``save`` method."""
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def __sklearn_is_fitted__(self) -> bool:
+        return True  # Unless it has something to learn.
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
         """Write the whole model to one file, for ``tfml.load``.
 
         Parameters
         ----------
         path : str or Path
             If the save fails, a file that was there stays as it was.
+        overwrite : bool
+            A model that has learned nothing replaces a fitted model's file only if this is True.
         """
+        destination = Path(path).expanduser().resolve()
+        if not (overwrite or self.__sklearn_is_fitted__()):
+            _refuse_to_replace_fitted(destination, type(self).__name__)
         arrays: Arrays = {}
         header = {
             "format": "tfml",
@@ -50,7 +58,15 @@ class Saveable(Storable):
             "model": encode(self, arrays),
         }
         arrays["header"] = np.frombuffer(json.dumps(header).encode(), dtype=np.uint8)
-        _write_atomically(Path(path).expanduser().resolve(), arrays)
+        _write_atomically(destination, arrays)
+
+
+def _refuse_to_replace_fitted(path: Path, name: str) -> None:
+    if path.is_file() and zipfile.is_zipfile(path) and load(path).__sklearn_is_fitted__():
+        raise ValueError(
+            f"This {name} is not fitted, and would replace the fitted model in {path}. Fit it "
+            "first, choose another file, or pass overwrite=True."
+        )
 
 
 def _write_atomically(path: Path, arrays: Arrays) -> None:
@@ -105,7 +121,7 @@ def load(path: str | os.PathLike[str]) -> Any:
             f"{path} holds a {error}, which tfml {__version__} does not have. If a newer tfml "
             "saved it, upgrade."
         ) from None
-    except (LookupError, TypeError, ValueError) as error:
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise ModelFileError(
             f"{path} is damaged, or was saved by a newer tfml: {error!r}."
         ) from error
@@ -118,10 +134,15 @@ def _read(path: Path) -> tuple[dict[str, Any], Arrays]:
             raise foreign
         try:
             with np.lib.npyio.NpzFile(handle, allow_pickle=False) as archive:
+                # NumPy trusts an array's own header, and can stop short of the checksum.
+                if entry := archive.zip.testzip():
+                    raise ValueError(f"its entry {entry} fails its checksum")
                 header = json.loads(bytes(archive.get("header", b"null")))
                 ours = isinstance(header, dict) and header.get("format") == "tfml"
                 arrays = {key: archive[key] for key in archive if ours and key != "header"}
-        except (zipfile.BadZipFile, EOFError, OSError, RuntimeError, ValueError) as error:
+        except MemoryError:
+            raise
+        except Exception as error:  # Each kind of damage has its own, in zipfile, zlib or NumPy.
             raise ModelFileError(
                 f"{path} is cut off or damaged ({error}). Copy it again, or save the model anew."
             ) from error

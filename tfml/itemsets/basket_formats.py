@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tfml._base.frames import as_pandas
 from tfml._base.validation import listed
 from tfml.itemsets.baskets import (
+    MISSING,
     Baskets,
     assemble,
     described,
@@ -27,7 +29,7 @@ _ROLE_WORDS = {
 
 def read_baskets(data: Any, basket: Hashable = None, item: Hashable = None) -> Baskets:
     """Read lists of items, a long table or a one-hot table. The items are numbered by name."""
-    refuse_dask(data)
+    refuse_dask(data := as_pandas(data))
     if isinstance(data, pd.DataFrame):
         found = _from_frame(data, basket, item)
     elif hasattr(data, "columns"):  # Looping over another library's table gives its columns.
@@ -116,8 +118,10 @@ def _column_for(role: str, labels: list[Hashable]) -> Hashable:
 
 def _from_long_table(basket_column: pd.Series, item_column: pd.Series) -> Baskets:
     owners, basket_ids = pd.factorize(basket_column)
-    if basket_column.dtype == object:
+    if basket_column.dtype.kind == "O":
         refuse_lookalikes(basket_ids, "basket")
+        blank = [isinstance(name, str) and not name.strip() for name in basket_ids.tolist()]
+        owners[np.isin(owners, np.flatnonzero(blank))] = MISSING
     if item_column.dtype == object and any(map(is_collection, set(map(type, item_column)))):
         raise TypeError(
             f"Column {item_column.name!r} holds collections of items. If each is a basket, pass "
@@ -125,10 +129,10 @@ def _from_long_table(basket_column: pd.Series, item_column: pd.Series) -> Basket
         )
     codes, names = number_items(item_column)
     for column, numbers in (basket_column, owners), (item_column, codes):
-        if (numbers < 0).any():
+        if (missing := numbers == MISSING).any():
             raise ValueError(
-                f"Column {column.name!r} has a missing value at row {numbers.argmin()}. "
-                "Drop those rows (dropna)."
+                f"Column {column.name!r} has a missing value at row {missing.argmax()}. "
+                "Drop the rows in which it is blank."
             )
     return assemble(names, owners, codes, len(basket_ids))
 

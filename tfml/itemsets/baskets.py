@@ -1,13 +1,17 @@
 """Baskets as the miners hold them: numbered items, each once in a basket."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from tfml._base.frames import as_pandas
+
+MISSING, BLANK = -1, -2  # The codes of None and NaN, and of an empty cell.
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baske
 
     Also returns the lengths that they had as they were listed, repeats and all.
     """
-    if not is_collection(type(lists)):
+    if not is_collection(type(lists := as_pandas(lists))):
         raise TypeError(
             f"Expected a list of {what}s, each a list of items; got {described(lists)}."
         )
@@ -71,22 +75,22 @@ def read_lists(lists: Any, what: str = "basket", where: str = "") -> tuple[Baske
                 f"{len(lengths) + i}{where} is {described(some[i])}. Write ['milk'] for one "
                 "item, and split text into items first."
             )
-        if not all(issubclass(kind, Sized) for kind in kinds):
-            some = [list(each) for each in some]
+        if not kinds <= {list, tuple, set, frozenset}:
+            some = [list(as_pandas(each)) for each in some]
         lengths += map(len, some)
         pieces.append(seen.of(chain.from_iterable(some)))
     ranks, names = _by_name(seen)
     codes, owners = ranks[np.concatenate(pieces)], np.arange(len(lengths)).repeat(lengths)
-    if (codes < 0).any():
+    if (missing := codes == MISSING).any():
         raise ValueError(
-            f"There is a missing item (None or NaN) in {what} {owners[codes.argmin()]}{where}. "
-            "Leave missing items out."
+            f"There is a missing item (None or NaN) in {what} {owners[missing.argmax()]}{where}. "
+            "If blank cells pad a table's rows, pass table.fillna('').to_numpy()."
         )
     return assemble(names, owners, codes, len(lengths)), set(lengths)
 
 
 def refuse_lookalikes(names: Iterable[Any], what: str = "item") -> None:
-    """The number 1 beside the text "1" is one id read in two ways more often than two ids."""
+    """1 beside "1", or "jam" beside " jam", is one id read in two ways more often than two ids."""
     names = list(names)
     if text := {name for name in names if isinstance(name, str)}:
         for name in names:
@@ -94,6 +98,10 @@ def refuse_lookalikes(names: Iterable[Any], what: str = "item") -> None:
                 raise ValueError(
                     f"The {what} {name} appears both as {type(name).__name__} and as the text "
                     f"{str(name)!r}. Give all {what}s one type."
+                )
+            if isinstance(name, str) and name != (bare := name.strip()) and bare and bare in text:
+                raise ValueError(
+                    f"The {what} {bare!r} also appears as {name!r}. Strip the spaces (str.strip)."
                 )
 
 
@@ -123,7 +131,7 @@ class _Numbers(defaultdict):
 
 
 def number_items(values: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
-    """Each value's position among the sorted distinct names (-1 if missing), and the names."""
+    """Each value's position among the sorted names (or MISSING or BLANK), and the names."""
     codes = (seen := _Numbers()).of(values)
     ranks, names = _by_name(seen)
     return ranks[codes], names
@@ -132,19 +140,22 @@ def number_items(values: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
 def _by_name(distinct: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
     plain = (name.item() if isinstance(name, np.number | np.str_) else name for name in distinct)
     names = np.fromiter(plain, object)
-    present = np.flatnonzero(~pd.isna(names)).tolist()
+    refuse_lookalikes(names)
+    blank = np.array([isinstance(name, str | bytes) and not name.strip() for name in names], bool)
+    present = np.flatnonzero(~pd.isna(names) & ~blank).tolist()
     try:
         order = sorted(present, key=names.__getitem__)
     except TypeError:
-        refuse_lookalikes(names)
         order = sorted(present, key=lambda j: (type(names[j]).__name__, repr(names[j])))
-    rank = np.full(len(names), -1)
+    rank = np.where(blank, BLANK, MISSING)
     rank[order] = np.arange(len(order))
     return rank, names[order]
 
 
 def assemble(names: np.ndarray, owners: np.ndarray, codes: np.ndarray, n_baskets: int) -> Baskets:
     """Baskets from the basket and the item of each entry, in any order and with any repeats."""
+    if (blank := codes == BLANK).any():
+        owners, codes = owners[~blank], codes[~blank]
     shift = len(names).bit_length()
     pairs = np.sort(owners.astype(np.int64, copy=False) << shift | codes)
     pairs = pairs[np.diff(pairs, prepend=-1) > 0]

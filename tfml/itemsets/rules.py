@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from tfml._base.frames import as_pandas
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.itemsets._fast.rule_search import Lattice, confident_splits
 from tfml.itemsets.baskets import read_lists
@@ -49,6 +50,7 @@ def association_rules(
     threshold = as_fraction("min_confidence", min_confidence, above_zero=False)
     check_number("min_lift", min_lift)
     check_integer("max_rules", max_rules)
+    itemsets = as_pandas(itemsets)
     if not isinstance(itemsets, pd.DataFrame) or {"itemset", "count", "support"} - set(itemsets):
         raise TypeError(
             "itemsets must be the frame that apriori or fp_growth returns, with the columns "

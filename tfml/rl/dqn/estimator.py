@@ -338,8 +338,11 @@ class DQN(Saveable):
             self._learner, self._saved_variables = learner, []
         return self._learner
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "policy_")
+
     def _check_started(self) -> None:
-        if not hasattr(self, "policy_"):
+        if not self.__sklearn_is_fitted__():
             raise ValueError("This DQN has not met an environment yet: call train first.")
 
     def _state(self) -> dict[str, Any]:

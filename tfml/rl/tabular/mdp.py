@@ -65,7 +65,7 @@ class MDP(gym.Env):
         if self.terminal.all():
             raise ValueError("Every state is terminal, so there is nothing to decide.")
         self.P = checked_transitions(P, self.R, self.terminal)
-        check: Any = checked_start_chances if np.ndim(start) else checked_start
+        check: Any = checked_start_chances if np.iterable(start) else checked_start
         self.start = None if start is None else check(start, len(self.R))
         self.max_steps = check_integer("max_steps", max_steps)
         self.observation_space = gym.spaces.Discrete(self.P.shape[0])
@@ -119,7 +119,7 @@ class MDP(gym.Env):
         """
         super().reset(seed=seed)
         anywhere = int(self.np_random.choice(np.flatnonzero(~self.terminal)))
-        first = anywhere if self.start is None else self.start
+        first: Any = anywhere if self.start is None else self.start
         self._state = int(self.np_random.choice(len(first), p=first)) if np.ndim(first) else first
         self._steps = 0
         return self._state, {}
