@@ -39,4 +39,11 @@ WRONG = {
         (None, {"max(Q[s2])": "Q[s2, a]"}),
     ],
 }
-SURVIVORS = {"discounted_return": {"return np.sum(gamma ** t * rewards)": "a NumPy float"}}
+SURVIVORS = {
+    "discounted_return": {"return np.sum(gamma ** t * rewards)": "a NumPy float"},
+    "bellman_backup": {
+        "reward = R.reshape(len(R), 1)": "the sheet's R is R(s)",
+        "reward = R.reshape(len(P), -1)": "both have a row for each state",
+        "reward = R.reshape(len(R), -2)": "NumPy reads any negative size as -1",
+    },
+}

@@ -67,7 +67,7 @@ def bellman_backup(Q: Array, P: Array, R: Array, gamma: float, terminal: Array) 
     best = np.max(Q, axis=1)  # What each state is worth, (states,).
     future = P @ best  # Its average over where each action leads, (states, actions).
     future[terminal] = 0
-    reward = np.c_[R]  # R(s) as a column, which all of a state's actions share.
+    reward = R.reshape(len(R), -1)  # R(s) as a column, which all of a state's actions share.
     return reward + gamma * future
 
 
