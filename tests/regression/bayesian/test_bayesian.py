@@ -146,6 +146,15 @@ def test_saving(check_saving):
     check_saving(BayesianLinearRegression().fit(X, y), lambda model: model.predict(X_new, True))
 
 
+def test_a_wide_model_is_saved_and_its_samples_have_the_predicted_spread(check_saving):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(12, 20)), rng.normal(size=8)
+    model = BayesianLinearRegression().fit(X[:8], y)
+    std = model.predict(X[8:], return_std=True, noise=False)[1]
+    assert_allclose(model.sample(X[8:], 40_000, random_state=0).std(axis=0), std, rtol=0.02)
+    check_saving(model, lambda model: model.predict(X[8:], True), "BayesianLinearRegression-wide")
+
+
 @pytest.mark.parametrize("Model", [BayesianLinearRegression, rg.GaussianProcess])
 def test_one_row_gives_no_noise_level(Model):
     with pytest.raises(ValueError, match=r"1 sample.*noise_var"):

@@ -13,7 +13,7 @@ from tfml.probability.gaussians.lecture import condition_gaussian, covariance_ro
 from tfml.regression.bayesian.variances import Variances, fit_variances
 from tfml.regression.checks import check_noise_can_be_fitted, check_size
 from tfml.regression.linear.estimator import LinearModel
-from tfml.regression.linear.squared_error import SquaredError
+from tfml.regression.linear.squared_error import EPSILON, SquaredError
 
 
 class BayesianLinearRegression(LinearModel):
@@ -49,6 +49,8 @@ class BayesianLinearRegression(LinearModel):
     >>> model.fit([[1]], [3]).coef_, model.coef_covariance_
     (array([2.]), array([[0.5]]))
     """
+
+    _unseen: tuple[np.ndarray, np.ndarray] | None = None  # Only with more columns than rows.
 
     def __init__(
         self,
@@ -86,7 +88,7 @@ class BayesianLinearRegression(LinearModel):
             return mean
         variance = np.full(len(mean), self._offset_var + noise * self.noise_var_)
         for rows in blocks(len(X), X.shape[1], at_least=256):
-            spread = (X[rows] - self._x_mean) @ self._root
+            spread = self._spread(X[rows] - self._x_mean)
             variance[rows] += np.einsum("pd,pd->p", spread, spread)
         return mean, np.sqrt(variance)
 
@@ -108,14 +110,24 @@ class BayesianLinearRegression(LinearModel):
             The values of one line in each row.
         """
         X, rng = self._new_matrix(X), generator(random_state)
-        z = rng.standard_normal((check_integer("n", n), self._root.shape[1]))
+        spread = self._spread(X - self._x_mean)
+        z = rng.standard_normal((check_integer("n", n), spread.shape[1]))
         offsets = rng.normal(scale=np.sqrt(self._offset_var), size=(n, 1))
-        return self._line(X) + z @ self._root.T @ (X - self._x_mean).T + offsets
+        return self._line(X) + z @ spread.T + offsets
 
     @property
     def coef_covariance_(self) -> np.ndarray:
         self._check_fitted()
-        return self._root @ self._root.T
+        root = self._spread(np.eye(self.n_features_in_))
+        return root @ root.T
+
+    def _spread(self, X: np.ndarray) -> np.ndarray:
+        """F, such that FFᵀ is the covariance of Xw."""
+        if self._unseen is None:
+            return X @ self._root
+        L, Vt = self._unseen  # Outside the few directions Vt that the rows span, the prior stands.
+        prior = X * L if L.ndim == 1 else X @ L
+        return np.hstack([X @ self._root, prior - prior @ Vt.T @ Vt])
 
     def _weights(self, error: SquaredError, X: Any) -> np.ndarray:
         check_size(error.D, "X", "Use Ridge, or GaussianProcess(Linear()).", what="columns")
@@ -126,8 +138,9 @@ class BayesianLinearRegression(LinearModel):
         m0 = as_vector(np.full(error.D, m0) if np.ndim(m0) == 0 else m0, "m0", length=error.D)
         L = _standardizing_root(error) if S0 is None else _prior_root(S0, error.D)
         # With w = m0 + Lu, the prior of u is spherical, and the SVD makes its parts independent.
-        U, s, Vt = np.linalg.svd(R * L if L.ndim == 1 else R @ L)
-        surprise, L = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
+        U, s, Vt = np.linalg.svd(R * L if L.ndim == 1 else R @ L, full_matrices=False)
+        s[s < EPSILON * error.D * s[0]] = 0
+        surprise, axes = (z - R @ m0) @ U, (Vt * L).T if L.ndim == 1 else L @ Vt.T
         others = max(error.N - error.center - len(s), 0)
         given = None if self.noise_var is None else check_number("noise_var", self.noise_var)
         (strength, noise_var), candidates, chances = fit_variances(
@@ -139,14 +152,32 @@ class BayesianLinearRegression(LinearModel):
         A, C = np.full(len(s), strength), np.diag(strength * s)
         with one_blas_thread():  # In a run of fits, SciPy's idle threads would fight NumPy's.
             u, _ = condition_gaussian.unchecked(zeros, zeros, A, np.diag(B), C, surprise)
-        u = np.pad(u, (0, error.D - len(s)))  # The data says nothing of any further parts.
         explained = mvn_logpdf.unchecked(surprise[None], zeros, B)[0]
         unexplained = remainder / noise_var + others * np.log(2 * np.pi * noise_var)
         self.log_marginal_likelihood_ = float(explained - unexplained / 2)
-        self._root = L @ _error_root(u, s, surprise, candidates, chances)
+        self._root = axes @ _error_root(u, s, surprise, candidates, chances)
+        unseen = np.sqrt(chances @ candidates.strength) * L, Vt
+        self._unseen = unseen if len(s) < error.D else None
         self.noise_var_ = given or float(chances @ candidates.noise)
         self._x_mean, self._offset_var = error.x_mean, error.center * self.noise_var_ / error.N
-        return m0 + L @ u
+        return _refined_mean(error, m0, axes, u, s, noise_var / strength)
+
+
+def _refined_mean(
+    error: SquaredError, m0: Any, axes: np.ndarray, u: np.ndarray, s: np.ndarray, penalty: float
+) -> np.ndarray:
+    """m0 + axes · u, with the digits that rounding took. It is ridge's answer in terms of u."""
+    gains = (s > 0) / (s**2 + penalty)
+
+    def step(slope: np.ndarray, _: np.ndarray) -> np.ndarray:
+        nonlocal u
+        change = gains * (slope @ axes - penalty * u)
+        u = u + change
+        return axes @ change
+
+    R, z, _ = error.triangle
+    size = EPSILON * s[0] ** 2 * gains.max() * np.abs(z).max()
+    return error.refined(m0 + axes @ u, step, size, np.abs(R).max(axis=0))
 
 
 def _error_root(
@@ -157,7 +188,6 @@ def _error_root(
     On few rows, the likeliest pair can have the line meet every point and leave no noise. Taken as
     known, it would give a band that misses half of the new values.
     """
-    s, surprise = (np.append(each, np.zeros(len(u) - len(s))) for each in (s, surprise))
     strength, noise = candidates.strength[:, None], candidates.noise[:, None]
     # Here A - C B⁻¹ Cᵀ equals A σ² B⁻¹, and that form keeps its digits when it is tiny.
     gains = strength / (strength * s**2 + noise)
@@ -169,8 +199,7 @@ def _error_root(
 def _standardizing_root(error: SquaredError) -> np.ndarray:
     """Prior deviations under which every column matters equally, whatever its unit."""
     spread = np.linalg.norm(error.triangle[0], axis=0) / np.sqrt(error.N)
-    varies = spread > 1e-14 * np.abs(error.x_mean)
-    return varies / np.where(varies, spread, 1)
+    return (spread > 0) / np.where(spread > 0, spread, 1)
 
 
 def _prior_root(S0: Any, D: int) -> np.ndarray:

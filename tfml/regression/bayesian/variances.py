@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 # Noise-free data is given this share of y's variance as noise, which keeps every logarithm finite.
-LEAST_NOISE = 1e-14
+LEAST_NOISE = 1e-28
 
 
 class Variances(NamedTuple):
@@ -39,7 +39,7 @@ def fit_variances(
         low, high = 1 / (4 * y_var), 1 / least
     else:
         low, high = 1e-10 * y_var / (given or y_var), 1e10 * y_var / (given or least)
-    grid, tried = np.linspace(np.log(low), np.log(high), 100), []
+    grid, tried = np.linspace(np.log(low), np.log(high), 140), []
     for _ in range(7):  # Each grid spans the neighbours of the last one's best point.
         ratios = np.exp(grid)
         B = 1 + np.outer(ratios, s**2)  # In units of σ².

@@ -30,6 +30,9 @@ def ridge_weights(error: SquaredError, lambda_: float) -> np.ndarray:
 
 def lasso_weights(error: SquaredError, lambdas: np.ndarray) -> np.ndarray:
     """The weights for each λ, as rows. Each search starts from the answer for the next larger λ."""
+    if error.blurred(0):  # The same error, from the few rows that have been freed of rounding.
+        R, z, _ = error.triangle
+        return lasso_weights(SquaredError(R, z, center=False), lambdas * error.N / len(z))
     levels, order = np.unique(lambdas, return_inverse=True)
     search = SignSearch(error, by_columns=error.wide or _few_will_enter(error, levels[0]))
     path = [np.zeros(error.D)]

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from tfml._base.rounding import rounding_of
 from tfml._base.validation import check_number, check_option
 from tfml.regression.linear._fast import lasso_weights
 from tfml.regression.linear.lecture import least_squares, ridge_fit
@@ -33,9 +34,9 @@ class LinearModel(Regressor):
         self : the fitted model
         """
         check_option("fit_intercept", self.fit_intercept, [True, False])
-        error = SquaredError(*self._training_data(X, y), center=self.fit_intercept)
+        error = SquaredError(*self._training_data(X, y), self.fit_intercept, rounding_of(X))
         self.coef_ = self._weights(error, X)
-        self.intercept_ = float(error.y_mean - self.coef_ @ error.x_mean)
+        self.intercept_ = error.intercept(self.coef_)
         self._note_columns(X, error.D)
         return self
 

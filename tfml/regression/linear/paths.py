@@ -5,9 +5,8 @@ from numpy.typing import ArrayLike
 
 from tfml._base.validation import as_vector, check_number
 from tfml.regression.linear._fast import lasso_weights, ridge_weights
-from tfml.regression.linear.checks import examples
+from tfml.regression.linear.checks import squared_error
 from tfml.regression.linear.lecture import ridge_fit
-from tfml.regression.linear.squared_error import SquaredError
 
 
 def lasso_fit(X: ArrayLike, y: ArrayLike, lambda_: float) -> np.ndarray:
@@ -61,7 +60,7 @@ def lasso_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> np.ndarray:
            [2. , 0. ],
            [0. , 0. ]])
     """
-    return lasso_weights(SquaredError(**examples(X, y), center=False), _as_lambdas(lambdas))
+    return lasso_weights(squared_error(X, y), _as_lambdas(lambdas))
 
 
 def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> np.ndarray:
@@ -90,7 +89,7 @@ def ridge_path(X: ArrayLike, y: ArrayLike, lambdas: ArrayLike) -> np.ndarray:
            [2.],
            [1.]])
     """
-    error, lambdas = SquaredError(**examples(X, y), center=False), _as_lambdas(lambdas)
+    error, lambdas = squared_error(X, y), _as_lambdas(lambdas)
     if len(lambdas) > 10:  # Only then does an SVD pay for itself.
         return np.array([ridge_weights(error, lambda_) for lambda_ in lambdas])
     return np.array([error.minimize(ridge_fit, lambda_) for lambda_ in lambdas])
