@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn import decomposition
 from sklearn.datasets import load_digits
+from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.job import Job, Run, shape
 from tfml.pca import PCA, pca_fit
@@ -17,6 +18,17 @@ def jobs(data: Path | None) -> Iterator[Job]:
         yield compare("`PCA`", X, k, lambda _, X=X, k=k: PCA(k).fit(X).components_.T)
     for X, k in (digits, 2), (tall, 50):
         yield compare("`pca_fit`", X, k, lambda _, X=X, k=k: pca_fit(X, k)[0])
+    if data:
+        lines = (data / "sms-spam" / "SMSSpamCollection").read_text("utf-8").splitlines()
+        words = CountVectorizer(dtype=float).fit_transform(line.split("\t", 1)[1] for line in lines)
+        yield Job(
+            "`PCA`",
+            f"sparse, {shape(words)}, k=50",
+            lambda _: PCA(50).fit(words),
+            {"sklearn": lambda seed: decomposition.PCA(50, random_state=seed).fit(words)},
+            "keeps",
+            lambda model: model.explained_variance_ratio_.sum(),
+        )
 
 
 def structured(m: int, n: int) -> np.ndarray:

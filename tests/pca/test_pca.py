@@ -31,7 +31,7 @@ def frame():
 def both_roads(request, monkeypatch):
     """Small data runs pca_fit. Here it also takes the road of long data."""
     if request.param == "in pieces":
-        monkeypatch.setattr("tfml.pca.estimator._SMALL", 0)
+        monkeypatch.setattr("tfml.pca.dense._SMALL", 0)
 
 
 def test_estimator_checks():

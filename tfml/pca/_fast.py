@@ -3,7 +3,8 @@
 import numpy as np
 from scipy.sparse.linalg import ArpackError, aslinearoperator, eigsh
 
-from tfml.pca.checks import RESOLUTION, oriented
+from tfml.pca.checks import oriented
+from tfml.pca.faint_axes import RESOLUTION
 
 
 def few_are_wanted(m: int, n: int, k: int) -> bool:

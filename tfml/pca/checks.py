@@ -8,17 +8,14 @@ import numpy as np
 
 from tfml._base.chunks import Chunks
 from tfml._base.validation import as_matrix, as_vector, check_integer
-
-RESOLUTION = 1e-9  # An eigenvalue this far below the largest has lost most of its digits.
-
-Axes = tuple[np.ndarray, np.ndarray]  # U, and the variances or the mean.
+from tfml.pca.faint_axes import RESOLUTION, Axes, Rounding, covariance_times, resolved
 
 
 def examples(X: Any, name: str) -> np.ndarray:
     return as_matrix(X, name, min_rows=2)
 
 
-def check_axis_count(X: np.ndarray | Chunks, k: int, name: str) -> int:
+def check_axis_count(X: Any, k: int, name: str) -> int:
     if check_integer(name, k) > min(X.shape):
         raise ValueError(
             f"{name}={k} is too many: with n_samples={X.shape[0]} and n_features={X.shape[1]} "
@@ -27,21 +24,25 @@ def check_axis_count(X: np.ndarray | Chunks, k: int, name: str) -> int:
     return int(k)
 
 
-def check_squares(total: float, X: np.ndarray | Chunks) -> None:
+def check_squares(total: float, varies: Callable[[], Any]) -> None:
     """``total`` is a sum of the squares of X's deviations. Only a constant X may give 0."""
-    if not 1e-280 < total < 1e280:
-        data = X if isinstance(X, Chunks) else Chunks(X)
-        first = data.take(np.array([0]))
-        if data.reduce(lambda x: (x != first).any(), max) or not total < 1e280:
-            raise ValueError(
-                "The values of X are too large or too small to be squared in floating point. "
-                "Rescale them to between 1e-130 and 1e130."
-            )
+    if not 1e-280 < total < 1e280 and (varies() or not total < 1e280):
+        raise ValueError(
+            "The values of X are too large or too small to be squared in floating point. "
+            "Rescale them to between 1e-130 and 1e130."
+        )
+
+
+def has_different_rows(X: np.ndarray | Chunks) -> bool:
+    """It reads every value, and so also names any that is not finite."""
+    data = X if isinstance(X, Chunks) else Chunks(X)
+    first = data.take(np.array([0]))
+    return bool(data.reduce(lambda x: (x != first).any(), max))
 
 
 def squarable(X: np.ndarray, k: int) -> None:
     check_axis_count(X, k, "k")
-    check_squares(np.einsum("ij,ij->", X, X), X)
+    check_squares(np.einsum("ij,ij->", X, X), lambda: has_different_rows(X))
 
 
 def enough_axes(centred: np.ndarray, k: int) -> None:
@@ -75,15 +76,15 @@ def resolving_weak_axes(formula: Callable[..., Axes]) -> Callable[..., Axes]:
     """Features in very different units can drown the weak axes, so look again among those alone."""
 
     @functools.wraps(formula)
-    def resolved(Sigma: np.ndarray) -> Axes:
+    def looking_again(Sigma: np.ndarray) -> Axes:
         U, variances = formula(Sigma)
         weak = variances < RESOLUTION * variances[0]
         if weak.any() and not weak.all():
-            turn, variances[weak] = resolved(U[:, weak].T @ Sigma @ U[:, weak])
+            turn, variances[weak] = looking_again(U[:, weak].T @ Sigma @ U[:, weak])
             U[:, weak] = U[:, weak] @ turn
         return U, np.maximum(variances, 0)
 
-    return resolved
+    return looking_again
 
 
 def unless_wide_or_drowned(tall: Callable[..., Axes], wide: Callable[..., Axes]) -> Callable:
@@ -97,7 +98,9 @@ def unless_wide_or_drowned(tall: Callable[..., Axes], wide: Callable[..., Axes])
                 return wide(X - mean, k)[0], mean
             U, mean = formula(X, k)
             if np.var(X @ U[:, -1]) < RESOLUTION * np.var(X @ U[:, 0]):
-                U = tall(np.cov(X.T))[0][:, :k]
+                Sigma = np.cov(X.T, bias=True)
+                product = functools.partial(covariance_times, X, mean=mean, m=len(X))
+                U = resolved(tall(Sigma), k, product, Rounding(mean, Sigma.diagonal(), 0))[0][:, :k]
             return U, mean
 
         return guarded

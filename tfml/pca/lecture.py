@@ -82,7 +82,7 @@ def wide_principal_axes(centred: Array, k: int) -> tuple[Array, Array]:
         feature = np.argmin(np.sum(U**2, axis=1))
         u = (np.arange(len(U)) == feature) - U @ U[feature]
         U = np.column_stack([U, u / np.linalg.norm(u)])
-    return U, variances[:k]
+    return U, np.append(variances[:rank], [0] * (k - rank))
 
 
 @checked(X=examples, k=whole_number(), then=squarable, result=oriented)
@@ -91,7 +91,7 @@ def pca_fit(X: Array, k: int) -> tuple[Array, Array]:
     """The k axes that keep most variance: the top eigenvectors of Σ = X̃ᵀX̃ / m, X̃ = X - mean.
 
     With more features than examples, ``wide_principal_axes`` runs instead, to save memory. If
-    rounding has drowned a weak axis, ``principal_axes`` looks again.
+    rounding has drowned a faint axis, it is measured again from X.
 
     Parameters
     ----------
