@@ -1,11 +1,13 @@
 """Linear models and Gaussian processes, beside scikit-learn."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn import linear_model
+from sklearn.datasets import load_diabetes
 from sklearn.gaussian_process import GaussianProcessRegressor
 from sklearn.gaussian_process.kernels import RBF, ExpSineSquared, WhiteKernel
 
@@ -23,15 +25,33 @@ def jobs(data: Path | None) -> Iterator[Job]:
         yield linear(regression.Ridge(0.1), linear_model.Ridge(0.1 * len(y)), X, y)
     yield linear(regression.LinearRegression(), linear_model.LinearRegression(), *tall)
     yield linear(regression.BayesianLinearRegression(), linear_model.BayesianRidge(), *tall)
+    wide = correlated(100, 5000)
+    yield linear(regression.BayesianLinearRegression(), linear_model.BayesianRidge(), *wide)
     for X, y in tall, correlated(200, 2000):
         yield linear(regression.Lasso(0.1), linear_model.Lasso(0.05), X, y)
     yield ridge_function(*tall)
     yield from map(lasso_path, *zip(concrete, correlated(200, 2000), strict=True))
     yield from co2()
-    theirs = GaussianProcessRegressor(1.0 * RBF(np.ones(8)) + WhiteKernel())
-    yield process(
-        "500 concretes", GaussianProcess(), theirs, table[:1000:2, :-1], table[:1000:2, -1]
-    )
+    diabetes = standardized(load_diabetes(as_frame=True).frame)
+    yield band("500 concretes", table, 500)
+    yield band("30 patients", diabetes, 30)
+
+
+def band(name: str, table: np.ndarray, N: int) -> Job:
+    """The default fit, and its 95% band on the other rows. regression_bands.py has more sets."""
+    theirs = GaussianProcessRegressor(1.0 * RBF(np.ones(table.shape[1] - 1)) + WhiteKernel())
+
+    def fitted(model: Any, seed: int) -> tuple[Any, np.ndarray]:
+        train, test = np.split(np.random.default_rng(seed).permutation(table), [N])
+        return model.fit(train[:, :-1], train[:, -1]), test
+
+    def covered(result: tuple[Any, np.ndarray]) -> float:
+        model, test = result
+        mean, std = model.predict(test[:, :-1], return_std=True)
+        return np.mean(np.abs(test[:, -1] - mean) < 1.96 * std)
+
+    ours, peers = partial(fitted, GaussianProcess()), {"sklearn": partial(fitted, theirs)}
+    return Job("`GaussianProcess`", name, ours, peers, "covers", covered)
 
 
 def correlated(N: int, D: int) -> tuple[np.ndarray, np.ndarray]:

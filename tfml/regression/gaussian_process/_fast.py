@@ -12,7 +12,8 @@ from scipy.linalg import cho_solve, solve_triangular
 from tfml._base.blocks import blocks
 from tfml._base.checked import checked
 from tfml._base.threads import one_blas_thread
-from tfml.regression.gaussian_process.checks import from_first_point, lengths, periods, two_sets
+from tfml.probability.gaussians.lecture import cholesky_factor
+from tfml.regression.gaussian_process.checks import from_the_middle, lengths, periods, two_sets
 from tfml.regression.gaussian_process.kernel_algebra import Gradient, Kernel
 from tfml.regression.gaussian_process.lecture import periodic_kernel, se_kernel
 
@@ -21,7 +22,7 @@ WORTH_KEEPING = 100
 MANY_PAIRS = 4096  # For fewer pairs of points, the kernels run as the slides have them.
 
 
-@checked(lengths, two_sets, then=from_first_point)
+@checked(lengths, two_sets, then=from_the_middle)
 def se_by_products(A: np.ndarray, B: np.ndarray, ell: Any, sigma_f: float) -> np.ndarray:
     """``se_kernel``, for the job of predicting from many columns.
 
@@ -36,7 +37,7 @@ def se_by_products(A: np.ndarray, B: np.ndarray, ell: Any, sigma_f: float) -> np
     return se_kernel.unchecked(A, B, ell, sigma_f)
 
 
-@checked(lengths, periods, two_sets, then=from_first_point)
+@checked(lengths, periods, two_sets, then=from_the_middle)
 def periodic_on_circles(
     A: np.ndarray, B: np.ndarray, ell: Any, period: Any, sigma_f: float
 ) -> np.ndarray:
@@ -107,3 +108,10 @@ class InStrips:
             return total
 
         return K, gradient
+
+
+def observe(kernel: Kernel, X: np.ndarray, y: np.ndarray, noise_var: float) -> KeptFactor:
+    """y, with the factor of its covariance B = k(X, X) + σ²I."""
+    B = InStrips(kernel).with_gradient(X, X)[0]
+    B[np.diag_indices_from(B)] += noise_var
+    return KeptFactor(cholesky_factor.unchecked(B), y)

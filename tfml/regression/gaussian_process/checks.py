@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from tfml._base.labels import aligned, aligned_points, is_frame
+from tfml._base.moments import middle
 from tfml._base.validation import as_vector, check_number
 from tfml.regression.checks import points
 from tfml.regression.gaussian_process.kernel_algebra import Kernel
@@ -17,9 +18,10 @@ def two_sets(A: Any, B: Any) -> dict[str, Any]:
     return {"A": A, "B": B}
 
 
-def from_first_point(A: np.ndarray, B: np.ndarray) -> dict[str, Any]:
-    """Counting from one of the points keeps the digits of inputs such as timestamps."""
-    return {"A": A - B[0], "B": B - B[0]}
+def from_the_middle(A: np.ndarray, B: np.ndarray) -> dict[str, Any]:
+    """Counting from amid the points keeps the digits of inputs such as timestamps."""
+    origin = middle(B)
+    return {"A": A - origin, "B": B - origin}
 
 
 def lengths(A: Any, B: Any, ell: Any) -> dict[str, Any]:

@@ -5,12 +5,14 @@ from typing import Any, Self
 import numpy as np
 
 from tfml._base.blocks import blocks
+from tfml._base.rounding import constant_columns, rounding_of
 from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, check_integer, check_number, generator
-from tfml.probability.gaussians.lecture import cholesky_factor, condition_gaussian, mvn_sample
+from tfml.probability.gaussians.lecture import condition_gaussian, mvn_sample
 from tfml.regression.checks import FEWER_ROWS, check_noise_can_be_fitted, check_size
-from tfml.regression.gaussian_process._fast import WORTH_KEEPING, InStrips, KeptFactor
-from tfml.regression.gaussian_process.hyperparameters import best_hyperparameters, spread_of
+from tfml.regression.gaussian_process._fast import WORTH_KEEPING, observe
+from tfml.regression.gaussian_process.doubt import Doubt
+from tfml.regression.gaussian_process.hyperparameters import likeliest, most_probable, spread_of
 from tfml.regression.gaussian_process.kernel_algebra import Kernel
 from tfml.regression.gaussian_process.kernels import SquaredExponential
 from tfml.regression.gaussian_process.lecture import log_evidence
@@ -23,13 +25,15 @@ class GaussianProcess(Regressor):
     Parameters
     ----------
     kernel : Kernel, optional
-        Cov[f(x), f(x')]. None is a squared exponential with one length for each column.
+        Cov[f(x), f(x')]. None is a squared exponential with one length for each column. It is
+        fitted with priors, and its spread includes the doubt that remains about its values. A
+        kernel that you give is fitted as in the lecture, by marginal likelihood alone.
     noise_var : float, optional
         σ². None fits it. A number is kept, and 0 makes f pass through the data.
     mean : float, optional
         The prior mean of f. None is the average of y.
     optimize : bool
-        Whether to fit the kernel's hyper-parameters by marginal likelihood.
+        Whether to fit the kernel's hyper-parameters.
 
     Attributes
     ----------
@@ -64,7 +68,7 @@ class GaussianProcess(Regressor):
         self.optimize = optimize
 
     def fit(self, X: Any, y: Any) -> Self:
-        """Choose the hyper-parameters that make y most likely, and keep the data.
+        """Choose the hyper-parameters that best explain y, and keep the data.
 
         Parameters
         ----------
@@ -86,11 +90,12 @@ class GaussianProcess(Regressor):
             inputs, y = _without_repeats(inputs, y)
         # With dozens of columns, NumPy's and SciPy's threads would fight throughout the climb.
         with one_blas_thread(when=self.optimize and len(y) < 600):
-            kernel, noise_var = self._hyperparameters(inputs, y - mean, given=X)
-        seen = _observe(kernel, inputs, y - mean, noise_var)
+            kernel, noise_var, deviations = self._hyperparameters(inputs, y - mean, given=X)
+        seen = observe(kernel, inputs, y - mean, noise_var)
         if self.noise_var == 0:
             _check_passes_through(seen.mean(kernel(inputs)), y - mean)
-        self._seen = seen
+        doubt = None if deviations is None else Doubt(kernel, inputs, seen, noise_var, deviations)
+        self._seen, self._doubt, self._deviations = seen, doubt, deviations
         self.kernel_, self.noise_var_, self.mean_ = kernel, noise_var, mean
         self.X_train_, self.y_train_ = inputs, y.copy()
         self.log_marginal_likelihood_ = log_evidence.unchecked(seen.L, y - mean)
@@ -162,14 +167,32 @@ class GaussianProcess(Regressor):
         """The posterior mean and covariance of f at X, where its prior covariance is A."""
         C, seen = self.kernel_(X, self.X_train_), self._seen
         if len(self.X_train_) >= WORTH_KEEPING:
-            return self.mean_ + seen.mean(C), seen.covariance(A, C)
-        B = seen.L @ seen.L.T
-        return condition_gaussian.unchecked(self.mean_, self.mean_, A, B, C, self.y_train_)
+            mean, spread = self.mean_ + seen.mean(C), seen.covariance(A, C)
+        else:
+            a, B = self.mean_, seen.L @ seen.L.T
+            mean, spread = condition_gaussian.unchecked(a, a, A, B, C, self.y_train_)
+        if self._doubt:
+            F = self._doubt.root(X, C)
+            spread += np.sum(F**2, axis=1) if A.ndim == 1 else F @ F.T
+        return mean, spread
 
-    def _hyperparameters(self, X: np.ndarray, y: np.ndarray, given: Any) -> tuple[Kernel, float]:
+    def _hyperparameters(
+        self, X: np.ndarray, y: np.ndarray, given: Any
+    ) -> tuple[Any, float, np.ndarray | None]:
+        """The kernel, σ² and, if the default kernel was fitted, the deviations of ``Doubt``."""
         kernel, noise_var = self.kernel, self.noise_var
+        if noise_var is not None:
+            noise_var = check_number("noise_var", noise_var)
         if kernel is None:
-            kernel = SquaredExponential(np.ones(X.shape[1])).sized_to(X, np.sqrt(spread_of(y)), 1)
+            varies = ~constant_columns(X, rounding_of(given))
+            if self.optimize:
+                _, fitted, noise, prior = most_probable(X, y, noise_var, varies)
+                assert prior
+                deviations = prior.deviations(np.append(fitted.theta, np.log(noise)))
+                unknown = [*varies, True, noise_var is None, True, self.mean is None]
+                return fitted, noise, np.append(deviations, np.sqrt(spread_of(y))) * unknown
+            kernel = SquaredExponential(np.ones(X.shape[1]))
+            kernel = kernel.sized_to(X * varies, np.sqrt(spread_of(y)), 1)
         elif not isinstance(kernel, Kernel):
             raise TypeError(
                 "kernel must be built from tfml.regression's SquaredExponential, Periodic and "
@@ -177,30 +200,24 @@ class GaussianProcess(Regressor):
             )
         kernel = kernel.matched_to(given)
         kernel(X[:1])  # Says so if the kernel is for another number of columns.
-        if noise_var is not None:
-            noise_var = check_number("noise_var", noise_var)
         if self.optimize:
-            return best_hyperparameters(
-                kernel, X, y, noise_var, trust_kernel=self.kernel is not None
-            )
-        if noise_var is None:
+            _, kernel, noise_var, _ = likeliest(kernel, X, y, noise_var)
+        elif noise_var is None:
             raise ValueError("With optimize=False nothing is fitted, so give a noise_var.")
-        return kernel, noise_var
+        return kernel, noise_var, None
 
     def _state(self) -> dict[str, Any]:
-        return {name: value for name, value in super()._state().items() if name != "_seen"}
+        rebuilt = "_seen", "_doubt"
+        return {name: value for name, value in super()._state().items() if name not in rebuilt}
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
         if self.__sklearn_is_fitted__():
-            centered = self.y_train_ - self.mean_
-            self._seen = _observe(self.kernel_, self.X_train_, centered, self.noise_var_)
-
-
-def _observe(kernel: Kernel, X: np.ndarray, y: np.ndarray, noise_var: float) -> KeptFactor:
-    B = InStrips(kernel).with_gradient(X, X)[0]
-    B[np.diag_indices_from(B)] += noise_var
-    return KeptFactor(cholesky_factor.unchecked(B), y)
+            kernel, X, noise_var = self.kernel_, self.X_train_, self.noise_var_
+            self._seen = observe(kernel, X, self.y_train_ - self.mean_, noise_var)
+            self._doubt = None
+            if (deviations := state.get("_deviations")) is not None:
+                self._doubt = Doubt(kernel, X, self._seen, noise_var, deviations)
 
 
 def _check_passes_through(fitted: np.ndarray, y: np.ndarray) -> None:

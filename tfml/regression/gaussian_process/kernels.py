@@ -117,8 +117,8 @@ class SquaredExponential(_Basic):
 
         def gradient(W: np.ndarray) -> np.ndarray:
             M = W * K  # ∂K/∂log ℓ = K (x - x')² / ℓ², and ∂K/∂log σ_f = 2K.
-            a, b = (A - A[0]) / self.ell, (B - A[0]) / self.ell
-            return self._gradient(ell=_weighted_gaps(M, a, b), sigma_f=2 * M.sum())
+            by_ell = weighted_gaps(M, A, B, self.ell).sum(axis=0)
+            return self._gradient(ell=by_ell, sigma_f=2 * M.sum())
 
         return K, gradient
 
@@ -160,7 +160,7 @@ class Periodic(_Basic):
             M, squared_ell = W * K, np.square(self.ell)
             a, b = (A - A[0]) / self.period, (B - A[0]) / self.period
             round_a, round_b = on_circle(a), on_circle(b)
-            chords = _weighted_gaps(M, round_a, round_b).reshape(2, -1).sum(axis=0)
+            chords = weighted_gaps(M, round_a, round_b, 1).reshape(2 * len(A), -1).sum(axis=0)
             # ∂K/∂log p = K 2π u sin(2π u) / ℓ², where u = a - b. The sine splits into products.
             (cos_a, sin_a), (cos_b, sin_b) = np.hsplit(round_a, 2), np.hsplit(round_b, 2)
             sums = np.hsplit(M @ np.hstack([cos_b, sin_b, b * cos_b, b * sin_b]), 4)
@@ -220,9 +220,15 @@ class Linear(_Basic):
         return self._changed(c=centered.c, sigma_f=self.sigma_f * height / size)
 
 
-def _weighted_gaps(M: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Σ_ij M_ij (a_i - b_j)² for each column, with the square multiplied out."""
-    return M.sum(axis=1) @ a**2 + M.sum(axis=0) @ b**2 - 2 * (a * (M @ b)).sum(axis=0)
+def weighted_gaps(M: np.ndarray, A: np.ndarray, B: np.ndarray, ell: Any) -> np.ndarray:
+    """Σ_j M_ij (A_i - B_j)² / ℓ², for each row i of A and each column."""
+    a, b = (A - B[0]) / ell, (B - B[0]) / ell
+    sums = M.sum(axis=1)[:, None] * a**2 - 2 * a * (M @ b) + M @ b**2
+    # Multiplied out like that, the squares cancel where points lie very many lengths apart.
+    for d in np.flatnonzero(np.abs(b).max(axis=0) > 100):
+        gaps = (A[:, d, None] - B[:, d]) / np.broadcast_to(ell, A.shape[1])[d]
+        sums[:, d] = np.einsum("ij,ij,ij->i", M, gaps, gaps)
+    return sums
 
 
 def _spread(X: np.ndarray) -> np.ndarray:

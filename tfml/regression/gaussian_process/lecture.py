@@ -15,7 +15,7 @@ from tfml.probability.gaussians.lecture import cholesky_factor, condition_gaussi
 from tfml.regression.checks import NEW_POINTS, new_points, observed_points, points
 from tfml.regression.gaussian_process.checks import (
     centres,
-    from_first_point,
+    from_the_middle,
     kernel_for_new_points,
     kernel_for_points,
     lengths,
@@ -28,7 +28,7 @@ from tfml.regression.gaussian_process.checks import (
     lengths,
     two_sets,
     sigma_f=number(),
-    then=from_first_point,
+    then=from_the_middle,
     in_blocks=Rows("A", width=lambda B: len(B)),
 )
 def se_kernel(A: Array, B: Array, ell: Any = 1.0, sigma_f: float = 1.0) -> Array:
