@@ -146,6 +146,12 @@ def read_ratings(
 
     y must pass ``check_scale``, unless it may hold ``any_numbers``.
     """
+    rows = read_rows(X, y, times, any_numbers=any_numbers)
+    return merge_repeats(rows), kind_of(rows.y)
+
+
+def read_rows(X: Any, y: Any, times: Any = None, *, any_numbers: bool = False) -> Ratings:
+    """The checked rows as they were given: not yet sorted, and with their repeats."""
     user_ids, item_ids = id_columns(X)
     check_column_order(column_names(X))
     if len(user_ids) == 0:
@@ -158,7 +164,7 @@ def read_ratings(
     if not any_numbers:
         check_scale(values, getattr(y, "name", None))
     time = None if times is None else as_times(times, len(user))
-    return merge_repeats(Ratings(users, items, user, item, values, time)), kind_of(values)
+    return Ratings(users, items, user, item, values, time)
 
 
 def kind_of(y: np.ndarray) -> str:
