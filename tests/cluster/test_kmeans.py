@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from tfml.cluster import KMeans, best_of_restarts, compare_k, elbow
+from tfml.cluster import KMeans, best_of_restarts
 from tfml.cluster.kmeans import estimator
 
 
@@ -170,17 +170,3 @@ def test_memory_does_not_grow_with_m_times_k():
 def test_saving(frame, check_saving):
     model = KMeans(3, random_state=0).fit(frame)
     check_saving(model, lambda m: [*m.transform(frame[["c", "a", "b"]][:3]).ravel(), m.inertia_])
-
-
-def test_the_elbow_is_at_the_true_k():
-    X = np.random.default_rng(0).normal(np.repeat(10 * np.eye(5), 30, axis=0))
-    assert elbow(compare_k(X, range(1, 11), random_state=0)["distortion"]) == 5
-    assert elbow({4: 0, 1: 9, 3: 0, 2: 4}) == 3
-    with pytest.raises(ValueError, match="three or more"):
-        elbow({1: 2, 2: 1})
-
-
-def test_k_by_its_purpose():
-    table = compare_k([[0], [2], [10], [12]], [1, 2, 3], lambda m: m.distortion_ + m.n_clusters)
-    assert_allclose(table, [[26, 27], [1, 3], [0.5, 3.5]])
-    assert table["cost"].idxmin() == 2

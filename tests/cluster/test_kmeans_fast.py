@@ -1,5 +1,7 @@
 """Each shortcut gives the lecture's answer."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from hypothesis import assume, given
@@ -18,7 +20,12 @@ from tfml.cluster import (
 )
 from tfml.cluster.groups import distinct_rows
 from tfml.cluster.kmeans._fast.chunked import run_in_chunks
-from tfml.cluster.kmeans._fast.distances import RoughDistances, closest, spread_starts
+from tfml.cluster.kmeans._fast.distances import (
+    RoughDistances,
+    closest,
+    rough_squared_distances,
+    spread_starts,
+)
 from tfml.cluster.kmeans._fast.margins import MarginRuns, best_by_margins
 from tfml.cluster.kmeans.runs import Limits
 
@@ -86,18 +93,23 @@ def test_restarts_side_by_side_equal_restarts_in_turn(m):
     assert_array_equal(model.labels_, idx)
 
 
+def spread(X, K, count, seed):
+    measure = partial(rough_squared_distances, RoughDistances(X))
+    return X[spread_starts(measure, len(X), K, count, np.random.default_rng(seed))]
+
+
 @pytest.mark.parametrize(("m", "n", "K"), [(3000, 3, 16), (200, 50, 30)])
 def test_seeding_draws_the_same_examples(m, n, K):
     X = np.random.default_rng(0).normal(size=(m, n)) + 1e6
     for seed in range(5):
-        starts = spread_starts(RoughDistances(X), K, 1, np.random.default_rng(seed))
+        starts = spread(X, K, 1, seed)
         assert_array_equal(starts[0], kmeans_plus_plus(X, K, seed))
 
 
 @pytest.mark.parametrize("far", [9, 1e9, 1e40])
 def test_seeding_never_repeats_a_point(far):
     X = np.array([1.1] * 50 + [6.3] * 50 + [far])[:, None]
-    starts = spread_starts(RoughDistances(X), 3, 5, np.random.default_rng(0))
+    starts = spread(X, 3, 5, 0)
     assert np.sort(starts[..., 0]).tolist() == [[1.1, 6.3, far]] * 5
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import cluster, datasets
+from sklearn import cluster, datasets, metrics
 
 from tfml.cluster import MiniBatchKMeans, minibatch_step
 
@@ -43,3 +43,33 @@ def test_nearly_all_rows_are_repeats():
     repeats = np.zeros((50_000, 1))
     repeats[:2, 0] = 5, 9
     assert MiniBatchKMeans(3, random_state=0).fit(repeats).distortion_ == 0
+
+
+@pytest.mark.parametrize("K", [2, 4])
+def test_a_cluster_too_small_to_be_sampled_is_found(K):
+    rng = np.random.default_rng(0)
+    y = np.append(rng.integers(K - 1, size=60_000), [K - 1] * 4)
+    points = rng.normal(np.where(y == K - 1, 500, 20 * y)[:, None], size=(len(y), 2))
+    for seed in range(3):
+        found = MiniBatchKMeans(K, random_state=seed).fit_predict(points)
+        assert metrics.adjusted_rand_score(y, found) == 1
+
+
+@pytest.mark.parametrize("K", [2, 6])
+def test_pieces_that_come_sorted_by_cluster(K):
+    y = np.arange(K).repeat(1000)
+    points, model = (
+        np.random.default_rng(0).normal(15 * np.eye(K)[y]),
+        MiniBatchKMeans(K, random_state=0),
+    )
+    for start in range(0, len(y), 300):
+        model.partial_fit(points[start : start + 300])
+    assert metrics.adjusted_rand_score(y, model.predict(points)) == 1
+    assert model.counts_.sum() == len(y)
+
+
+def test_no_argument_is_silently_ignored():
+    with pytest.raises(ValueError, match="n_clusters is now 3"):
+        MiniBatchKMeans(2).partial_fit(X[:50]).set_params(n_clusters=3).partial_fit(X[:50])
+    with pytest.warns(UserWarning, match="n_init=5 adds nothing"):
+        MiniBatchKMeans(2, init=X[:2], n_init=5).fit(X[:50])

@@ -1,6 +1,7 @@
 from functools import partial
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from tests.tracing import Job
 from tfml import cluster
@@ -32,6 +33,12 @@ JOBS = [
     fit(DBSCAN(2), "many-rows-and-features", [euclidean], MANY),
     fit(OPTICS(), "fit", [cluster.core_distances, cluster.optics_steps]),
     *(fit(AgglomerativeClustering(linkage=name), name, each) for name, each in LINKAGES.items()),
+    Job(
+        linkage,
+        "table",
+        partial(linkage, pdist(X), "ward", "precomputed"),
+        [cluster.merged_ward_distance],
+    ),
     *(Job(linkage, name, partial(linkage, X, name), each) for name, each in LINKAGES.items()),
     *(
         fit(

@@ -14,6 +14,8 @@ from tfml.cluster import (
     kmeans_steps,
     minibatch_step,
     restart_empty_clusters,
+    silhouette_from_totals,
+    silhouette_score,
 )
 
 SMALL = np.random.default_rng(0).normal(size=(100, 2))
@@ -52,4 +54,10 @@ JOBS = [
     Job(MiniBatchKMeans, "fit", lambda: fitted(SMALL, kind=MiniBatchKMeans), BATCHES),
     Job(MiniBatchKMeans, "partial_fit", streaming(), BATCHES),
     Job(compare_k, "default", lambda: compare_k(SMALL, [2, 3]), [kmeans_steps, *STEPS]),
+    Job(
+        silhouette_score,
+        "default",
+        lambda: silhouette_score(SMALL, SMALL[:, 0] > 0),
+        [silhouette_from_totals],
+    ),
 ]

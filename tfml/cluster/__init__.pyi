@@ -13,6 +13,10 @@ from .hierarchy.lecture import merged_ward_distance as merged_ward_distance
 from .hierarchy.lecture import squared_ward_distance as squared_ward_distance
 from .hierarchy.tree import cut_tree as cut_tree
 from .hierarchy.tree import linkage as linkage
+from .judging.description import describe_clusters as describe_clusters
+from .judging.lecture import silhouette_from_totals as silhouette_from_totals
+from .judging.silhouettes import silhouette_samples as silhouette_samples
+from .judging.silhouettes import silhouette_score as silhouette_score
 from .kmeans.choosing import compare_k as compare_k
 from .kmeans.choosing import elbow as elbow
 from .kmeans.estimator import KMeans as KMeans

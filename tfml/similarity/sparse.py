@@ -43,6 +43,23 @@ def dense(X: Points) -> np.ndarray:
     return X.toarray() if issparse(X) else X
 
 
+def dense_rows(X: Points, rows: np.ndarray) -> np.ndarray:
+    """``dense(X[rows])``, without SciPy's slow indexing."""
+    if not issparse(X):
+        return X[rows]
+    places, stored = stored_in(X, rows)
+    values = np.zeros((len(rows), X.shape[1]))
+    values[places, X.indices[stored]] = X.data[stored]
+    return values
+
+
+def stored_in(X: csr_array, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each value in these rows, which of them it is in, and its position in ``X.data``."""
+    starts, sizes = X.indptr[rows], X.indptr[rows + 1] - X.indptr[rows]
+    places = np.arange(len(rows)).repeat(sizes)
+    return places, np.arange(len(places)) + (starts - (sizes.cumsum() - sizes))[places]
+
+
 def row_numbers(X: csr_array) -> np.ndarray:
     """The row of each stored value."""
     return np.arange(X.shape[0]).repeat(np.diff(X.indptr))
@@ -70,8 +87,10 @@ class SparseProduct:
         D = dense(X @ self.right)
         D += lengths
         D += self.lengths
-        i, j = np.nonzero(1e-4 * lengths > D)
+        i, j = np.divmod(np.flatnonzero(1e-4 * lengths > D), D.shape[1])
         both_sparse = issparse(X) and issparse(self.Y)
-        for part in blocks(len(i), X.nnz // len(D) + 1 if both_sparse else X.shape[1]):
-            D[i[part], j[part]] = squared_lengths(X[i[part]] - self.Y[j[part]])
+        for part in blocks(len(i), X.nnz // (len(D) + 1) + 1 if both_sparse else X.shape[1]):
+            a, b = i[part], j[part]
+            gaps = X[a] - self.Y[b] if both_sparse else dense_rows(X, a) - dense_rows(self.Y, b)
+            D[a, b] = squared_lengths(gaps)
         return D

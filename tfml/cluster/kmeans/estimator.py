@@ -1,6 +1,7 @@
 """``KMeans``: it chooses the starts, runs the lecture's loop from each, and keeps the best."""
 
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
 from itertools import chain
 from typing import Any, Self
@@ -16,7 +17,6 @@ from tfml._base.lazy import is_lazy
 from tfml._base.moments import merged, middle, moments
 from tfml._base.validation import (
     Seed,
-    as_matrix,
     check_integer,
     check_number,
     check_option,
@@ -30,13 +30,22 @@ from tfml.cluster.kmeans._fast.chunked import (
     sample_size,
     sample_to_start_from,
 )
-from tfml.cluster.kmeans._fast.distances import RoughDistances, closest, spread_starts
+from tfml.cluster.kmeans._fast.distances import (
+    RoughDistances,
+    closest,
+    rough_squared_distances,
+    spread_starts,
+)
 from tfml.cluster.kmeans._fast.margins import batch_sizes, best_by_margins
 from tfml.cluster.kmeans.lecture import compute_centroids, init_centroids
 from tfml.cluster.kmeans.refinement import refine
 from tfml.cluster.kmeans.runs import Clustering, Limits, better, run_lecture
+from tfml.cluster.kmeans.sparse import SparseExamples
 from tfml.similarity import pairwise_distances
+from tfml.similarity.sparse import Points, as_points, dense, is_sparse
 from tfml.similarity.tables import refuse_distance_table
+
+Measure = Callable[[np.ndarray], np.ndarray]
 
 _SMALL = 2**18  # Up to this much work in an iteration, the lecture's loop needs no help.
 
@@ -111,7 +120,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         Parameters
         ----------
         X : array of shape (m, n)
-            One example in each row. It may be memory-mapped, or a Dask array or frame.
+            One example in each row. It may be sparse, memory-mapped, or a Dask array or frame.
         y : None
             It is ignored.
 
@@ -121,10 +130,14 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             The fitted model.
         """
         refuse_distance_table(X)
-        data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
+        data = as_points(X) if is_sparse(X) else self._training_chunks(X)
+        K = check_integer("n_clusters", self.n_clusters)
         check_option("refine", self.refine, ("auto", True, False))
         given, rng = self._given_centroids(X, K, data.shape[1]), generator(self.random_state)
-        if data.too_large:
+        if not isinstance(data, Chunks):
+            best = self._best_of_sparse(data, K, given, rng)
+            self.labels_ = best.idx
+        elif data.too_large:
             best = self._best_in_chunks(data, K, given, rng)
             self.labels_ = labels(data, best.centroids, np.int32)
         else:
@@ -141,13 +154,15 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         Parameters
         ----------
         X : array of shape (m, n)
-            One example in each row. It may be memory-mapped, or a Dask array or frame.
+            One example in each row. It may be sparse, memory-mapped, or a Dask array or frame.
 
         Returns
         -------
         idx : array of shape (m,)
             The cluster of each example. It is lazy if X is.
         """
+        if is_sparse(X):
+            return SparseExamples(self._new_points(X)).closest(self.cluster_centers_)[0]
         return labels(self._new_chunks(X), self.cluster_centers_)
 
     def transform(self, X: Any) -> np.ndarray:
@@ -156,13 +171,15 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         Parameters
         ----------
         X : array of shape (m, n)
-            One example in each row. It may be memory-mapped, or a Dask array or frame.
+            One example in each row. It may be sparse, memory-mapped, or a Dask array or frame.
 
         Returns
         -------
         distances : array of shape (m, K)
             They are lazy if X is.
         """
+        if is_sparse(X):
+            return pairwise_distances(self._new_points(X), self.cluster_centers_)
         data = self._new_chunks(X)
         return data.map(partial(pairwise_distances, Y=self.cluster_centers_), self._n_features_out)
 
@@ -172,7 +189,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         Parameters
         ----------
         X : array of shape (m, n)
-            One example in each row. It may be memory-mapped, or a Dask array or frame.
+            One example in each row. It may be sparse, memory-mapped, or a Dask array or frame.
         y : None
             It is ignored.
 
@@ -181,6 +198,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         score : float
             Minus the mean squared distance from an example to its closest centroid.
         """
+        if is_sparse(X):
+            _, errors = SparseExamples(self._new_points(X)).closest(self.cluster_centers_)
+            return -float(errors.mean())
         return -mean_error(self._new_chunks(X), self.cluster_centers_)
 
     @property
@@ -195,6 +215,41 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
     def _state(self) -> dict[str, Any]:
         return {name: value for name, value in super()._state().items() if not is_lazy(value)}
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+    def _new_points(self, X: Any) -> Points:
+        values = as_points(self._in_fitted_order(X))
+        self._check_width(values.shape[1])
+        return values
+
+    def _starts(
+        self, X: Points, K: int, given: np.ndarray | None, measure: Measure, rng: Generator
+    ) -> Iterator[np.ndarray]:
+        """Batches of starts, each (runs, K, n). ``measure`` is as in ``spread_starts``."""
+        m, n = X.shape
+        for count in batch_sizes(m, n, self._n_starts(m, K)):
+            if given is not None:
+                yield given[None]
+                continue
+            if self.init == "random":
+                numbers = np.arange(m)
+                rows = np.array([init_centroids.unchecked(numbers, K, rng) for _ in range(count)])
+            else:
+                rows = spread_starts(measure, m, K, count, rng)
+            yield dense(X[rows.ravel()]).reshape(count, K, n)
+
+    def _best_of_sparse(
+        self, X: Points, K: int, given: np.ndarray | None, rng: Generator
+    ) -> Clustering:
+        check_cluster_count(X, K, "n_clusters")
+        examples = SparseExamples(X)
+        run = partial(examples.run, limits=self._limits(examples))
+        batches = self._starts(X, K, given, examples.squared_distances, rng)
+        return self._refined(reduce(better, map(run, chain.from_iterable(batches))), run)
+
     def _best_in_memory(
         self, X: np.ndarray, K: int, given: np.ndarray | None, rng: Generator
     ) -> Clustering:
@@ -202,19 +257,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         (m, n), n_starts = X.shape, self._n_starts(len(X), K)
         rough, limits = RoughDistances(X, given), self._limits(Chunks(X))
 
-        def starts(count: int) -> np.ndarray:
-            if given is not None:
-                return given[None]
-            if self.init == "random":
-                return np.array([init_centroids.unchecked(X, K, rng) for _ in range(count)])
-            return spread_starts(rough, K, count, rng)
-
         def best_of(batches: Iterable[np.ndarray]) -> Clustering:
             if n_starts * K * (m * (n + 4) + 5000) > _SMALL:  # NumPy's calls cost the 5,000.
                 return best_by_margins(rough, batches, limits)
             return reduce(better, (run_lecture(X, start, limits) for start in chain(*batches)))
 
-        best = best_of(map(starts, batch_sizes(X, n_starts)))
+        best = best_of(self._starts(X, K, given, partial(rough_squared_distances, rough), rng))
         best = self._refined(best, lambda start: best_of([start[None]]))
         if limits.negligible or not best.converged:
             return best
@@ -234,24 +282,37 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         del sample
         return self._refined(run(start), run)
 
-    def _limits(self, data: Chunks) -> Limits:
+    def _limits(self, data: Chunks | SparseExamples) -> Limits:
         max_iter, tol = check_integer("max_iter", self.max_iter), check_number("tol", self.tol)
-        variance = data.reduce(moments, merged).squares.mean() / data.shape[0] if tol else 0
-        return Limits(max_iter, tol * variance)
+        if not tol:
+            return Limits(max_iter, 0)
+        if isinstance(data, SparseExamples):
+            return Limits(max_iter, tol * data.variance())
+        return Limits(max_iter, tol * data.reduce(moments, merged).squares.mean() / data.shape[0])
 
     def _refined(self, best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
-        spread = isinstance(self.init, str) and self.init == "k-means++"
-        return refine(best, run) if (spread if self.refine == "auto" else self.refine) else best
+        wanted = self._spreads() if self.refine == "auto" else self.refine
+        return refine(best, run) if wanted else best
+
+    def _spreads(self) -> bool:
+        """Whether the start is k-means++. The others give the plain algorithm by default."""
+        return isinstance(self.init, str) and self.init == "k-means++"
 
     def _given_centroids(self, X: Any, K: int, n: int) -> np.ndarray | None:
         if isinstance(self.init, str):
             check_option("init", self.init, ("k-means++", "random"))
             return None
-        centroids = as_matrix(aligned(self.init, X, "init", "X"), "init")
+        centroids = dense(as_points(aligned(self.init, X, "init", "X"), "init"))
         if centroids.shape != (K, n):
             raise ValueError(
                 f"init has shape {centroids.shape}, but n_clusters={K} centroids of {n} features "
                 "are needed."
+            )
+        if self.n_init != "auto" and check_integer("n_init", self.n_init) > 1:
+            warnings.warn(
+                f"n_init={self.n_init} adds nothing: every run from the centroids in init ends "
+                "alike, so only one is made.",
+                stacklevel=3,
             )
         return centroids
 

@@ -4,26 +4,83 @@ from typing import Any, Self
 
 import numpy as np
 
+from tfml._base.blocks import blocks
 from tfml._base.chunks import Chunks
 from tfml._base.progress import progress_bar
-from tfml._base.validation import Seed, as_matrix, check_integer, check_number, generator
-from tfml.cluster.kmeans._fast.chunked import labels, mean_error, sample_size, sample_to_start_from
+from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml.cluster.groups import first_distinct_sparse
+from tfml.cluster.kmeans._fast.chunked import (
+    labels,
+    sample_size,
+    sample_to_start_from,
+    worst_served,
+)
 from tfml.cluster.kmeans._fast.distances import closest
 from tfml.cluster.kmeans.estimator import KMeans
-from tfml.cluster.kmeans.lecture import distortion, minibatch_step
+from tfml.cluster.kmeans.lecture import minibatch_step
+from tfml.cluster.kmeans.refinement import cheapest_merges, refine
+from tfml.cluster.kmeans.runs import Clustering
+from tfml.cluster.kmeans.sparse import SparseExamples
+from tfml.similarity.sparse import Points, as_points, dense_rows, is_sparse
 from tfml.similarity.tables import refuse_distance_table
+
+_WORST = 2000  # So many of the worst-served examples are searched for a cluster that was missed.
 
 
 def _step(
-    batch: np.ndarray, centroids: np.ndarray, counts: np.ndarray
+    batch: Points, centroids: np.ndarray, counts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    return minibatch_step.unchecked(batch, centroids, counts, idx=closest(batch, centroids))
+    if not is_sparse(batch):
+        return minibatch_step.unchecked(batch, centroids, counts, idx=closest(batch, centroids))
+    examples, K = SparseExamples(batch), len(centroids)
+    idx = examples.closest(centroids)[0]
+    added = np.bincount(idx, minlength=K)
+    pulls = examples.sums(idx, K) - added[:, None] * centroids
+    return centroids + pulls / np.maximum(counts + added, 1)[:, None], counts + added
+
+
+def _assigned(X: Points, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each example's closest centroid, and its squared distance from that."""
+    if is_sparse(X):
+        return SparseExamples(X).closest(centroids)
+    idx, errors = closest(X, centroids), np.empty(len(X))
+    for rows in blocks(*X.shape):
+        gaps = X[rows] - centroids.take(idx[rows], axis=0)
+        errors[rows] = np.einsum("ij,ij->i", gaps, gaps)
+    return idx, errors
+
+
+def _make_room(
+    piece: Points, centroids: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Merge two clusters to free a centroid for a new crowd in this piece, while that lowers J."""
+    centroids, counts = centroids.copy(), counts.copy()
+    for _ in range(len(centroids) - 1):
+        idx, errors = _assigned(piece, centroids)
+        # A centroid that was just freed has no past, and must not be merged away again.
+        weights = np.where(counts, counts, np.bincount(idx, minlength=len(counts)))
+        cost, a, b = cheapest_merges(centroids, weights)[0]
+        if cost >= errors.sum():
+            break
+        # The crowd lies towards the worst-served example. A few steps find its middle.
+        worst = errors.argmax(keepdims=True)
+        new = (dense_rows(piece, worst) + centroids[idx[worst]]) / 2
+        for _ in range(3):
+            if (crowd := _assigned(piece, new)[1] < errors).any():
+                new = piece[crowd].mean(axis=0)[None]
+        if cost >= np.maximum(errors - _assigned(piece, new)[1], 0).sum():
+            break
+        counts[a] += counts[b]
+        centroids[a] += (centroids[b] - centroids[a]) * counts[b] / max(counts[a], 1)
+        centroids[b], counts[b] = new[0], 0
+    return centroids, counts
 
 
 class MiniBatchKMeans(KMeans):
     """K-means by ``minibatch_step``, for data that is very large or that arrives in pieces.
 
-    It starts from ``KMeans`` on a sample, so a cluster that is too small to be sampled is missed.
+    It starts from ``KMeans`` on a sample. After k-means++, a cluster that the sample missed is
+    found among the worst-served examples, by merging and splitting as in ``KMeans``.
 
     Parameters
     ----------
@@ -82,7 +139,7 @@ class MiniBatchKMeans(KMeans):
         Parameters
         ----------
         X : array of shape (m, n)
-            One example in each row. It may be memory-mapped, or a Dask array or frame.
+            One example in each row. It may be sparse, memory-mapped, or a Dask array or frame.
         y : None
             It is ignored.
 
@@ -92,30 +149,59 @@ class MiniBatchKMeans(KMeans):
             The fitted model.
         """
         refuse_distance_table(X)
-        data, K = self._training_chunks(X), check_integer("n_clusters", self.n_clusters)
+        data = as_points(X) if is_sparse(X) else self._training_chunks(X)
+        K, rng = check_integer("n_clusters", self.n_clusters), generator(self.random_state)
         size, tol = check_integer("batch_size", self.batch_size), check_number("tol", self.tol)
-        max_iter, rng = check_integer("max_iter", self.max_iter), generator(self.random_state)
-        if data.too_large:  # One random row at a time is the slowest way to read a disk.
+        max_iter = check_integer("max_iter", self.max_iter)
+        on_disk = isinstance(data, Chunks) and data.too_large
+        if on_disk:  # One random row at a time is the slowest way to read a disk.
             pool = sample_to_start_from(data, K, max(sample_size(K, data.shape[1]), size), rng)
         else:
-            pool = data.whole()
-        centroids, counts, cost = self._start(X, pool, rng)
-        size, n_steps, converged = min(size, len(pool)), 0, False
-        for _ in progress_bar(range(max_iter * len(pool) // size), description="Mini-batches"):
-            batch = pool.take(rng.choice(len(pool), size, replace=False, shuffle=False), axis=0)
-            before, (centroids, counts) = centroids, _step(batch, centroids, counts)
-            movement = ((centroids - before) ** 2).sum(axis=1) @ counts / counts.sum()
-            n_steps += 1
-            if converged := bool(movement <= tol * cost):
-                break
-        self._keep(data if data.too_large else pool, centroids, counts, n_steps, converged)
+            pool = data.whole() if isinstance(data, Chunks) else data
+        start, sample = self._start(X, pool, rng)
+        m, size = pool.shape[0], min(size, pool.shape[0])
+        ends = {}  # The labels and the counts that go with each J.
+
+        def run(centroids: np.ndarray) -> Clustering:
+            counts = np.bincount(_assigned(sample, centroids)[0], minlength=K).clip(min=1.0)
+            n_steps, converged = 0, False
+            for _ in progress_bar(range(max_iter * m // size), description="Mini-batches"):
+                rows = rng.choice(m, size, replace=False, shuffle=False)
+                batch = pool[rows] if is_sparse(pool) else pool.take(rows, axis=0)
+                before, (centroids, counts) = centroids, _step(batch, centroids, counts)
+                movement = ((centroids - before) ** 2).sum(axis=1) @ counts / counts.sum()
+                n_steps += 1
+                if converged := bool(movement <= tol * start.distortion_):
+                    break
+            if on_disk:
+                total, _, worst = worst_served(data, centroids, centroids, _WORST)
+                idx, J = None, total / data.shape[0]
+            else:
+                idx, errors = _assigned(pool, centroids)
+                J, worst = (
+                    float(errors.mean()),
+                    pool[errors.argpartition(-min(m, _WORST))[-_WORST:]],
+                )
+            ends[J], worst_idx = (idx, counts), _assigned(worst, centroids)[0]
+            sizes = np.maximum(
+                counts * data.shape[0] / counts.sum(), np.bincount(worst_idx, None, K)
+            )
+            return Clustering(centroids, sizes, J, worst, worst_idx, n_steps, converged)
+
+        best = run(start.cluster_centers_)
+        best = refine(best, run) if self._spreads() else best
+        idx, self.counts_ = ends[best.distortion]
+        self.labels_ = labels(data, best.centroids, np.int32) if idx is None else idx
+        self.cluster_centers_, self.distortion_ = best.centroids, best.distortion
+        self.n_iter_, self.converged_, self._n_examples = best.n_iter, best.converged, data.shape[0]
         self._note_columns(X, data.shape[1])
         return self
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
         """Learn from one more piece. ``labels_`` and ``distortion_`` then describe that piece.
 
-        The first piece places the centroids, so it should be a fair sample of the whole.
+        The whole piece makes one step. The pieces may come in any order: after k-means++, two
+        clusters merge to make room for a crowd that comes late.
 
         Parameters
         ----------
@@ -129,44 +215,39 @@ class MiniBatchKMeans(KMeans):
         self : MiniBatchKMeans
             The model, after one more step.
         """
-        if self.__sklearn_is_fitted__():
-            values = self._new_matrix(X)
-            centroids, counts = _step(values, self.cluster_centers_, self.counts_)
-            self._keep(values, centroids, counts, self.n_iter_ + 1, converged=False)
-            return self
-        refuse_distance_table(X)
-        values = as_matrix(X)
-        centroids, counts, _ = self._start(X, values, generator(self.random_state))
-        self._keep(values, *_step(values, centroids, 0 * counts), 1, converged=False)
-        self._note_columns(X, values.shape[1])
+        K = check_integer("n_clusters", self.n_clusters)
+        if fitted := self.__sklearn_is_fitted__():
+            values, centroids, counts = self._new_points(X), self.cluster_centers_, self.counts_
+            if len(centroids) != K:
+                raise ValueError(
+                    f"n_clusters is now {K}, but the model has {len(centroids)} centroids. "
+                    "Call fit to start again."
+                )
+        else:
+            refuse_distance_table(X)
+            values, counts = as_points(X), np.zeros(K)
+            centroids = self._start(X, values, generator(self.random_state))[0].cluster_centers_
+        if fitted and self._spreads():
+            centroids, counts = _make_room(values, centroids, counts)
+        centroids, counts = _step(values, centroids, counts)
+        self.labels_, errors = _assigned(values, centroids)
+        self.cluster_centers_, self.counts_ = centroids, counts
+        self.distortion_, self._n_examples = float(errors.mean()), len(errors)
+        self.n_iter_, self.converged_ = self.n_iter_ + 1 if fitted else 1, False
+        if not fitted:
+            self._note_columns(X, values.shape[1])
         return self
 
-    def _start(
-        self, X: Any, values: np.ndarray, rng: np.random.Generator
-    ) -> tuple[np.ndarray, np.ndarray, float]:
-        """The centroids, counts and distortion of k-means on enough rows to place them roughly."""
+    def _start(self, X: Any, values: Points, rng: np.random.Generator) -> tuple[KMeans, Points]:
+        """K-means on enough rows to place the centroids roughly, and those rows."""
         K = check_integer("n_clusters", self.n_clusters)
         given, size = self._given_centroids(X, K, values.shape[1]), max(3000, 30 * K)
-        if len(values) > 2 * size:
+        if (m := values.shape[0]) > 2 * size and is_sparse(values):
+            rows = np.sort(rng.choice(m, size, replace=False))
+            if len(first_distinct_sparse(values[rows], K)) < K:
+                rows = np.append(rows, first_distinct_sparse(values, K))
+            values = values[rows]
+        elif m > 2 * size:
             values = sample_to_start_from(Chunks(values), K, size, rng)
-        init = self.init if given is None else given
-        start = KMeans(K, init=init, n_init=self.n_init, tol=1e-4, random_state=rng).fit(values)
-        counts = np.bincount(start.labels_, minlength=K).astype(float)
-        return start.cluster_centers_, counts, start.distortion_
-
-    def _keep(
-        self,
-        X: np.ndarray | Chunks,
-        centroids: np.ndarray,
-        counts: np.ndarray,
-        n_steps: int,
-        converged: bool,
-    ) -> None:
-        if isinstance(X, Chunks):
-            cost, idx = mean_error(X, centroids), labels(X, centroids, np.int32)
-        else:
-            idx = closest(X, centroids)
-            cost = distortion.unchecked(X, idx, centroids)
-        self.cluster_centers_, self.labels_, self.distortion_ = centroids, idx, cost
-        self.counts_, self.n_iter_, self.converged_ = counts, n_steps, converged
-        self._n_examples = X.shape[0]
+        options = {"init": self.init, "n_init": self.n_init} if given is None else {"init": given}
+        return KMeans(K, **options, tol=1e-4, random_state=rng).fit(values), values

@@ -5,11 +5,29 @@ distant pair of crowds that share theirs. With many clusters, nearly every start
 """
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import issparse
+from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
 from tfml.cluster.kmeans.runs import Clustering
+from tfml.cluster.kmeans.sparse import SparseDeviations
+from tfml.similarity.sparse import Points, dense_rows
+
+_TIE = (
+    1e-9  # Numbers that differ by less than this share count as equal, however they were rounded.
+)
+
+
+class _Split(NamedTuple):
+    """What a cut takes off m·J, the two new means, and the number of members on the far side."""
+
+    gain: float
+    near: np.ndarray
+    far: np.ndarray
+    size: int
 
 
 def refine(best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
@@ -25,60 +43,73 @@ def refine(best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Cluster
 def _relocated(end: Clustering) -> np.ndarray | None:
     """The centroids after every merge that a split elsewhere pays for; None if there is none."""
     centroids, counts, K = end.centroids, end.counts, len(end.centroids)
-    if K < 3 or not counts.all():
+    if K < 2 or not counts.all():
         return None
     members = np.split(end.idx.argsort(kind="stable"), np.bincount(end.idx, minlength=K).cumsum())
-    splits = [
-        _best_split(end.X.take(members[k], axis=0), centroids[k], int(counts[k])) for k in range(K)
-    ]
-    by_gain = sorted(range(K), key=lambda k: -splits[k][0])
+    splits = [_best_split(end.X[members[k]], centroids[k], int(counts[k])) for k in range(K)]
+    by_gain = sorted(range(K), key=lambda k: -splits[k].gain)
 
     moved, used = centroids.copy(), set[int]()
-    for cost, a, b in _cheapest_merges(centroids, counts):
+    for cost, a, b in cheapest_merges(centroids, counts):
         if a in used or b in used:
             continue
         c = next((k for k in by_gain if k not in used and k not in (a, b)), None)
-        if c is None or splits[c][0] <= cost:
+        if c is None or splits[c].gain <= cost:
             break
         moved[a] += (centroids[b] - centroids[a]) * counts[b] / (counts[a] + counts[b])
-        _, moved[b], moved[c] = splits[c]
+        moved[b], moved[c] = splits[c].near, splits[c].far
         used |= {a, b, c}
-    return moved if used else None
+    return moved if used else _split_then_merge(centroids, counts, by_gain[0], splits[by_gain[0]])
 
 
-def _cheapest_merges(centroids: np.ndarray, counts: np.ndarray) -> list[tuple[float, int, int]]:
+def _split_then_merge(
+    centroids: np.ndarray, counts: np.ndarray, c: int, split: _Split
+) -> np.ndarray | None:
+    """The same, where one half of the cluster c that is split may take part in the merge."""
+    centroids, counts = np.vstack([centroids, split.far]), np.append(counts, split.size)
+    centroids[c], counts[c] = split.near, counts[c] - split.size
+    cost, a, b = cheapest_merges(centroids, counts)[0]
+    if cost >= split.gain * (1 - 1e-6):  # Merging the two halves again costs just what was gained.
+        return None
+    centroids[a] += (centroids[b] - centroids[a]) * counts[b] / (counts[a] + counts[b])
+    return np.delete(centroids, b, axis=0)
+
+
+def cheapest_merges(centroids: np.ndarray, counts: np.ndarray) -> list[tuple[float, int, int]]:
     """``(cost, a, b)`` for each a, sorted. m·J rises by mₐ m_b / (mₐ + m_b) · ‖μₐ − μ_b‖²."""
     merges: list[tuple[float, int, int]] = []
-    for a in blocks(len(counts), centroids.size):
-        weights = counts[a, None] * counts / (counts[a, None] + counts)
-        costs = weights * ((centroids[a, None] - centroids) ** 2).sum(axis=2)
+    for a in blocks(len(counts), len(counts)):
+        weights = counts[a, None] * counts / np.maximum(counts[a, None] + counts, 1)
+        costs = weights * cdist(centroids[a], centroids, "sqeuclidean")
         np.fill_diagonal(costs[:, a], np.inf)
         cheapest = costs.min(axis=1).tolist(), range(a.start, a.stop), costs.argmin(axis=1).tolist()
         merges += zip(*cheapest, strict=True)
     return sorted(merges)
 
 
-def _best_split(
-    points: np.ndarray, centroid: np.ndarray, m: int
-) -> tuple[float, np.ndarray, np.ndarray]:
-    """The best cut across a cluster's long axis: what it takes off m·J, and the two new means.
+def _best_split(points: Points, centroid: np.ndarray, m: int) -> _Split:
+    """The best cut across a cluster's long axis.
 
     The cluster has m members. ``points`` need only hold those on the far side of the cut.
     """
-    x = points - centroid
-    lengths = np.einsum("ij,ij->i", x, x)
+    x: Points = SparseDeviations(points, centroid) if issparse(points) else points - centroid
+    lengths = x.lengths() if issparse(points) else np.einsum("ij,ij->i", x, x)
     if m < 2 or lengths.sum() <= 1e-280:  # There is nothing to cut.
-        return 0.0, centroid, centroid
-    along = x @ x[lengths.argmax()]
+        return _Split(0.0, centroid, centroid, 0)
+    farthest = (lengths >= lengths.max() * (1 - _TIE)).argmax()
+    along = x @ (dense_rows(points, np.array([farthest]))[0] - centroid)
     for _ in range(2):  # Power iteration, from the farthest point towards the principal axis.
-        axis = along / np.abs(along).max() @ x
-        along = x @ (axis / np.abs(axis).max())
+        along = x @ _scaled(_scaled(along) @ x)
     ordered = np.sort(along)[::-1][: m - 1]
     sizes = np.arange(1.0, len(ordered) + 1)
-    side = along >= ordered[(ordered.cumsum() ** 2 / (sizes * (m - sizes))).argmax()]
-    size = np.count_nonzero(side)
-    if size == m:
-        return 0.0, centroid, centroid
-    total = side @ x  # The others' deviations add up to minus this.
+    last = ordered[(ordered.cumsum() ** 2 / (sizes * (m - sizes))).argmax()]
+    side = along >= last - _TIE * abs(last)
+    if (size := int(side.sum())) >= m:
+        return _Split(0.0, centroid, centroid, 0)
+    total = side.astype(float) @ x  # The others' deviations add up to minus this.
     gain = float(total @ total) * m / (size * float(m - size))
-    return gain, centroid - total / (m - size), centroid + total / size
+    return _Split(gain, centroid - total / (m - size), centroid + total / size, size)
+
+
+def _scaled(vector: np.ndarray) -> np.ndarray:
+    return vector / (np.abs(vector).max() or 1)

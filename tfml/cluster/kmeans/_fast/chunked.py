@@ -66,7 +66,7 @@ def run_in_chunks(
         centroids, sums, counts = step
         if converged := bool(limits.converged(not same, movement, counts)):
             break
-    total, _, X = _worst_served(data, centroids, centroids, max(HELD // 32 // n, 64))
+    total, _, X = worst_served(data, centroids, centroids, max(HELD // 32 // n, 64))
     return Clustering(centroids, counts, total / m, X, closest(X, centroids), n_iter, converged)
 
 
@@ -88,7 +88,7 @@ def _iterations(
             before, centroids = centroids, origin + sums / np.maximum(counts, 1)[:, None]
             empty = np.flatnonzero(counts == 0)
             for done, k in enumerate(empty):
-                centroids[k] = _worst_served(data, before, centroids.copy(), 1, empty[:done]).X[0]
+                centroids[k] = worst_served(data, before, centroids.copy(), 1, empty[:done]).X[0]
         del X, terms, border  # They make room for the next pass.
 
 
@@ -139,7 +139,7 @@ class _Errors(NamedTuple):
     X: np.ndarray
 
 
-def _worst_served(
+def worst_served(
     data: Chunks, assigned: np.ndarray, centroids: np.ndarray, most: int, spare: Iterable[int] = ()
 ) -> _Errors:
     """The clusters of ``assigned``, measured from ``centroids``, or a ``spare`` one if nearer."""

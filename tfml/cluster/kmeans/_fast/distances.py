@@ -6,6 +6,7 @@ lecture's formula.
 
 import copy
 import math
+from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
 
@@ -139,28 +140,36 @@ class RoughDistances:
 
 
 def spread_starts(
-    rough: RoughDistances, K: int, count: int, rng: np.random.Generator
+    measure: Callable[[np.ndarray], np.ndarray],
+    m: int,
+    K: int,
+    count: int,
+    rng: np.random.Generator,
 ) -> np.ndarray:
-    """``kmeans_plus_plus``, restated for rough distances and ``count`` starts, (count, K, n).
+    """``kmeans_plus_plus``, restated for ``count`` starts at once. It gives rows, (count, K).
 
-    The job is a default fit on many rows, such as the pixels of a photograph.
+    ``measure(rows)`` gives the squared distances from those examples to all m. The job is a default
+    fit on many rows, such as the pixels of a photograph.
     """
-    X, runs, n_draws = rough.X, np.arange(count), 2 + int(np.log(K))
+    runs, n_draws = np.arange(count), 2 + int(np.log(K))
     chosen = np.empty((count, K), dtype=np.intp)
-    nearest = np.full((count, len(X)), np.inf, dtype=np.float32)
-    draws = rng.choice(len(X), (count, 1))
+    nearest = np.full((count, m), np.inf, dtype=np.float32)
+    draws = rng.choice(m, (count, 1))
     for k in range(K):
         if k > 0:
             draws = np.array([draw_by_weight.unchecked(each, n_draws, rng) for each in nearest])
-        outcomes = _squared_distances(rough, X[draws.ravel()]).reshape(count, -1, len(X))
+        outcomes = measure(draws.ravel()).reshape(count, -1, m)
         np.minimum(outcomes, nearest[:, None], out=outcomes)
-        best = np.einsum("rdi->rd", outcomes).argmin(axis=1)
+        totals = np.einsum("rdi->rd", outcomes)
+        # Among rows of words, many draws are equally good, and rounding should not choose.
+        best = (totals <= totals.min(axis=1, keepdims=True) * (1 + 1e-5)).argmax(axis=1)
         chosen[:, k], nearest = draws[runs, best], outcomes[runs, best]
-    return X[chosen]
+    return chosen
 
 
-def _squared_distances(rough: RoughDistances, points: np.ndarray) -> np.ndarray:
-    """‖x − point‖² (len(points), m), in the rough scale and each to within a tenth."""
+def rough_squared_distances(rough: RoughDistances, rows: np.ndarray) -> np.ndarray:
+    """From these examples to all, (len(rows), m), in the rough scale and each to within a tenth."""
+    points = rough.X[rows]
     squares = rough.weights(points) @ rough.examples.T
     doubtful = np.flatnonzero(squares <= 10 * rough.absolute_error)
     for block in blocks(len(doubtful), points.shape[1]):

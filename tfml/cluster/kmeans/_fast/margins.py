@@ -23,9 +23,9 @@ from tfml.cluster.kmeans.runs import Clustering, Limits, better
 _PAIRS = 2**20  # Examples times runs that are in progress at once.
 
 
-def batch_sizes(X: np.ndarray, n_starts: int) -> list[int]:
+def batch_sizes(m: int, n: int, n_starts: int) -> list[int]:
     """How many runs go side by side, batch after batch."""
-    together = max(1, min(_PAIRS // len(X), 8 * _PAIRS // X.size))
+    together = max(1, min(_PAIRS // m, 8 * _PAIRS // (m * n)))
     return [min(together, n_starts - done) for done in range(0, n_starts, together)]
 
 

@@ -1,0 +1,1 @@
+"""Judging a clustering, whichever method made it: how well it fits, and what it holds."""
