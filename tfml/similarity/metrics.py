@@ -7,6 +7,7 @@ from scipy.sparse import issparse
 
 from tfml._base.frames import as_pandas
 from tfml._base.labels import aligned
+from tfml._base.lazy import is_lazy
 from tfml._base.validation import check_option
 from tfml.similarity.checks import directions, order
 from tfml.similarity.sparse import Points, as_points
@@ -37,6 +38,7 @@ def measurable(X: Any, measure: Measure, name: str = "X") -> Points:
     """Examples that are to be compared with each other, ready for ``distance_blocks``."""
     if measure == "precomputed":
         return distance_table(X, name)
+    X = as_points(X, name) if is_lazy(X) else X
     refuse_distance_table(X, name)
     return points_for(X, measure, name)
 

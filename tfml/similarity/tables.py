@@ -22,7 +22,9 @@ _USE_AS_TABLE = (
 def refuse_distance_table(X: Any, name: str = "X") -> None:
     """The rows of a table of distances can be clustered as points, but the answer is wrong."""
     X = np.asarray(X, dtype=object) if isinstance(X, list | tuple) and _may_be_table(X) else X
-    shape = getattr(X := as_pandas(X), "shape", ())
+    if is_lazy(X := as_pandas(X)) and hasattr(X, "columns"):
+        return  # Counting a Dask frame's rows takes a pass. Ask again once it has been computed.
+    shape: tuple[int, ...] = getattr(X, "shape", ())
     if len(shape) == 1 and not is_lazy(X) and _points_in_condensed(shape[0]) > 2:
         raise ValueError(
             f"{name} must be 2-D, one row per example, but has shape {shape}, as the condensed "
@@ -108,7 +110,7 @@ def _holds_distances(X: Any, name: str) -> bool:
         if X.nnz < X.shape[0] * (X.shape[0] - 1) / 2:  # Most pairs have no entry.
             return False
         X = X.toarray()
-    if is_lazy(X):  # It may not fit in memory, and a table's corner is a table too.
+    if is_lazy(X) or isinstance(X, np.memmap):  # The corner of a huge table is a table too.
         X = X[:1000, :1000]
     D = as_matrix(columns_as_rows(X), name, keep_float32=True)
     slack = _ROUNDING * D.mean()

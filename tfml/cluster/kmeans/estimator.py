@@ -129,8 +129,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         self : KMeans
             The fitted model.
         """
-        refuse_distance_table(X)
-        data = as_points(X) if is_sparse(X) else self._training_chunks(X)
+        data = self._training_data(X)
         K = check_integer("n_clusters", self.n_clusters)
         check_option("refine", self.refine, ("auto", True, False))
         given, rng = self._given_centroids(X, K, data.shape[1]), generator(self.random_state)
@@ -219,6 +218,16 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+    def _training_data(self, X: Any) -> Chunks | Points:
+        """X in chunks, or as a sparse matrix."""
+        refuse_distance_table(X)
+        if is_sparse(X):
+            return as_points(X)
+        data = self._training_chunks(X)
+        if is_lazy(X) and not data.too_large:
+            refuse_distance_table(data.whole())
+        return data
 
     def _new_points(self, X: Any) -> Points:
         values = as_points(self._in_fitted_order(X))

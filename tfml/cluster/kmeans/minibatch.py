@@ -63,7 +63,7 @@ def _make_room(
         if cost >= errors.sum():
             break
         # The crowd lies towards the worst-served example. A few steps find its middle.
-        worst = errors.argmax(keepdims=True)
+        worst = errors.argmax(axis=0, keepdims=True)
         new = (dense_rows(piece, worst) + centroids[idx[worst]]) / 2
         for _ in range(3):
             if (crowd := _assigned(piece, new)[1] < errors).any():
@@ -148,8 +148,7 @@ class MiniBatchKMeans(KMeans):
         self : MiniBatchKMeans
             The fitted model.
         """
-        refuse_distance_table(X)
-        data = as_points(X) if is_sparse(X) else self._training_chunks(X)
+        data = self._training_data(X)
         K, rng = check_integer("n_clusters", self.n_clusters), generator(self.random_state)
         size, tol = check_integer("batch_size", self.batch_size), check_number("tol", self.tol)
         max_iter = check_integer("max_iter", self.max_iter)
