@@ -1,9 +1,14 @@
 """What a teacher sees."""
 
+import contextlib
 import csv
 import json
 import os
+import re
+import subprocess
+import sys
 import textwrap
+import time
 from pathlib import Path
 
 import nbformat
@@ -12,9 +17,11 @@ import pytest
 
 from tests.exercises.solved_sheets import solved, untouched
 from tfml.cli import main
-from tfml.exercises.grading import spreadsheets, worker
-from tfml.exercises.grading.submission import Submission
+from tfml.exercises import catalogue
+from tfml.exercises.grading import reports, spreadsheets
+from tfml.exercises.grading.grader import Grader
 
+GRADE = [sys.executable, "-m", "tfml", "grade", "class"]
 NUMPY = "import numpy as np\n"
 SQ_DIST = "def sq_dist(a, b):\n    return np.sum((a - b) ** 2)\n"
 RETURN = "def discounted_return(r, g):\n    return np.polyval(r[::-1], g)\n"
@@ -37,31 +44,82 @@ def statuses():
     return {(r["submission"], r["exercise"]): r["status"] for r in rows("marks-feedback.csv")}
 
 
-def mark_here(name, *cells):
-    return worker.mark(Submission(hand_in(name, *cells)), "sq_dist", lambda: None)
+CHECK = "from tfml.exercises import check\ncheck(sq_dist)\n"
+WRONG = SQ_DIST.replace("sum", "mean")
+STUB = 'def sq_dist(a, b):\n    """Return the distance."""\n'
+
+
+@pytest.fixture(scope="module")
+def mark_here():
+    with contextlib.closing(Grader([], seconds=2, megabytes=2000, jobs=1)) as grader:
+
+        def mark(name, *cells, exercise="sq_dist"):
+            [marked] = grader.mark_all([hand_in(name, *cells)], ["sq_dist", exercise])
+            return marked.on(exercise)
+
+        yield mark
 
 
 @pytest.mark.parametrize("name", ["a.py", "a.ipynb"])
 @pytest.mark.parametrize(
     "cells",
     [
-        ["%matplotlib inline\n!pip list\n" + NUMPY, "%%time\n" + SQ_DIST],
-        [NUMPY + "def other(:\n    pass\n" + SQ_DIST + "print('unclosed\n"],
-        [NUMPY, "while True:\n    pass\n", SQ_DIST, "raise SystemExit\n"],
-        ["import absent\nfrom absent import *\nfrom numpy import *\n", SQ_DIST.replace("np.", "")],
+        ["%matplotlib inline\n!pip list\n" + NUMPY, "# %%\n%time 1\n" + SQ_DIST],
+        [NUMPY, "def other(:\n    pass\n", SQ_DIST, "def third():\n    print('unclosed\n"],
+        [NUMPY, "1 / 0\n", "import os\nos._exit(1)\n", SQ_DIST, "raise SystemExit\n"],
+        ["import absent\nabsent.set()\nfrom numpy import *\n", SQ_DIST.replace("np.", "")],
         [NUMPY, "def sq_dist(a, b):\n    return 0\n", "def sq_dist(a b):\n    pass\n", SQ_DIST],
         [NUMPY, SQ_DIST, "sq_dist = sq_dist(np.ones(2), np.ones(2))\n"],
-        [NUMPY, SQ_DIST, "from tfml.recommend import sq_dist\n"],
-        [NUMPY, SQ_DIST, "ready = bool\nif ready(sq_dist):\n    np = None\n"],
+        [NUMPY, SQ_DIST, "from tfml.recommend import sq_dist\n", CHECK],
+        [NUMPY, SQ_DIST, "from tfml.exercises import ready\nif ready(sq_dist):\n    np = None\n"],
         [NUMPY, "P = {}\nP['n'] = 1\nP.update(n=2)\n", SQ_DIST.replace("** 2", "** P['n']")],
         [NUMPY, "sq_dist = lambda a, b: np.dot(a - b, a - b)\n"],
-        [NUMPY, SQ_DIST.replace("a, b", "a: Undefined, b")],
-        ["?\n" + NUMPY + 'def same(f):\n    """a\nb"""\n    return f\n@same\n' + SQ_DIST],
+        [NUMPY + 'def same(f):\n    """a\nb"""\n    return f\n@same\n' + SQ_DIST],
+        [NUMPY, "name = input()\n" + SQ_DIST, STUB, CHECK],
     ],
 )
-def test_an_untidy_submission_keeps_its_mark(name, cells):
+def test_an_untidy_submission_keeps_its_mark(mark_here, name, cells):
     mark = mark_here(name, *cells)
     assert mark.status == "passed", mark.message
+
+
+@pytest.mark.parametrize(
+    ("status", "cells"),
+    [
+        ("passed", ["%%time\n" + SQ_DIST.replace("    ret", "    display(a); ret")]),
+        ("passed", ["%%capture\n" + SQ_DIST + CHECK, "np = 0"]),
+        ("passed", [textwrap.indent(SQ_DIST, "  ")]),
+        ("passed", [">>> " + SQ_DIST.replace("\n ", "\n...  ")]),
+        ("passed", ["try:\n    import absent\nexcept ImportError:\n    %pip list\n" + SQ_DIST]),
+        ("passed", ["%%writefile mine.py\n" + NUMPY + SQ_DIST, "from mine import sq_dist"]),
+        ("passed", [WRONG, CHECK, SQ_DIST]),  # They mended it below, and ran the check again.
+        ("passed", [SQ_DIST, CHECK, WRONG]),
+        ("known mistake", [SQ_DIST, CHECK, WRONG, CHECK]),
+        ("known mistake", [SQ_DIST, WRONG]),
+        ("known mistake", [WRONG, "%%bash\n" + SQ_DIST, "%%writefile b.py\n" + SQ_DIST]),
+        ("known mistake", [WRONG, "assert False\n" + SQ_DIST, "%%markdown\n" + SQ_DIST]),
+        ("crashed", [SQ_DIST, "np = 0", CHECK]),
+        ("not attempted", [STUB, CHECK]),
+        pytest.param(
+            "passed", [SQ_DIST, CHECK.replace("check(", "while 1: check(")], marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_the_mark_is_what_jupyter_showed(mark_here, status, cells):
+    mark = mark_here("a.ipynb", NUMPY, *cells)
+    assert mark.status == status, mark.message
+
+
+def test_an_answer_calls_the_other_answers_and_not_the_stubs_below_them(mark_here):
+    answer = "def distortion(X, idx, c):\n    return sq_dist(X, c[idx]) / len(X)\n"
+    assert mark_here("a.ipynb", NUMPY, SQ_DIST, answer, STUB, exercise="distortion").points
+
+
+def test_no_shell_command_is_run(mark_here, tmp_path):
+    touch = f"touch {tmp_path / 'ran'}"
+    cells = f"!{touch}", f"x = !{touch}", f"%%sh\n{touch}", f"%%script bash\n{touch}"
+    assert mark_here("a.ipynb", *cells, NUMPY, SQ_DIST).points
+    assert not (tmp_path / "ran").exists()
 
 
 @pytest.mark.parametrize(
@@ -74,22 +132,21 @@ def test_an_untidy_submission_keeps_its_mark(name, cells):
         "from tfml.exercises.catalogue import find\nsq_dist = find('sq_dist').solution\n",
     ],
 )
-def test_the_library_s_own_function_earns_nothing(cell):
+def test_the_library_s_own_function_earns_nothing(mark_here, cell):
     mark = mark_here("a.ipynb", cell)
     assert (mark.status, mark.points) == ("borrowed from tfml", 0)
 
 
-def test_a_cell_may_be_indented_as_a_whole():
-    assert mark_here("a.ipynb", NUMPY, textwrap.indent(SQ_DIST, "  ")).status == "passed"
-
-
-def test_the_feedback_says_where_it_went_wrong():
+def test_the_feedback_says_where_it_went_wrong_and_what_was_pasted(mark_here):
     mark = mark_here("a.ipynb", NUMPY, SQ_DIST.replace("b):", "b)"))
     assert mark.status == "syntax error"
-    assert "[cell 2], line 1" in mark.message
+    assert re.search("Cell 2 does not compile.*line 1", mark.message)
     mark = mark_here("a.ipynb", "import nunpy as np\n", SQ_DIST)
     assert "line 2:\n    return np.sum((a - b) ** 2)\nNameError" in mark.message
     assert "Line 1 of cell 1 failed earlier. ModuleNotFoundError" in mark.message
+    pasted = catalogue.find("sq_dist").source + "    # All my own work.\n"
+    assert "word for word" in mark_here("a.ipynb", pasted).message
+    assert not mark_here("a.ipynb", NUMPY, SQ_DIST.replace("** 2", "* (a - b)")).pasted
 
 
 def test_a_class(capsys):
@@ -117,6 +174,9 @@ def test_a_class(capsys):
     for words in "Skipped 'di.zip'", "Cannot read 'cut.ipynb'", "2  sq_dist: mean":
         assert words in printed
     assert not list(Path().rglob("x"))
+    page = Path("marks-pages", 'Çé, "c".py.html').read_text("utf-8")
+    assert "Çé, &quot;c&quot;.py</h1>" in page
+    assert "You passed 1 of 2" in page
 
     Path("marks.csv").write_text("edited")
     with pytest.raises(SystemExit, match="--overwrite"):
@@ -157,13 +217,15 @@ def test_a_runaway_costs_only_its_own_exercise(tmp_path):
     for name, (body, _) in bodies.items():
         imports = "import os, subprocess, sys, time\n"
         hand_in(name, NUMPY, imports, f"def sq_dist(a, b):\n    {body}\n", RETURN)
+    hand_in("elsewhere.ipynb", NUMPY, "while True: pass\n" + SQ_DIST, RETURN, "x = np.ones(10**8)")
+    bodies["elsewhere.ipynb"], children = (None, "passed"), set(psutil.Process().children())
     main(["grade", "class", "--timeout", "1.5", "--memory", "400"])
     for name, (_, status) in bodies.items():
         assert statuses()[name, "sq_dist"] == status
         assert statuses()[name, "discounted_return"] == "passed"
     pid = int((tmp_path / "pid").read_text())
     assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    assert not [each for each in psutil.Process().children() if "worker" in str(each.cmdline())]
+    assert set(psutil.Process().children()) <= children
 
 
 @pytest.mark.slow
@@ -172,7 +234,7 @@ def test_real_sheets_tensorflow_included_with_the_default_limits():
     for name, notebook in ("a", solved("01_kmeans")), ("b", untouched("01_kmeans")):
         nbformat.write(notebook, f"class/{name}.ipynb")
     nbformat.write(solved("12_lunar_lander"), "class/c.ipynb")
-    main(["grade", "class", "--sheet", "1", "--sheet", "12", "--sheet", "pca"])
+    main(["grade", "class", "--sheet", "1", "--sheet", "12", "--sheet", "pca", "--jobs", "1"])
     assert [(row["total"], row["out of"]) for row in rows("marks.csv")] == [
         ("5", "10"),
         ("0", "10"),
@@ -242,10 +304,63 @@ def test_bad_arguments_get_a_clear_error(arguments, words):
     assert not Path("marks.csv").exists()
 
 
+def test_a_file_that_is_no_code_is_unreadable_and_any_name_can_be_printed():
+    hand_in("a.py", NUMPY, SQ_DIST)
+    Path("class/李.py").write_text(SQ_DIST, "utf-16")
+    Path("class/b.py").write_text(SQ_DIST, "utf-16-le")
+    Path("class/c.ipynb").write_text("{}")
+    Path("class/d.ipynb").symlink_to("nowhere")
+    subprocess.run(GRADE, env=os.environ | {"PYTHONIOENCODING": "ascii"}, check=True)
+    assert list(statuses().values()) == ["passed"] + ["unreadable file"] * 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("options", [[], ["--sheet", "04"]])
+def test_a_fault_in_the_teacher_s_set_up_stops_the_marking(monkeypatch, options):
+    monkeypatch.setenv("KERAS_BACKEND", "absent")
+    hand_in("a.py", "def gradient_step(w, x, y, alpha):\n    return w\n")
+    with pytest.raises(SystemExit, match="fails its own check"):
+        main(["grade", "class", *options])
+    assert not Path("marks.csv").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("end", ["terminate", "kill"])
+def test_ending_the_command_ends_its_workers(tmp_path, end):
+    hand_in("a.py", f"open({str(tmp_path / 'began')!r}, 'w')\nwhile True: pass\n")
+    with psutil.Popen([*GRADE, "--timeout", "100"]) as command:
+        while not Path("began").exists() and command.poll() is None:
+            time.sleep(0.05)
+        family = command.children(recursive=True)
+        getattr(command, end)()
+    _, alive = psutil.wait_procs(family, timeout=5)
+    assert len(family) >= 2
+    assert not [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
+
+
+def test_if_one_file_cannot_be_replaced_none_is_and_the_new_marks_are_kept():
+    Path("a.csv").write_text("old")
+    Path("c.csv").mkdir()
+    with pytest.raises(OSError, match="No file was replaced"):
+        reports.write_together({Path(f"{name}.csv"): b"new" for name in "abc"}, Path())
+    assert (Path("a.csv").read_text(), Path("b.csv").exists()) == ("old", False)
+    assert [path.read_text() for path in Path().glob("new-marks-*/*")] == ["new"] * 3
+
+
+@pytest.mark.parametrize("sheet", catalogue.sheets())
+def test_a_sheet_can_be_handed_out_without_help(sheet):
+    main(["sheet", sheet, "-o", "work.ipynb"])
+    text = "\n".join(cell.source for cell in nbformat.read("work.ipynb", 4).cells)
+    assert not re.search(r"\bhint\b|solution\(|import.*solution|<details|\.\./", text)
+    for name in catalogue.sheets()[sheet]:
+        assert f"check({name})" in text
+    with pytest.raises(SystemExit, match="exists"):
+        main(["sheet", sheet, "-o", "work.ipynb"])
+
+
 def test_text_stays_text_in_a_spreadsheet():
     risky = ["=1+1.py", "+1.py", "-1.py", "@a.py", " =1.py", "\t=1.py", "0/0"]
     safe = ["007.ipynb", "ann;=1.py", "", 3]
-    spreadsheets.write_csv(Path("t.csv"), [risky, safe])
-    first, second = Path("t.csv").read_text("utf-8-sig").splitlines()
+    first, second = spreadsheets.as_csv([risky, safe]).decode("utf-8-sig").splitlines()
     assert first == ",".join(f'"\'{cell}"' for cell in risky)
     assert second == '"007.ipynb","ann;=1.py","",3'

@@ -135,7 +135,7 @@ def _read(path: Path) -> tuple[dict[str, Any], Arrays]:
         try:
             with np.lib.npyio.NpzFile(handle, allow_pickle=False) as archive:
                 # NumPy trusts an array's own header, and can stop short of the checksum.
-                if entry := archive.zip.testzip():
+                if entry := zipfile.ZipFile(handle).testzip():
                     raise ValueError(f"its entry {entry} fails its checksum")
                 header = json.loads(bytes(archive.get("header", b"null")))
                 ours = isinstance(header, dict) and header.get("format") == "tfml"

@@ -48,7 +48,7 @@ def add_parser(commands: Any) -> None:
         type=_positive(float),
         default=10,
         metavar="SECONDS",
-        help="for each exercise (default: 10)",
+        help="for each exercise, and each other statement (default: 10)",
     )
     add(
         "--memory",
@@ -77,30 +77,22 @@ def _positive(kind: type) -> Callable[[str], Any]:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from tfml._base.progress import progress_bar
-    from tfml.exercises.grading import selection, spreadsheets
-    from tfml.exercises.grading.submission import functions_written
-    from tfml.exercises.grading.supervision import Grader
+    from tfml.exercises.grading import reports, selection, spreadsheets
 
-    outputs = _outputs(arguments.output, arguments.overwrite)
-    paths = _submissions(arguments.folder, ignored=[*arguments.exercises, *outputs])
-    for file in arguments.exercises:
-        _load_own_exercises(file)
-    written = [] if arguments.sheet else list(map(functions_written, paths.values()))
+    *outputs, pages = _outputs(arguments.output, arguments.overwrite)
+    paths = _submissions(arguments.folder, ignored=[*arguments.exercises, *outputs, pages])
+    own = [name for file in arguments.exercises for name in _load_own_exercises(file)]
     try:
-        names = selection.on_sheets(arguments.sheet) or selection.beside(written)
+        names = selection.on_sheets(arguments.sheet)
     except ValueError as error:
         raise SystemExit(f"tfml grade: {error}") from None
 
-    grader = Grader(names, arguments.exercises, arguments.timeout, arguments.memory)
-    results = grader.mark_all(list(paths.values()), arguments.jobs)
-    bar = progress_bar(results, description="Marking", total=len(paths), unit="file")
-    marked = dict(zip(paths, bar, strict=True))
+    marked = _mark(paths, names, own, arguments)
     for submission, each in marked.items():
         if each.otherwise.status != "missing":
             print(f"Cannot read {submission!r}. {each.otherwise.message}")
     if not arguments.sheet:
-        names, helpers = selection.handed_in(written, list(marked.values()))
+        names, helpers = selection.handed_in(marked.values())
         if helpers:
             print(f"Taken as helpers, and not marked: {', '.join(helpers)}. --sheet decides this.")
     if not names:
@@ -110,31 +102,61 @@ def run(arguments: argparse.Namespace) -> None:
         )
 
     marks, tally = spreadsheets.marks_table(marked, names), spreadsheets.tally_table(marked, names)
-    feedback = spreadsheets.feedback_table(marked, names)
-    for path, table in zip(outputs, [marks, tally, feedback], strict=True):
-        spreadsheets.write_csv(path, table)
+    tables = marks, tally, spreadsheets.feedback_table(marked, names)
+    files = dict(zip(outputs, map(spreadsheets.as_csv, tables), strict=True))
+    for submission, each in marked.items():
+        files[pages / f"{submission}.html"] = reports.feedback_page(submission, each, names)
+    reports.write_together(files, pages.parent)
+
     mean = sum(row[1] for row in marks[1:]) / len(marked)
     print(f"Submissions: {len(marked)}. Mean mark: {mean:.1f} out of {len(names)}.")
+    if pasted := sum(each.on(name).pasted for each in marked.values() for name in names):
+        print(f"Answers that are word for word solution()'s: {pasted}. The feedback says which.")
     if tally[1:]:
         print("Where most marks were lost:")
     for name, status, mistake, count in tally[1:11]:
         print(f"{count:5}  {name}: {mistake or status}")
-    print(f"Wrote {outputs[0]}, {outputs[1]} and {outputs[2]}.")
+    print(f"Wrote {', '.join(map(str, outputs))}, and a page for each submission in {pages}.")
+
+
+def _mark(
+    paths: dict[str, Path], names: list[str], own: list[str], arguments: argparse.Namespace
+) -> dict[str, Any]:
+    """Each submission's marks on ``names``, or else on every exercise that it defines."""
+    from tfml._base.progress import progress_bar
+    from tfml.exercises import catalogue
+    from tfml.exercises.grading.grader import Grader, SetUpError
+
+    limits = arguments.timeout, arguments.memory, min(arguments.jobs, len(paths))
+    with contextlib.closing(Grader(arguments.exercises, *limits)) as grader:
+        try:
+            grader.prove(names or own)
+            results = grader.mark_all(list(paths.values()), names or catalogue.names())
+            bar = progress_bar(results, description="Marking", total=len(paths), unit="file")
+            return dict(zip(paths, bar, strict=True))
+        except SetUpError as error:
+            raise SystemExit(f"tfml grade: {error}") from None
 
 
 def _outputs(marks: Path, overwrite: bool) -> list[Path]:
-    """The three files to write, refused now if they could not be written at the end."""
+    """The three files and the folder to write, refused now if they could not be at the end."""
+    from tfml.exercises.grading.reports import refuse_locked
+
     if marks.is_dir():
         raise SystemExit(f"tfml grade: {marks} is a folder. Give --output a file name.")
     if not os.access(marks.parent, os.W_OK):
         raise SystemExit(f"tfml grade: the folder {marks.parent} is missing or read-only.")
     paths = [marks, *(marks.with_stem(f"{marks.stem}-{part}") for part in ("mistakes", "feedback"))]
-    if not overwrite and (taken := [path for path in paths if path.exists()]):
+    pages = marks.with_name(f"{marks.stem}-pages")
+    taken = [path for path in [*paths, *sorted(pages.rglob("*.html"))] if path.exists()]
+    if taken and not overwrite:
         raise SystemExit(
             f"tfml grade: {taken[0]} exists, and may hold your edits. Add --overwrite, or choose "
             "another --output."
         )
-    return paths
+    for path in taken:
+        refuse_locked(path)
+    return [*paths, pages]
 
 
 def _submissions(folder: Path, ignored: list[Path]) -> dict[str, Path]:
@@ -145,7 +167,9 @@ def _submissions(folder: Path, ignored: list[Path]) -> dict[str, Path]:
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         hidden = any(p.startswith(".") or p in ("__MACOSX", "__pycache__") for p in name.parts)
-        if hidden or not path.is_file() or path.resolve() in ours:
+        broken_link = path.is_symlink() and not path.exists()
+        place = path.resolve()
+        if hidden or not (path.is_file() or broken_link) or ours & {place, *place.parents}:
             continue
         if path.suffix.lower() in _SUFFIXES:
             found[name.as_posix()] = path
@@ -156,22 +180,11 @@ def _submissions(folder: Path, ignored: list[Path]) -> dict[str, Path]:
     return found
 
 
-def _load_own_exercises(file: Path) -> None:
-    """A fault in the teacher's own file must surface here, and not as zeros for the class."""
+def _load_own_exercises(file: Path) -> list[str]:
     from tfml.exercises.catalogue import load_file
-    from tfml.exercises.judging import judge
 
     if not file.is_file() or file.suffix != ".py":
         raise SystemExit(f"tfml grade: --exercises needs a .py file, and {file} is not one.")
-    declared = load_file(file)
-    if not declared:
+    if not (declared := load_file(file)):
         raise SystemExit(f"tfml grade: {file} declares no exercise.")
-    for exercise in declared:
-        with contextlib.chdir(file.parent):
-            result = judge(exercise, exercise.solution)
-        if not result.passed:
-            raise SystemExit(
-                f"tfml grade: the solution in {file} fails its own check, so right answers could "
-                "fail too. If it is random, pass it a seed as an input. If it may change an "
-                f"argument, list that in changes=.\n\n{result.message}"
-            )
+    return [exercise.name for exercise in declared]

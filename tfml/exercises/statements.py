@@ -1,6 +1,6 @@
 """Which top-level statements a function needs: its imports, helpers and constants.
 
-Grading runs only these, so a slow or broken cell elsewhere costs nothing. ``solution`` shows them.
+``solution`` shows them, so that what it prints can be pasted and run.
 """
 
 import __future__

@@ -1,7 +1,7 @@
 """What one submission earned on one exercise."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
 
 
 class Mark(NamedTuple):
@@ -10,6 +10,7 @@ class Mark(NamedTuple):
     status: str
     message: str
     mistakes: Sequence[str] = ()
+    pasted: bool = False
 
     @property
     def points(self) -> int:
@@ -19,12 +20,19 @@ class Mark(NamedTuple):
 class Marked(NamedTuple):
     """A submission's marks for the exercises that it defines, and its mark for any other.
 
-    ``helpers`` are those that serve its answer to another sheet's exercise.
+    ``written`` are those that it did not just import, and ``helpers`` those of them that serve its
+    answer to another sheet's exercise.
     """
 
     marks: dict[str, Mark]
     otherwise: Mark = Mark("missing", "The submission has no function of this name.")
-    helpers: frozenset[str] = frozenset()
+    written: Collection[str] = ()
+    helpers: Collection[str] = ()
 
     def on(self, exercise: str) -> Mark:
         return self.marks.get(exercise, self.otherwise)
+
+
+def from_json(fields: list[Any]) -> Marked:
+    marks, otherwise, *names = fields
+    return Marked({name: Mark(*mark) for name, mark in marks.items()}, Mark(*otherwise), *names)

@@ -1,9 +1,9 @@
 """The marks, the tally of mistakes and the feedback, as CSV files for a spreadsheet."""
 
 import csv
+import io
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from tfml.exercises.grading.marks import Marked
@@ -41,11 +41,11 @@ def feedback_table(marked: Mapping[str, Marked], names: Sequence[str]) -> Table:
     return table
 
 
-def write_csv(path: Path, table: Table) -> None:
+def as_csv(table: Table) -> bytes:
+    writer = csv.writer(text := io.StringIO(), quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerows([_as_text(cell) for cell in row] for row in table)
     # Without the byte-order mark, Excel misreads every name that is not ASCII.
-    with path.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as handle:
-        writer = csv.writer(handle, quoting=csv.QUOTE_NONNUMERIC)
-        writer.writerows([_as_text(cell) for cell in row] for row in table)
+    return text.getvalue().encode("utf-8-sig", errors="backslashreplace")
 
 
 def _as_text(cell: Any) -> Any:

@@ -1,159 +1,140 @@
-"""Running each submission in a process of its own, within limits on time and memory."""
+"""A supervisor: the process that runs one submission after another, each within the limits.
+
+It reads an order from each line of its input, and answers with a line of marks. On Linux each
+submission's process is a copy of this one, so the libraries are loaded only once.
+"""
 
 import contextlib
 import json
+import multiprocessing
 import os
-import subprocess
+import signal
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from importlib import import_module
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from tfml.exercises import catalogue
+from tfml.exercises.grading.marking import mark_file, mark_solutions
 from tfml.exercises.grading.marks import Mark, Marked
 
 _LOADING_SECONDS = 300  # For imports: TensorFlow's first can take a minute.
 # The limit is on processor time, so that a busy machine fails nobody. Waiting counts for a fifth.
 _PATIENCE = 5
 _POLL_SECONDS = 0.03
-_ENVIRONMENT = {
-    "MPLBACKEND": "Agg",
-    "PYTHONHASHSEED": "0",  # The same marks on every run, whatever order a set has.
-    # The submissions share the cores already.
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-}
+_MOST_STOPS = 100
+# Slow to load, and safe to copy as long as they have done no work.
+_LIBRARIES = "matplotlib.pyplot pandas scipy.stats sklearn.datasets sklearn.base tfml.backend"
+_CAN_FORK = sys.platform == "linux"
 
 
-@dataclass(frozen=True)
-class Grader:
-    """Marks the exercises in ``names``, each within ``seconds`` and ``megabytes``."""
+def serve(seconds: float, megabytes: float, exercise_files: list[str]) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that the worker is ended too.
+    answers, command = os.fdopen(os.dup(1), "w"), psutil.Process().parent()
+    os.dup2(2, 1)  # What anyone prints must not be taken for an answer.
+    for line in sys.stdin:
+        order = json.loads(line) | {"exercise_files": exercise_files, "stopped": {}}
+        event = _supervised(order, seconds, megabytes, command)
+        print(json.dumps(event["marked"]), file=answers, flush=True)
+        for library in event.get("libraries", []) if _CAN_FORK else []:
+            import_module(library)
 
-    names: Sequence[str]
-    exercise_files: Sequence[Path]
-    seconds: float
-    megabytes: float
-    _cancelled: threading.Event = field(default_factory=threading.Event, init=False)
 
-    def mark_all(self, paths: Sequence[Path], jobs: int) -> Iterator[Marked]:
-        with ThreadPoolExecutor(jobs) as pool:
-            try:
-                yield from pool.map(self.mark, paths)
-            except BaseException:
-                self._cancelled.set()
-                raise
+def _supervised(order: dict[str, Any], seconds: float, megabytes: float, command: Any) -> Any:
+    """A step that passes a limit, or kills its process, is left out of the next try."""
+    while True:
+        with (
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
+            contextlib.closing(_Worker(order, home)) as worker,
+        ):
+            while not (end := worker.fault(seconds, megabytes)):
+                if psutil.Process().parent() != command:
+                    sys.exit()
+                if "marked" in (event := worker.next_event()):
+                    return event
+        if worker.step in (None, *order["stopped"]) or len(order["stopped"]) == _MOST_STOPS:
+            return {"marked": Marked({}, end)}
+        order["stopped"][worker.step] = end
 
-    def mark(self, path: Path) -> Marked:
-        """A process that dies loses the exercise that it was on, and a new one does the rest."""
-        marks: dict[str, Mark] = {}
-        pending, was_read, helpers = list(self.names), False, set()
-        while pending and not self._cancelled.is_set():
-            with contextlib.closing(self._events(path, pending)) as events:
-                for event in events:
-                    match event:
-                        case {"defined": defined, "helpers": found}:
-                            pending, was_read = defined, True
-                            helpers.update(found)
-                        case {"exercise": name, "mark": mark}:
-                            marks[name] = Mark(*mark)
-                            pending.remove(name)
-                        case {"ended": mark} if was_read:
-                            marks[pending.pop(0)] = mark
-                        case {"unreadable": why} | {"ended": Mark(message=why)}:
-                            return Marked(marks, Mark("unreadable file", why))
-                    if not pending:
-                        break
-        return Marked(marks, helpers=frozenset(helpers))
 
-    def _events(self, path: Path, names: list[str]) -> Generator[dict[str, Any], None, None]:
-        """What a new worker reports, and last of all why it ended."""
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-            report, home = Path(scratch, "report"), Path(scratch, "home")
-            report.touch()
-            home.mkdir()
-            order = {
-                "path": str(path.absolute()),
-                "names": names,
-                "exercise_files": [str(file.absolute()) for file in self.exercise_files],
-                "report_path": str(report),
-            }
-            worker = _Worker(order, home)
-            try:
-                yield from self._watch(worker, report)
-            finally:
-                worker.kill()
+def _work(order: dict[str, Any], home: str, report: Connection) -> None:
+    def begin(step: str, is_loading: bool) -> None:
+        report.send_bytes(json.dumps({"step": step, "is_loading": is_loading}).encode())
 
-    def _watch(self, worker: "_Worker", report: Path) -> Iterator[dict[str, Any]]:
-        seen, allowed = 0, float(_LOADING_SECONDS)
-        while not self._cancelled.wait(_POLL_SECONDS):
-            exit_code = worker.process.poll()  # Asked first, so that no last line is missed.
-            for line in report.read_text(encoding="utf-8").split("\n")[seen:-1]:
-                event, seen = json.loads(line), seen + 1
-                allowed = self.seconds if "started" in event else _LOADING_SECONDS
-                worker.restart_clock()
-                yield event
-            if exit_code is not None:
-                end = Mark("crashed", f"The Python process ended, with exit code {exit_code}.")
-            elif worker.megabytes() > self.megabytes:
-                end = Mark("out of memory", f"It used more than {self.megabytes:g} MB.")
-            elif worker.seconds() > allowed:
-                end = Mark("timed out", f"It ran for more than {allowed:g} s.")
-            else:
-                continue
-            yield {"ended": end}
-            return
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    os.chdir(home)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    sys.path.insert(0, home)  # For a module that a cell writes.
+    for file in order["exercise_files"]:
+        catalogue.load_file(Path(file))
+    job = order["names"], begin, order["stopped"]
+    marked = mark_file(Path(order["path"]), *job) if order["path"] else mark_solutions(*job)
+    libraries = [name for name in _LIBRARIES.split() if name in sys.modules]
+    event = {"marked": marked, "libraries": libraries}
+    report.send_bytes(json.dumps(event, default=sorted).encode())
 
 
 class _Worker:
-    """A worker process, with any that it starts."""
+    """The process in which a submission runs, with any that it starts."""
 
-    def __init__(self, order: dict[str, Any], home: Path) -> None:
-        self.process = psutil.Popen(
-            [sys.executable, "-m", "tfml.exercises.grading.worker", json.dumps(order)],
-            cwd=home,
-            env=os.environ | _ENVIRONMENT,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        self._family = {self.process}
-        self._since, self._cpu_before = time.monotonic(), 0.0
+    def __init__(self, order: dict[str, Any], home: str) -> None:
+        context: Any = multiprocessing.get_context("fork" if _CAN_FORK else "spawn")
+        self._events, report = context.Pipe(duplex=False)
+        self._process = context.Process(target=_work, args=(order, home, report))
+        self._process.start()
+        self._report = report  # Held open, so that a worker's death is no error in the pipe.
+        self._family = {psutil.Process(self._process.pid)}
+        self._begin(None, is_loading=True)
 
-    def restart_clock(self) -> None:
-        self._since, self._cpu_before = time.monotonic(), self._total(_cpu_seconds)
+    def next_event(self) -> dict[str, Any]:
+        """The last of the events that are waiting, or nothing."""
+        event: dict[str, Any] = {}
+        while self._events.poll(0 if event else _POLL_SECONDS):
+            if "step" in (event := json.loads(self._events.recv_bytes())):
+                self._begin(**event)
+        return event
 
-    def seconds(self) -> float:
-        waited = time.monotonic() - self._since
-        return max(self._total(_cpu_seconds) - self._cpu_before, waited / _PATIENCE)
+    def fault(self, seconds: float, megabytes: float) -> Mark | None:
+        """Why the present step cannot go on."""
+        allowed = _LOADING_SECONDS if self._is_loading else seconds
+        exit_code, (used, memory) = self._process.exitcode, self._usage()
+        if self._events.poll():
+            return None  # It has moved on, and the measures may belong to another step.
+        if exit_code is not None:
+            return Mark("crashed", f"The Python process ended, with exit code {exit_code}.")
+        if memory > megabytes:
+            return Mark("out of memory", f"It used more than {megabytes:g} MB.")
+        if max(used - self._used_before, (time.monotonic() - self._since) / _PATIENCE) > allowed:
+            return Mark("timed out", f"It ran for more than {allowed:g} s.")
+        return None
 
-    def megabytes(self) -> float:
-        self._find_children()
-        return self._total(lambda process: process.memory_info().rss / 1e6)
-
-    def kill(self) -> None:
-        self._find_children()
+    def close(self) -> None:
+        self._usage()
         for process in self._family:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-        self.process.wait()
+        self._process.join()
 
-    def _find_children(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            self._family.update(self.process.children(recursive=True))
+    def _begin(self, step: str | None, is_loading: bool) -> None:
+        self.step, self._is_loading = step, is_loading
+        self._since, self._used_before = time.monotonic(), self._usage(look_for_more=False)[0]
 
-    def _total(self, measure: Callable[[psutil.Process], float]) -> float:
-        total = 0.0
+    def _usage(self, look_for_more: bool = True) -> tuple[float, float]:
+        """The family's processor seconds and megabytes."""
+        if look_for_more:
+            self._family.update(psutil.Process().children(recursive=True))
+        used = memory = 0.0
         for process in self._family:
             with contextlib.suppress(psutil.Error):  # It has just ended.
-                total += measure(process)
-        return total
+                used += sum(process.cpu_times()[:2])
+                memory += process.memory_info().rss / 1e6
+        return used, memory
 
 
-def _cpu_seconds(process: psutil.Process) -> float:
-    return sum(process.cpu_times()[:2])
+if __name__ == "__main__":
+    serve(**json.loads(sys.argv[1]))
