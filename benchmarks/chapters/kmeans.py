@@ -7,11 +7,19 @@ from typing import Any
 import numpy as np
 from PIL import Image
 from scipy.cluster import vq
-from sklearn import cluster
+from sklearn import cluster, metrics
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from benchmarks.inputs import blobs, bodies, pixels
 from benchmarks.job import Job, shape
-from tfml.cluster import KMeans, MiniBatchKMeans, best_of_restarts, find_closest_centroids
+from tfml.cluster import (
+    KMeans,
+    MiniBatchKMeans,
+    best_of_restarts,
+    find_closest_centroids,
+    silhouette_score,
+)
+from tfml.similarity.sparse import dense
 
 
 def jobs(data: Path | None) -> Iterator[Job]:
@@ -30,6 +38,19 @@ def jobs(data: Path | None) -> Iterator[Job]:
     yield from assignment(many, 64)
     yield restarts("bodies", bodies(), 5, 100)
     yield restarts("50,000 pixels", photos["china"][::5][:50_000], 8, 3)
+    for n in 2, 50:
+        yield silhouette(blobs(10_000, n, 8, spread=4))
+    if data:
+        lines = (data / "sms-spam" / "SMSSpamCollection").read_text("utf-8").splitlines()
+        words = TfidfVectorizer().fit_transform(line.partition("\t")[2] for line in lines)
+        yield same_start("SMS messages, sparse", words, 20)
+        yield defaults(KMeans, cluster.KMeans, "SMS messages, sparse", words, 20)
+
+
+def silhouette(X: np.ndarray) -> Job:
+    labels = KMeans(8, random_state=0).fit_predict(X)
+    peers = {"sklearn": lambda _: metrics.silhouette_score(X, labels)}
+    return Job("`silhouette_score`", shape(X), lambda _: silhouette_score(X, labels), peers)
 
 
 def distortion_of(model: Any) -> float:
@@ -40,7 +61,7 @@ def same_start(name: str, X: np.ndarray, K: int) -> Job:
     """Both go on until no example moves."""
 
     def fit(kind: type, seed: int) -> Any:
-        start = X[np.random.default_rng(seed).choice(len(X), K, replace=False)]
+        start = dense(X[np.random.default_rng(seed).choice(X.shape[0], K, replace=False)])
         return kind(K, init=start, n_init=1, tol=0).fit(X)
 
     peers = {"sklearn": lambda seed: fit(cluster.KMeans, seed)}

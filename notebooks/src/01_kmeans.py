@@ -19,11 +19,14 @@ from tfml.cluster import (
     best_of_restarts,
     compare_k,
     compute_centroids,
+    describe_clusters,
     distortion,
     elbow,
     find_closest_centroids,
     init_centroids,
     kmeans_steps,
+    silhouette_from_totals,
+    silhouette_samples,
 )
 from tfml.datasets import load_bodies, load_penguins
 from tfml.exercises import show_source
@@ -215,20 +218,58 @@ people = load_bodies()[["height_cm", "weight_kg"]]
 print(f"{len(people)} people")
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.2))
-for ax, name, data in (axes[0], "Six crowds", blobs), (axes[1], "Heights and weights", people):
-    curve = compare_k(data, range(1, 13), random_state=0)["distortion"]
-    ax.semilogy(curve, "o-")
+tables = {
+    "Six crowds": compare_k(blobs, range(1, 13), random_state=0),
+    "Heights and weights": compare_k(people, range(1, 13), random_state=0),
+}
+for ax, (name, table) in zip(axes, tables.items(), strict=True):
+    ax.semilogy(table["distortion"], "o-")
     ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     ax.yaxis.set_major_formatter("{x:g}")
     ax.minorticks_off()
-    ax.axvline(elbow(curve), color=GREY, linestyle="--")
-    ax.set(title=f"{name}: elbow at K = {elbow(curve)}", xlabel="K", ylabel="J (log scale)")
+    ax.set(title=f"{name}: no elbow", xlabel="K", ylabel="J (log scale)")
+    if (K := elbow(table["distortion"])) is not None:
+        ax.axvline(K, color=GREY, linestyle="--")
+        ax.set_title(f"{name}: elbow at K = {K}")
 plt.show()
 
 # %% [markdown]
-# The crowds have a sharp elbow. People do not come in separate kinds, so their curve is smooth
-# and its "elbow" means little. That is the common case. Then **choose $K$ by what the clusters are
-# for**. Say they are T-shirt sizes, each cut for its centroid.
+# The crowds have a sharp elbow. People do not come in separate kinds, so their curve is smooth,
+# and `elbow` answers `None`.
+#
+# The **silhouette** gives a second opinion. It asks each example how well it fits where it is. Let
+# $a$ be its mean distance to the other members of its own cluster, and $b$ its mean distance to the
+# members of the nearest other cluster. Then
+#
+# $$s = \frac{b - a}{\max(a, b)}$$
+#
+# An $s$ near 1 means that the example is well inside its cluster, and an $s$ near 0 that it lies on
+# a border. Take the clusters $\{0, 2\}$ and $\{8, 12\}$. The point 0 has $a = 2$ and
+# $b = (8 + 12) / 2 = 10$, so its $s$ is $8 / 10$.
+
+# %%
+show_source(silhouette_from_totals)
+
+# %%
+silhouette_samples([[0], [2], [8], [12]], labels=[0, 0, 1, 1]).round(2)
+
+# %% [markdown]
+# The mean of $s$ does not improve with every further cluster, as $J$ does, so we can look for its
+# peak. `compare_k` has already put it in our tables.
+
+# %%
+fig, ax = plt.subplots(figsize=(6, 3.2))
+for (name, table), style in zip(tables.items(), ["o-", "s--"], strict=True):
+    ax.plot(table["silhouette"], style, label=name)
+    print(f"{name}: the peak is at K = {table['silhouette'].idxmax()}")
+ax.set(xlabel="K", ylabel="mean silhouette", ylim=(0, 1))
+ax.legend()
+plt.show()
+
+# %% [markdown]
+# The crowds have a high peak at their true number. For the people, no $K$ comes near that height:
+# two clusters do best, and they only cut one cloud in half. That is the common case. Then **choose
+# $K$ by what the clusters are for**. Say they are T-shirt sizes, each cut for its centroid.
 
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.8), sharey=True)
@@ -259,7 +300,7 @@ def cost(model):
 
 table = compare_k(people, range(2, 9), cost, random_state=0)
 print("Cheapest: K =", table["cost"].idxmin())
-table.round().astype(int).T
+table[["distortion", "cost"]].round().astype(int).T
 
 # %% [markdown]
 # The distortion falls all the way, but the cost turns round. Other prices would give another $K$.
@@ -311,6 +352,19 @@ pipeline = make_pipeline(ZScoreScaler(), KMeans(3, random_state=0)).fit(features
 pd.crosstab(penguins["species"], pipeline.predict(features), colnames=["cluster"])
 
 # %% [markdown]
+# With your own data there is no species to check against. `describe_clusters` says what each
+# cluster is like, in the units of your table. It can describe columns that k-means never saw, too.
+
+# %%
+pd.set_option("display.max_colwidth", None)  # Show long text in full.
+
+columns = ["flipper_length_mm", "bill_length_mm", "bill_depth_mm", "island"]
+describe_clusters(penguins[columns], pipeline.predict(features)).round(2)
+
+# %% [markdown]
+# Each number is the cluster's median, and each island is the commonest one. The last column names
+# what most sets the cluster apart from the other birds.
+#
 # `model.save("sizes.npz")` keeps a fitted `KMeans`, and `tfml.load` opens it again.
 #
 # Now try the [exercises](exercises/01_kmeans.ipynb), or go on to

@@ -20,6 +20,7 @@ from tfml.similarity import (
     MaxScaler,
     MinMaxScaler,
     ZScoreScaler,
+    cosine_distance,
     distance_contrast,
     edge_length,
     euclidean,
@@ -74,6 +75,33 @@ plt.show()
 # %% [markdown]
 # All four agree along the axes. They differ on the diagonals, where several features differ at
 # once: Manhattan charges for each in full, and $q = \infty$ charges only for the largest.
+#
+# ## When only the direction matters
+#
+# Describe a text by how often it uses each word. A long text about cats then lies far from a short
+# one, although they are about the same thing. What they share is a *direction*. The **cosine
+# distance** ignores length, and measures only the angle $\theta$ between two points:
+#
+# $$1 - \cos\theta = 1 - \frac{x \cdot y}{\lVert x \rVert \, \lVert y \rVert}$$
+#
+# Here $x \cdot y = \sum_d x_d y_d$, and $\lVert x \rVert$ is the length of $x$. For $(3, 4)$ and
+# $(4, 3)$ it is $1 - 24 / (5 \cdot 5) = 0.04$.
+
+# %%
+show_source(cosine_distance)
+
+# %%
+texts = pd.DataFrame(
+    {"cat": [3, 30, 0], "milk": [1, 12, 1], "bank": [0, 1, 3]},
+    index=["note on cats", "book on cats", "note on money"],
+)
+note = texts.loc["note on cats"]
+texts.assign(Euclidean=euclidean(texts, note), cosine=cosine_distance(texts, note)).round(3)
+
+# %% [markdown]
+# The last two columns are distances from the note on cats. By Euclid's, its neighbour is the note
+# on money, only because both are short. By the cosine it is the book on cats. To search or cluster
+# in this way, pass `metric="cosine"`.
 #
 # ## Units decide who is nearest
 #

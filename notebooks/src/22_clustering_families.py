@@ -31,6 +31,7 @@ from tfml.cluster import (
     MiniBatchKMeans,
     cut_tree,
     dbscan,
+    describe_clusters,
     em_steps,
     gmm_e_step,
     gmm_m_step,
@@ -40,6 +41,7 @@ from tfml.cluster import (
     medoid,
     merge_steps,
     reachability,
+    silhouette_score,
 )
 from tfml.datasets import load_penguins
 from tfml.exercises import show_source
@@ -95,7 +97,8 @@ plt.show()
 # %% [markdown]
 # Squaring makes three far points so costly that k-means spends a whole cluster on them. K-medoids
 # keeps the three groups. It also works with any table of distances, even where a mean makes no
-# sense. The price is that table, which has $N^2$ entries.
+# sense: pass the table with `metric="precomputed"`, as you can for the hierarchy, DBSCAN and
+# OPTICS. The price is that table, which has $N^2$ entries.
 #
 # For very many examples there is **mini-batch k-means**. Each step assigns one small random batch,
 # and moves each centroid to the mean of all that it has been given so far. Here the examples are
@@ -407,7 +410,16 @@ mixture = GaussianMixture(n_components=3, random_state=0).fit_predict(scaled)
 pd.crosstab(ward, mixture, rownames=["Ward"], colnames=["mixture"])
 
 # %% [markdown]
-# Cluster numbers are arbitrary, so agreement shows as one large entry in each row.
-#
+# Cluster numbers are arbitrary, so agreement shows as one large entry in each row. The mean
+# [silhouette](01_kmeans.ipynb) says how well the clusters stand apart, from −1 to 1, and
+# `describe_clusters` says what they are like. Both work with the labels of any family.
+
+# %%
+pd.set_option("display.max_colwidth", None)  # Show long text in full.
+
+print(f"Ward's silhouette: {silhouette_score(scaled, ward):.2f}")
+describe_clusters(table, ward).round(2)
+
+# %% [markdown]
 # Now try the [exercises](exercises/22_clustering_families.ipynb), or go on to
 # [the practice midterm](23_practice_midterm.ipynb).

@@ -45,7 +45,9 @@ def paired_points(x: Any, y: Any) -> dict[str, Any]:
 
 def paired_directions(x: Any, y: Any) -> dict[str, Any]:
     """x and y as two tables of one shape, whose rows can be squared and are not all zeros."""
-    x, y = (dense(each) for each in (x, y))
+    if any(issparse(each) and each.ndim == 2 and each.shape[0] > 1 for each in (x, y)):
+        raise TypeError('For a sparse table, call pairwise_distances(X, Y, metric="cosine").')
+    x, y = (each.toarray().ravel() if issparse(each) else each for each in (x, y))
     return {
         name: _by_largest(each.astype(float), name) for name, each in paired_points(x, y).items()
     }

@@ -47,12 +47,14 @@ def not_a_table(X: Any) -> None:
 def distance_table(D: Any, name: str = "X", *, symmetric: bool = True) -> np.ndarray:
     """A square table, a labelled frame or SciPy's condensed vector, as a clean (m, m) table."""
     D = as_pandas(D)
-    if not hasattr(D, "toarray") and np.ndim(D) == 1:
+    D = D if hasattr(D, "shape") else np.asarray(D, dtype=object)
+    if len(D.shape) == 1:
+        D = as_vector(D, name)
         if not _points_in_condensed(len(D)):
             raise ValueError(
                 f"{name} has {len(D):,} distances, but a condensed table has m(m − 1)/2 of them."
             )
-        D = squareform(as_vector(D, name))
+        D = squareform(D)
     D = as_matrix(columns_as_rows(D), name)
     if D.shape[0] != D.shape[1]:
         raise ValueError(f"Precomputed distances must be square; got shape {D.shape}.")

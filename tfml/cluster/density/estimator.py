@@ -125,6 +125,8 @@ class OPTICS(ClusterMixin, Estimator):
     (array([inf,  1.,  1., 18.,  1.,  1.]), array([0, 0, 0, 1, 1, 1]))
     """
 
+    _least_cut_size = 1  # In files without it, a level cut keeps every cluster.
+
     def __init__(
         self,
         min_samples: float = 5,
@@ -164,7 +166,9 @@ class OPTICS(ClusterMixin, Estimator):
                 f"(n_samples={m}). Lower it."
             )
         radius_or_infinity(self.max_eps, "max_eps")
-        eps, min_size = self._level(), self._min_size(m)
+        eps, min_size = self._level(), None
+        if self.min_cluster_size is not None:
+            min_size = _as_count("min_cluster_size", self.min_cluster_size, m, minimum=2)
 
         walk = reachability_walk(values, min_samples, self.max_eps, measure)
         if eps is None:
@@ -172,6 +176,7 @@ class OPTICS(ClusterMixin, Estimator):
         else:
             self.labels_ = cut_valleys(walk, eps, min_size or 1)
         self.ordering_, self.reachability_, self.predecessor_, self.core_distances_ = walk
+        self._least_cut_size = min_size or 1
         self._note_columns(X, values.shape[1])
         return self
 
@@ -189,11 +194,7 @@ class OPTICS(ClusterMixin, Estimator):
         """
         self._check_fitted()
         walk = Walk(self.ordering_, self.reachability_, self.predecessor_, self.core_distances_)
-        return cut_valleys(walk, self._checked_eps(eps), self._min_size(len(walk.ordering)) or 1)
-
-    def _min_size(self, m: int) -> int | None:
-        size = self.min_cluster_size
-        return None if size is None else _as_count("min_cluster_size", size, m, minimum=2)
+        return cut_valleys(walk, self._checked_eps(eps), self._least_cut_size)
 
     def _level(self) -> float | None:
         """Where to cut, or None to look for stable valleys."""

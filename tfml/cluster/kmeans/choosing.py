@@ -81,7 +81,7 @@ def elbow(distortions: pd.Series | pd.DataFrame | dict[int, float]) -> int | Non
     ----------
     distortions : Series, DataFrame or dict
         J for each of three or more K, as in ``compare_k(X, ks)`` or its ``"distortion"`` column.
-        A bend needs a K on each side of it, so start at 1, and go past the K that you expect.
+        A bend needs a K on each side of it, so start at 1, and go three past the likely K.
 
     Returns
     -------
