@@ -216,6 +216,18 @@ print(np.abs(Z.T @ Z / len(Z)).round(2))
 # %% [markdown]
 # The zeros say that the new features are uncorrelated.
 #
+# One more step turns the ellipse into a circle: divide each $z$ by its standard deviation,
+# $\sqrt{\lambda}$. This is called **whitening**. It helps when the next method measures distances,
+# and should give a thin direction as much say as a long one.
+
+# %%
+white = PCA(whiten=True).fit_transform(X)
+print("Covariance of the whitened z:")
+print(np.abs(white.T @ white / len(white)).round(2))
+
+# %% [markdown]
+# Each feature now has a variance of 1, and they are still uncorrelated.
+#
 # ## Why scaling matters
 #
 # Now take all the penguins and all four measurements. Variance has units, and body mass is in
@@ -299,7 +311,8 @@ plt.show()
 # ## On your own data
 #
 # Pass a frame of numbers with no gaps. In a pipeline, the scaling that was learned on the training
-# data is applied to new rows as well.
+# data is applied to new rows as well. `PCA` also takes a sparse matrix, such as word counts, as
+# it is.
 
 # %%
 from sklearn.pipeline import make_pipeline

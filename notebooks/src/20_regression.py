@@ -137,7 +137,9 @@ plt.show()
 #
 # High powers are nearly collinear, and forming $\Phi^\top \Phi$ doubles the digits that are lost.
 # `@well_conditioned` notices this. It then sets the normal equations aside and factorises $\Phi$
-# itself, which loses far fewer digits. Here every true weight is 1.
+# itself, which loses far fewer digits. Last, it works out very precisely what the fit still misses,
+# and corrects the weights for that. Here every true weight is 1, and the error that remains comes
+# from rounding the data itself.
 
 # %%
 Phi = polynomial_features(np.linspace(1, 3, 50), 10)

@@ -311,12 +311,58 @@ judge("four, widened", best, future[["year"]], future["co2"], "ppm", widening)
 # 95%. It still misses some months around 1993, when the rise slowed. Errors in neighbouring months
 # go together, so ten years are only a rough test of a band.
 #
+# ## With few rows, doubt the kernel too
+#
+# So far we have picked the likeliest hyper-parameters and then treated them as known. With few rows
+# and several columns, that goes wrong. There are so many lengths to tune that some choice of them
+# threads every point, and the model concludes that there is hardly any noise.
+#
+# When you give no kernel, `GaussianProcess` uses a squared exponential with one length for each
+# column, and takes two precautions.
+#
+# 1. It puts a **prior** on the hyper-parameters $\theta$, just as ridge does on the weights, and
+#    maximises $p(y \mid \theta)\, p(\theta)$. The prior says that there is probably some noise, and
+#    that the columns probably matter about equally. Clear data overrules it.
+# 2. It asks how far the prediction would move under the other values of $\theta$ that are still
+#    plausible, and adds that to the variance.
+#
+# Let us fit both ways to 30 mixtures of concrete, and count how many of the other mixtures fall
+# inside the band. We repeat that for 20 random choices of the 30.
+
+# %%
+concrete, target = load_concrete().drop_duplicates(), "compressive_strength"
+inputs, outputs = concrete.drop(columns=target).to_numpy(), concrete[target].to_numpy()
+recipes = {
+    "likeliest kernel": GaussianProcess(SquaredExponential(ell=inputs.std(axis=0))),
+    "default": GaussianProcess(),
+}
+
+inside = {name: [] for name in recipes}
+for _ in range(20):
+    train, test = np.split(rng.permutation(len(outputs)), [30])
+    for name, model in recipes.items():
+        model.fit(inputs[train], outputs[train])
+        mean, std = model.predict(inputs[test], return_std=True)
+        inside[name].append(100 * np.mean(abs(mean - outputs[test]) < 2 * std))
+
+# %%
+fig, ax = plt.subplots(figsize=(7.5, 2.4))
+for name, shares in inside.items():
+    ax.plot(shares, [f"{name}\n(mean {np.mean(shares):.0f}%)"] * len(shares), "o", alpha=0.5)
+ax.axvline(95, color="black", linestyle=":", label="the promised 95%")
+ax.set(xlabel="new mixtures inside the band (%)", ylim=(-0.6, 1.6))
+ax.legend(loc="upper left")
+plt.show()
+
+# %% [markdown]
+# Each dot is one choice of 30 rows. The likeliest kernel promises 95% and usually delivers much
+# less. The default stays close to the promise.
+#
 # ## On your own data
 #
-# With no kernel given, `GaussianProcess` uses a squared exponential with one length for each
-# column, and finds its own scales. A length far above a column's spread means that the column
-# hardly matters. Time grows as $N^3$ and memory as $N^2$, so the limit is 10,000 rows. Beyond
-# that, use `BayesianLinearRegression` on basis functions.
+# Start with no kernel, and the model finds its own scales, whatever the columns' units. Time grows
+# as $N^3$ and memory as $N^2$, so the limit is 10,000 rows. Beyond that, use
+# `BayesianLinearRegression` on basis functions.
 
 # %%
 frame, target = load_concrete().query("age == 28"), "compressive_strength"  # Put your own here.
