@@ -26,6 +26,8 @@ def jobs(data: Path | None) -> Iterator[Job]:
         labels, texts = zip(*(line.split("\t", 1) for line in lines), strict=True)
         words = CountVectorizer().fit_transform(texts)
         yield next(naive_bayes("SMS", "counts", words, np.array(labels)))
+        yield by_default("SMS, by default", words, np.array(labels), BernoulliNB)
+    yield by_default("a measurement, counts and codes", *mixed_table(), GaussianNB)
     yield from naive_bayes("100,000 documents", "counts", *documents())
     X = blobs(1_000_000, 20, spread=8)
     yield next(naive_bayes(shape(X), "auto", X, (X[:, :3] > 0).sum(axis=1)))
@@ -42,6 +44,22 @@ def documents() -> tuple[Any, np.ndarray]:
     words = rng.zipf(1.2, (len(y), 60)) + (rng.random((len(y), 60)) < 0.1) * 100 * y[:, None]
     rows = np.repeat(np.arange(len(y)), 60)
     return sparse.csr_matrix((np.ones(words.size), (rows, words.ravel() % 50_000))), y
+
+
+def mixed_table() -> tuple[np.ndarray, np.ndarray]:
+    """A measurement, five counts, and 20 numbered regions whose order means nothing."""
+    rng = np.random.default_rng(0)
+    y = rng.integers(2, size=20_000)
+    regions = rng.permutation(20)[rng.binomial(19, 0.4 + 0.15 * y)]
+    return np.c_[rng.normal(y), rng.poisson(1 + 0.5 * y, (5, len(y))).T, regions], y
+
+
+def by_default(name: str, X: Any, y: np.ndarray, peer: Any) -> Job:
+    def run(model: Any) -> np.ndarray:
+        return model().fit(X[::2], y[::2]).predict(X[1::2])
+
+    ours, peers = (lambda _: run(probability.NaiveBayes)), {"sklearn": lambda _: run(peer)}
+    return Job("`NaiveBayes`", name, ours, peers, "accuracy", lambda p: np.mean(p == y[1::2]))
 
 
 def naive_bayes(name: str, features: str, X: Any, y: np.ndarray) -> Iterator[Job]:

@@ -4,7 +4,7 @@
 # Each clue about an email is weak. How do you combine many of them into one probability?
 #
 # By the end you can fit naive Bayes by hand, explain why it needs smoothing, update it as mail
-# arrives, and use it on raw text.
+# arrives, and use it on raw text and on a table with columns of several kinds.
 
 # %%
 from itertools import pairwise
@@ -249,6 +249,25 @@ plt.show()
 # \log p(x \mid y = k) = \sum_d x_d \log \phi_{kd} + \text{constant}$$
 #
 # This is `features="counts"`, and it is usually the better choice for text.
+#
+# ## Columns that are not words
+#
+# We began by turning every column into a yes or a no, which throws something away. Naive Bayes
+# only needs some model of $p(x_d \mid y)$ for each column, and the models need not be alike. So
+# `NaiveBayes` looks at each column by itself. A **flag** gets a coin, as above. A **category** gets
+# a die, with one side for each of its values. A **count** gets a die too, whose neighbouring sides
+# are taken to be about equally likely. A **measurement** gets a bell curve.
+#
+# Here are five columns of the inbox, just as they were recorded.
+
+# %%
+table = email[["to_multiple", "sent_email", "number", "attach", "line_breaks"]]
+mixed = NaiveBayes().fit(table.loc[X.index], y)
+pd.DataFrame({"first email": table.iloc[0], "kind": mixed.column_kinds_})
+
+# %% [markdown]
+# The text in `number` needed no preparation. If you disagree with a verdict, overrule it, as in
+# `NaiveBayes(column_kinds={"attach": "category"})`.
 #
 # ## On your own data
 #

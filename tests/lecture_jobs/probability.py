@@ -47,6 +47,7 @@ JOBS = [
     naive_bayes("unsmoothed", np.eye(2)[y], OF_WORDS, alpha=0),
     naive_bayes("measurements", MEASURED, OF_MEASUREMENTS),
     naive_bayes("both", np.hstack([WORDS, MEASURED]), OF_WORDS + OF_MEASUREMENTS),
+    naive_bayes("grades", WORDS + np.arange(40)[:, None] % 3, [*OF_WORDS, pr.ordered_frequencies]),
     Job(pr.NaiveBayes, "online", lambda: pr.NaiveBayes().partial_fit(WORDS, y), OF_WORDS[:3]),
     Job(pr.MultivariateNormal, "default", gaussian, OF_A_GAUSSIAN),
     Job(pr.Beta, "default", lambda: belief(pr.Beta(2, 2), 0.5), OF_A_BELIEF),

@@ -215,23 +215,19 @@ def test_measurements_are_learned_online_too():
     assert online.feature_count_[1].tolist() == [0, 0, 50, 0, 0, 0]
 
 
-@pytest.mark.parametrize("N", [2, 10, 500])
+@pytest.mark.parametrize("N", [10, 60, 500])
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array, lambda X: X / X.max()])
-def test_a_vocabulary_with_common_words_stays_binary(N, form):
-    counts = np.random.default_rng(N).poisson(40 / np.arange(1, 601), (N, 600))
-    X, y = form(counts), np.arange(N) % 2
-    ours, theirs = NaiveBayes(class_alpha=0).fit(X, y), BernoulliNB().fit(X, y)
-    assert_allclose(ours.predict_log_proba(X), theirs.predict_log_proba(X), atol=1e-10)
-
-
-def test_a_few_small_counts_stay_binary():
-    assert not NaiveBayes().fit([[2, 1], [3, 0], [1, 4]], [0, 0, 1]).measured_.size
+def test_a_vocabulary_with_common_words_does_as_well_as_binary_words(N, form):
+    rng, y = np.random.default_rng(N), np.arange(N + 600) % 2
+    X = form(rng.poisson((40 / np.arange(1, 601) * rng.lognormal(0, 0.2, (2, 600)))[y]))
+    ours, theirs = (each.fit(X[:N], y[:N]) for each in (NaiveBayes(), BernoulliNB()))
+    assert ours.score(X[N:], y[N:]) >= theirs.score(X[N:], y[N:])
 
 
 @pytest.mark.parametrize(
     ("X", "y", "message"),
     [
-        (pd.DataFrame({"a": [0, 1], "b": [0, -1]}), [0, 1], "column 'b'"),
+        (pd.DataFrame({"a": ["x", "y"], "b": [0, None]}), [0, 1], "Column 'b' .* missing"),
         (sparse.csr_array([[0, 1], [0, np.nan]]), [0, 1], "Column 1 .* row 1"),
         (np.eye(2), ["a", None], "row 1"),
         (np.eye(2), ["a", np.nan], "row 1"),
@@ -247,6 +243,11 @@ def test_a_few_small_counts_stay_binary():
 def test_bad_input_is_named(X, y, message):
     with pytest.raises(ValueError, match=message):
         NaiveBayes().fit(X, y)
+
+
+def test_a_word_cannot_be_negative():
+    with pytest.raises(ValueError, match="column 'b'"):
+        NaiveBayes(features="binary").fit(pd.DataFrame({"a": [0, 1], "b": [0, -1]}), [0, 1])
 
 
 def test_saving_keeps_the_counts(check_saving):

@@ -16,7 +16,7 @@ the frequency of a value as far as it has been seen, and otherwise go by its dis
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -73,6 +73,8 @@ class Columns:
         which no value repeats.
     rounding : array of shape (n,)
         ``rounding_of`` each column's type.
+    declared : array of shape (n,)
+        Whether the user gave the column's kind.
     """
 
     kind_numbers: np.ndarray
@@ -81,6 +83,7 @@ class Columns:
     highest: np.ndarray
     steps: np.ndarray
     rounding: np.ndarray
+    declared: np.ndarray
 
     @property
     def kinds(self) -> np.ndarray:
@@ -90,7 +93,7 @@ class Columns:
         """The positions of the columns of these kinds."""
         return np.flatnonzero(np.array([kind in kinds for kind in KINDS])[self.kind_numbers])
 
-    def encode(self, X: Any) -> Any:
+    def encode(self, X: Any, *, gaps: bool = True) -> Any:
         """X (m, n), or any piece of it, as floats. Never write to the result: it may be X itself.
 
         Numbers stay as they are, float32 too, and a gap (None, NaN, NA, a blank level) is NaN. A
@@ -98,6 +101,7 @@ class Columns:
         rounding of ``lowest`` or ``highest`` becomes exactly that. A sparse X stays sparse, unless
         there are categories. Infinity, dates, and text among numbers are errors that name the
         column. The columns must be in the order of training: see ``Estimator._in_fitted_order``.
+        With ``gaps=False``, a gap is an error too, unless it is in a category.
         """
         table = as_table(X)
         if table.shape[1] != len(self.steps):
@@ -109,11 +113,22 @@ class Columns:
             return without_repeats(table)
         table = table.toarray() if sparse.issparse(table) else table
         codes = {j: codes_of(table, j, each, self.rounding[j]) for j, each in self.levels.items()}
-        values, flags = numbers_of(table, codes), self.of_kind("flag")
+        if not gaps:
+            for j in self.of_kind("category"):
+                codes[j] = np.nan_to_num(codes[j], nan=UNSEEN)
+        values, flags = numbers_of(table, codes, gaps), self.of_kind("flag")
         if (rounding := np.maximum(self.rounding, rounding_of(table)))[flags].any():
-            for level in self.lowest, self.highest:
-                values = snapped(values, flags, level[flags], rounding)
+            levels = np.array([self.lowest[flags], self.highest[flags]])
+            values = snapped(values, flags, levels, rounding)
         return values
+
+    def with_levels_of(self, X: Any) -> "Columns":
+        """The same reading, in which each category also has the levels of another batch."""
+        table, levels = as_table(X), dict(self.levels)
+        for j in self.of_kind("category").tolist() if table.shape[1] == len(self.steps) else ():
+            new = column_of(table, j)[codes_of(table, j, levels[j], self.rounding[j]) == UNSEEN]
+            levels[j] = levels_of(pd.Series([*levels[j], *levels_of(new)], dtype=object))
+        return replace(self, levels=levels)
 
     def in_steps(self, values: np.ndarray, which: Any = slice(None)) -> np.ndarray:
         """The columns ``which`` of encoded values, as steps above ``lowest``, whatever their unit.
@@ -159,6 +174,7 @@ def read_columns(
     names, table = names or column_names(as_pandas(X)), as_table(X)
     m, n = table.shape
     wanted = _wanted_kinds(column_kinds, names, n)
+    declared = wanted >= 0
     coded = [j for j in text_columns(table) if wanted[j] not in (MEASUREMENT, COUNT)]
     coded = sorted({*coded, *np.flatnonzero(wanted == CATEGORY).tolist()})
     levels = {j: levels_of(column_of(table, j)) for j in coded}
@@ -187,7 +203,7 @@ def read_columns(
             "more than two values. Call it a count or a category."
         )
     kinds = np.where(wanted < 0, kinds, wanted).astype(np.int8)
-    return Columns(kinds, levels, lowest, highest, steps, rounding)
+    return Columns(kinds, levels, lowest, highest, steps, rounding, declared)
 
 
 def _wanted_kinds(column_kinds: Any, names: Sequence[str] | None, n: int) -> np.ndarray:
@@ -197,7 +213,7 @@ def _wanted_kinds(column_kinds: Any, names: Sequence[str] | None, n: int) -> np.
         check_option("Each kind in column_kinds", kind, (*KINDS, None))
         return -1 if kind is None else KINDS.index(kind)
 
-    if not np.iterable(column_kinds) or isinstance(column_kinds, str):
+    if not hasattr(column_kinds, "__len__") or isinstance(column_kinds, str):
         return np.full(n, number(column_kinds))
     if not hasattr(column_kinds, "items"):
         if len(column_kinds) != n:
@@ -235,18 +251,7 @@ def _refuse_measurements_as_text(table: Any, j: int) -> None:
 @np.errstate(over="ignore", invalid="ignore")
 def _judged(X: Any, rounding: np.ndarray) -> tuple[np.ndarray, ...]:
     """Each column's kind, lowest and highest value, step, and number of different values."""
-    n = X.shape[1]
-    column, value, times = _tallies(X)
-    # Neighbours within rounding are one value, unless a chain of them spans more than rounding.
-    same = (column[1:] == column[:-1]) & equal_up_to_rounding(
-        value[1:], value[:-1], rounding[column[1:]]
-    )
-    first = np.flatnonzero(np.r_[True, ~same])
-    last = np.r_[first[1:], len(value)] - 1
-    chained = ~equal_up_to_rounding(value[first], value[last], rounding[column[first]])
-    dense = np.bincount(column[first[chained]], minlength=n) > 0
-    column, value, times = column[first], value[first], np.add.reduceat(times, first)
-
+    column, value, times, dense = distinct_values(X, rounding)
     starts = np.flatnonzero(np.r_[True, column[1:] != column[:-1]])
     n_values, m = np.diff(starts, append=len(value)), np.add.reduceat(times, starts)
     lowest, highest = value[starts], value[starts + n_values - 1]
@@ -272,16 +277,36 @@ def _judged(X: Any, rounding: np.ndarray) -> tuple[np.ndarray, ...]:
     return kinds, lowest, highest, steps, n_values
 
 
+@np.errstate(over="ignore")
+def distinct_values(X: Any, rounding: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Column by column, each value in rising order: its column, itself, and its number of rows.
+
+    Neighbours within rounding are one value. The fourth result marks the columns so densely packed
+    that a chain of such neighbours spans more than rounding.
+    """
+    column, value, times = _tallies(X)
+    same = equal_up_to_rounding(value[1:], value[:-1], rounding[column[1:]])
+    same &= column[1:] == column[:-1]
+    if not same.any():
+        return column, value, times, np.zeros(X.shape[1], dtype=bool)
+    first = np.flatnonzero(np.r_[True, ~same])
+    last = np.r_[first[1:], len(value)] - 1
+    chained = ~equal_up_to_rounding(value[first], value[last], rounding[column[first]])
+    dense = np.bincount(column[first[chained]], minlength=X.shape[1]) > 0
+    return column[first], value[first], np.add.reduceat(times, first), dense
+
+
 def _tallies(X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Column by column, each value in rising order, and how many rows have it."""
     m, n = X.shape
     if sparse.issparse(X):
         X = without_repeats(X).tocoo()
-        zeros = m - np.bincount(X.col, minlength=n)
-        column = np.r_[np.flatnonzero(zeros), X.col]
-        value = np.r_[np.zeros(np.count_nonzero(zeros)), X.data]
-        times = np.r_[zeros[zeros > 0], np.ones(X.nnz, dtype=int)]
-        order = np.lexsort((value, column))
+        one = X.data == 1  # Most entries of a text are, and need no sorting.
+        zeros, ones = m - np.bincount(X.col, minlength=n), np.bincount(X.col[one], minlength=n)
+        tally = np.column_stack([zeros, ones]).ravel()
+        column, value = np.divmod(np.flatnonzero(tally), 2)
+        column, value = np.r_[column, X.col[~one]], np.r_[value, X.data[~one].astype(float)]
+        times = np.r_[tally[tally > 0], np.ones(np.count_nonzero(~one), dtype=int)]
+        order = np.argsort(column + 1j * value, kind="stable")  # By column, and then by value.
         return column[order], value[order], times[order]
     ordered = np.array(X.T, order="C")
     ordered.sort()

@@ -41,14 +41,27 @@ def constant_columns(X: np.ndarray, rounding: Any) -> np.ndarray:
 
 
 def snapped(X: np.ndarray, columns: np.ndarray, values: np.ndarray, rounding: Any) -> np.ndarray:
-    """X, with each of ``values`` in place of whatever equals it up to rounding in its column."""
+    """X, with each of ``values`` in place of whatever equals it up to rounding in its column.
+
+    ``values`` has an entry for each of ``columns``, or several rows of them.
+    """
+    if not len(columns):
+        return X
     given, rounding = X[:, columns], np.broadcast_to(rounding, X.shape[1])[columns]
-    i, j = np.nonzero(given != values)
-    near = equal_up_to_rounding(given[i, j], values[j], rounding[j])
-    if near.any():
-        X = X.astype(float)  # A copy: the user's own stays as it was.
-        X[i[near], columns[j[near]]] = values[j[near]]
-    return X
+    values, exact = np.atleast_2d(values), X
+    stray = np.logical_and.reduce([given != row for row in values])
+    i, j = np.nonzero(stray) if stray.any() else np.empty((2, 0), dtype=int)
+    for row in values:
+        if (near := equal_up_to_rounding(given[i, j], row[j], rounding[j])).any():
+            exact = exact.astype(float, copy=exact is X)  # The user's own stays as it was.
+            exact[i[near], columns[j[near]]] = row[j[near]]
+    return exact
+
+
+def with_exact_constants(X: np.ndarray, rounding: Any) -> np.ndarray:
+    """X, in which a column that differs only by rounding does not differ at all."""
+    constant = np.flatnonzero(constant_columns(X, rounding))
+    return snapped(X, constant, X[0, constant], rounding)
 
 
 def _rounding_of_type(dtype: Any) -> float:

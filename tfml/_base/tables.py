@@ -95,8 +95,10 @@ def codes_of(table: Any, j: int, levels: np.ndarray, rounding: float = 0.0) -> n
     return codes[rows]
 
 
-def numbers_of(table: Any, codes: Mapping[int, np.ndarray]) -> np.ndarray:
+def numbers_of(table: Any, codes: Mapping[int, np.ndarray], allow_gaps: bool = True) -> np.ndarray:
     """A dense table as floats, with NaN for gaps, and ``codes`` in place of those columns."""
+    if not (codes or allow_gaps):
+        return as_matrix(table, keep_float32=True)
     if isinstance(table, np.ndarray) and table.dtype.kind != "O" and not codes:
         # The sum is a number unless there is a gap, or something worse.
         if table.dtype.kind != "f" or not np.isnan(np.einsum("ij->", table)):
@@ -106,7 +108,7 @@ def numbers_of(table: Any, codes: Mapping[int, np.ndarray]) -> np.ndarray:
     frame = pd.DataFrame(table).copy(deep=False)
     for j, column in codes.items():
         frame.isetitem(j, column)
-    gaps = frame.isna().to_numpy()
+    gaps = frame.isna().to_numpy() & allow_gaps
     for j in np.flatnonzero(gaps.any(axis=0)):
         column = frame.iloc[:, j]
         column = column.astype(float if column.dtype.kind in "biuf" else object)

@@ -32,6 +32,7 @@ from .naive_bayes.lecture import class_sums as class_sums
 from .naive_bayes.lecture import fit_naive_bayes as fit_naive_bayes
 from .naive_bayes.lecture import laplace_smoothing as laplace_smoothing
 from .naive_bayes.lecture import nb_log_posterior as nb_log_posterior
+from .naive_bayes.lecture import ordered_frequencies as ordered_frequencies
 from .rules.lecture import bayes_posterior as bayes_posterior
 from .rules.lecture import categorical_log_likelihood as categorical_log_likelihood
 from .rules.lecture import categorical_mle as categorical_mle

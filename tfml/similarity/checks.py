@@ -10,7 +10,7 @@ from scipy.sparse import issparse
 
 from tfml._base.checked import long_matrix
 from tfml._base.labels import aligned, is_frame, paired_rows
-from tfml._base.rounding import constant_columns, rounding_of, snapped
+from tfml._base.rounding import constant_columns, rounding_of, snapped, with_exact_constants
 from tfml._base.validation import as_matrix, as_vector, check_number
 from tfml.similarity.sparse import Points, dense, row_numbers, squared_lengths
 from tfml.similarity.tables import columns_as_rows
@@ -138,11 +138,8 @@ def matching_training_data(X_train: Any, X: Any) -> dict[str, Any]:
     }
 
 
-def with_exact_constants(X: Any, name: str) -> np.ndarray:
-    """A matrix in which a column that differs only by rounding does not differ at all."""
-    values, rounding = long_matrix(X, name), rounding_of(X)
-    constant = np.flatnonzero(constant_columns(values, rounding))
-    return snapped(values, constant, values[0, constant], rounding)
+def unrounded_matrix(X: Any, name: str) -> np.ndarray:
+    return with_exact_constants(long_matrix(X, name), rounding_of(X))
 
 
 def matching_statistics(X: Any, shift: Any, spread: Any) -> dict[str, Any]:

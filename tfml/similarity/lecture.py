@@ -15,7 +15,7 @@ from tfml.similarity.checks import (
     paired_points,
     some_distances,
     unit_interval,
-    with_exact_constants,
+    unrounded_matrix,
     without_overflow,
 )
 
@@ -118,7 +118,7 @@ def cosine_distance(x: Array, y: Array) -> Any:
     return 1 - np.clip(cosine, -1, 1)  # Rounding can take a cosine just past 1.
 
 
-@checked(X=with_exact_constants)
+@checked(X=unrounded_matrix)
 @columns_without_overflow
 def mean_and_deviation(X: Array) -> tuple[Array, Array]:
     """μ = Σᵢ xᵢ / m and σ = √(Σᵢ (xᵢ − μ)² / m), for each column.

@@ -9,7 +9,9 @@ import numpy as np
 from tfml._base.checked import Rows, one_of
 from tfml._base.labels import aligned, in_order_of, is_frame, paired_rows
 from tfml._base.validation import as_matrix, as_vector
+from tfml.probability.gaussians.checks import check_room_for_covariances
 
+USE_DIAGONALS = "Use covariance_type='diag', or fewer columns (see PCA)."
 covariance_kind = one_of("full", "diag")
 # Each block makes K matrices, so it gets enough examples to pay for them.
 SUMMED_ROWS = Rows("X shares", width=lambda X: min(X.shape[1], 8), join="sum")
@@ -71,7 +73,7 @@ def matching_responsibilities(X: Any, responsibilities: Any) -> dict[str, Any]:
     return {"X": X, "responsibilities": gamma}
 
 
-def fitting_shares(X: Any, shares: Any, means: Any) -> dict[str, Any]:
+def fitting_shares(X: Any, shares: Any, means: Any, covariance_type: Any) -> dict[str, Any]:
     shares, means = paired_rows(shares, X, "shares"), aligned(means, X, "means", "X")
     X, shares, means = by_columns(X), by_columns(shares, "shares"), as_matrix(means, "means")
     if shares.shape != (len(X), len(means)) or means.shape[1] != X.shape[1] or shares.min() < 0:
@@ -79,6 +81,8 @@ def fitting_shares(X: Any, shares: Any, means: Any) -> dict[str, Any]:
             "X must be (m, n), means (K, n), and shares (m, K) with no negative entry; "
             f"got {X.shape}, {means.shape} and {shares.shape}."
         )
+    if covariance_type == "full":
+        check_room_for_covariances(2 * len(means), X.shape[1], USE_DIAGONALS)
     return {"X": X, "shares": shares, "means": means}
 
 

@@ -1,16 +1,18 @@
 """Gaussian mixtures for people with data."""
 
 import warnings
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Self
 
 import numpy as np
 from sklearn.base import DensityMixin
 from sklearn.exceptions import ConvergenceWarning
 
+from tfml._base.columns import ColumnKinds, Columns, read_columns
 from tfml._base.estimator import Estimator
 from tfml._base.labels import aligned
 from tfml._base.progress import progress_bar
+from tfml._base.rounding import with_exact_constants
 from tfml._base.validation import (
     Seed,
     as_matrix,
@@ -20,12 +22,15 @@ from tfml._base.validation import (
     generator,
 )
 from tfml.cluster.groups import check_cluster_count
-from tfml.cluster.mixture.checks import by_columns, covariance_kind
-from tfml.cluster.mixture.floors import variance_floor
+from tfml.cluster.mixture.checks import USE_DIAGONALS, by_columns, covariance_kind
+from tfml.cluster.mixture.floors import Limits, limits_of, variance_floor
 from tfml.cluster.mixture.lecture import EMStep, Mixture, em_steps, gmm_e_step
 from tfml.cluster.mixture.starts import closest_labels, from_labels, kmeans_labels
+from tfml.probability.gaussians.checks import check_room_for_covariances
 from tfml.probability.gaussians.lecture import mvn_sample
 from tfml.similarity.tables import refuse_distance_table
+
+_JUDGED_ROWS = 5000
 
 
 class GaussianMixture(DensityMixin, Estimator):
@@ -41,7 +46,8 @@ class GaussianMixture(DensityMixin, Estimator):
         EM stops when a step raises the mean log-likelihood by less than this.
     reg_covar : float or "auto"
         No variance falls below this share of that feature's variance within the starting clusters.
-        "auto" is 1e-6, and also keeps a component from shrinking onto one value of a flag or count.
+        "auto" is 1e-6 or less, and also keeps a component from shrinking onto one value of a flag
+        or count.
     max_iter : int
         The most steps of EM. Reaching it gives a warning.
     n_init : int
@@ -50,6 +56,10 @@ class GaussianMixture(DensityMixin, Estimator):
         Start by giving each example to the closest of these, and not by k-means.
     random_state : int, Generator or None
         The same number gives the same fit.
+    column_kinds : str, list or dict, optional
+        "measurement", "count", "flag" or "category": one for all columns, one for each, or a dict
+        by name or position. A column that you call a measurement gets no floor from its step. All
+        columns must hold numbers.
 
     Attributes
     ----------
@@ -59,6 +69,8 @@ class GaussianMixture(DensityMixin, Estimator):
         The mean log-likelihood at the start and after each step.
     n_iter_ : int
     converged_ : bool
+    column_kinds_ : array of shape (n,)
+        The kind of each column.
 
     Examples
     --------
@@ -78,6 +90,7 @@ class GaussianMixture(DensityMixin, Estimator):
         n_init: int = 1,
         means_init: Any = None,
         random_state: Seed = None,
+        column_kinds: ColumnKinds = None,
     ) -> None:
         self.n_components = n_components
         self.covariance_type = covariance_type
@@ -87,6 +100,7 @@ class GaussianMixture(DensityMixin, Estimator):
         self.n_init = n_init
         self.means_init = means_init
         self.random_state = random_state
+        self.column_kinds = column_kinds
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Run EM from each start, and keep the likeliest mixture.
@@ -109,12 +123,18 @@ class GaussianMixture(DensityMixin, Estimator):
         refuse_distance_table(X)
         values, rng = as_matrix(X, min_rows=2), generator(self.random_state)
         K = check_cluster_count(values, self.n_components, "n_components")
-        labellings = self._starting_labels(X, values, K, n_init, rng)
+        if full := self.covariance_type == "full":
+            # A step holds the old matrices and the new, their eigenvectors, and products of those.
+            check_room_for_covariances(8 * K + 4, values.shape[1], USE_DIAGONALS)
+        columns = self._read(X, values)
+        values = with_exact_constants(values, columns.rounding)
+        limits = limits_of(values, columns, full)
+        labellings = self._starting_labels(X, values, K, limits, n_init, rng)
         examples = by_columns(values)
 
-        starts = [from_labels(examples, labels, K, self.covariance_type) for labels in labellings]
-        floor = variance_floor(examples, starts[0], reg_covar)
-        runs = (self._run_em(examples, start, floor) for start in starts)
+        starts = (from_labels(examples, labels, K, self.covariance_type) for labels in labellings)
+        floor = variance_floor(examples, first := next(starts), reg_covar, limits)
+        runs = (self._run_em(examples, start, floor) for start in chain([first], starts))
         end, history = max(runs, key=lambda run: run[0].log_likelihood)
 
         converged = abs(history[-1] - history[-2]) < self.tol
@@ -126,19 +146,42 @@ class GaussianMixture(DensityMixin, Estimator):
             )
         self.weights_, self.means_, self.covariances_ = end.weights, end.means, end.covs
         self.log_likelihoods_, self.n_iter_ = np.array(history), len(history) - 1
-        self.converged_ = converged
+        self.converged_, self.column_kinds_ = converged, columns.kinds
         self._note_columns(X, values.shape[1])
         return self
 
+    def _read(self, X: Any, values: np.ndarray) -> Columns:
+        """The kinds of the columns. A category that holds numbers counts as those numbers."""
+        columns = read_columns(X, self.column_kinds, most_rows=_JUDGED_ROWS)
+        # A value too rare for those rows still has a step, so such columns are read whole.
+        again = np.union1d(columns.of_kind("flag", "count"), list(columns.levels)).astype(int)
+        if len(again) and (columns.levels or len(values) > _JUDGED_ROWS):
+            whole = read_columns(values[:, again], most_rows=None)
+            for name in "steps", "lowest", "highest":
+                getattr(columns, name)[again] = getattr(whole, name)
+        return columns
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        super()._restore(state)
+        if self.__sklearn_is_fitted__() and "column_kinds_" not in state:
+            self.column_kinds_ = np.full(self.n_features_in_, "measurement", dtype=object)
+
     def _starting_labels(
-        self, X: Any, values: np.ndarray, K: int, n_init: int, rng: np.random.Generator
+        self,
+        X: Any,
+        values: np.ndarray,
+        K: int,
+        limits: Limits,
+        n_init: int,
+        rng: np.random.Generator,
     ) -> list[np.ndarray]:
         if self.means_init is None:
-            return list(islice(kmeans_labels(values, K, rng), n_init))
+            tilted = self.covariance_type == "full"
+            return list(islice(kmeans_labels(values, K, limits, tilted, rng), n_init))
         means = as_matrix(aligned(self.means_init, X, "means_init", "X"), "means_init")
         if means.shape != (K, values.shape[1]):
             raise ValueError(f"means_init must be {K, values.shape[1]}; got {means.shape}.")
-        return [closest_labels(values, means)]
+        return [closest_labels(values, means, limits)]
 
     def _run_em(
         self, values: np.ndarray, start: Mixture, floor: np.ndarray | None
@@ -275,9 +318,11 @@ class GaussianMixture(DensityMixin, Estimator):
         labels = rng.choice(K, check_integer("n_samples", n_samples), p=self.weights_)
         X = np.empty((n_samples, self.n_features_in_))
         for k, count in zip(*np.unique(labels, return_counts=True), strict=True):
-            Sigma = self.covariances_[k]
-            Sigma = np.diag(Sigma) if Sigma.ndim == 1 else Sigma
-            X[labels == k] = mvn_sample(self.means_[k], Sigma, count, rng)
+            mu, Sigma = self.means_[k], self.covariances_[k]
+            if Sigma.ndim == 1:  # Its square matrix might not fit in memory.
+                X[labels == k] = rng.normal(mu, np.sqrt(Sigma), (count, len(mu)))
+            else:
+                X[labels == k] = mvn_sample(mu, Sigma, count, rng)
         return X, labels
 
     def _e_step(self, X: Any) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,7 @@ import scipy
 from tfml._base.blocks import blocks, shifted_blocks
 from tfml._base.checked import long_matrix
 from tfml._base.labels import aligned, aligned_covariance, is_frame
+from tfml._base.rounding import rounding_of, with_exact_constants
 from tfml._base.validation import as_matrix, as_vector, column_names
 
 
@@ -19,9 +20,23 @@ def column_means(X: np.ndarray) -> np.ndarray:
     return np.asarray(mu)
 
 
+def check_room_for_covariances(copies: int, D: int, advice: str = "Use fewer columns.") -> None:
+    """Refuse at once a job that holds this many (D, D) matrices, if they cannot fit in memory."""
+    if (needed := 8 * copies * D**2) < 1e8:  # Asking the system would slow down small jobs.
+        return
+    import psutil
+
+    if needed > (room := psutil.virtual_memory().available):
+        raise ValueError(
+            f"Full covariances of {D:,} columns need {needed / 1e9:,.1f} GB of memory here, and "
+            f"{room / 1e9:,.1f} GB is free. {advice}"
+        )
+
+
 def rows_and_their_mean(X: Any, mu: Any) -> dict[str, Any]:
     """Every block of rows must be centred on the mean of the whole."""
-    mu, X = aligned(mu, X, "mu", "X"), long_matrix(X, "X")
+    mu, X = aligned(mu, X, "mu", "X"), with_exact_constants(long_matrix(X, "X"), rounding_of(X))
+    check_room_for_covariances(3, X.shape[1])
     return {"X": X, "mu": column_means(X) if mu is None else as_vector(mu, "mu", length=X.shape[1])}
 
 

@@ -10,7 +10,7 @@ from tfml._base.labels import aligned_covariance
 from tfml._base.saving import Saveable
 from tfml._base.threads import one_blas_thread
 from tfml._base.validation import Seed, as_matrix, as_vector, column_names, listed
-from tfml.probability.gaussians.checks import as_covariance, check_has_density, column_means
+from tfml.probability.gaussians.checks import as_covariance, check_has_density, rows_and_their_mean
 from tfml.probability.gaussians.lecture import (
     condition_gaussian,
     covariance,
@@ -71,9 +71,8 @@ class MultivariateNormal(Saveable):
         -------
         gaussian : MultivariateNormal
         """
-        values = as_matrix(X, keep_float32=True)
-        mu = column_means(values)
-        return cls(mu, covariance.unchecked(values, mu=mu), column_names(X))
+        given = rows_and_their_mean(X, None)
+        return cls(given["mu"], covariance.unchecked(**given), column_names(X))
 
     def logpdf(self, X: Any) -> Any:
         """The log of the density.

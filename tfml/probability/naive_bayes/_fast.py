@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from tfml._base.blocks import shifted_blocks
 from tfml.probability.gaussians.lecture import mvn_logpdf
+from tfml.probability.naive_bayes.features import deviations
 from tfml.probability.naive_bayes.lecture import class_sums, nb_log_posterior
 
 
@@ -19,6 +19,8 @@ def word_counts(X: Any, y: np.ndarray, K: int) -> np.ndarray:
     if not sparse.issparse(X):
         return class_sums.unchecked(X, y, K)
     y, shape = y.astype(np.int32), (K, X.shape[1])
+    if X.format == "coo":
+        return sparse.coo_array((X.data, (y[X.row], X.col)), shape).toarray()
     if X.format == "csr":
         return sparse.coo_array((X.data, (y.repeat(np.diff(X.indptr)), X.indices)), shape).toarray()
     return sparse.csc_array((X.data, y.take(X.indices), X.indptr), shape).toarray()
@@ -31,16 +33,21 @@ class WordEvidence:
     the formula is asked once about the empty text and each single word, and its answers added up.
     """
 
-    def __init__(self, prior: np.ndarray, phi: np.ndarray, features: str) -> None:
+    def __init__(
+        self, prior: np.ndarray, phi: np.ndarray, features: str, extra: np.ndarray | None = None
+    ) -> None:
         features = "counts" if features == "counts" else "binary"
-        self.prior, self.phi = prior, phi
+        self.prior, self.phi, self.extra = prior, phi, extra
         self.formula = partial(nb_log_posterior.unchecked, prior=prior, phi=phi, features=features)
 
     def scores(self, X: Any) -> np.ndarray:
-        """``nb_log_posterior(X, prior, phi)``, but for a number that is added to each row."""
+        """``nb_log_posterior(X, prior, phi)``, but for a number that is added to each row.
+
+        ``extra`` (K, D) is added for each word that is present.
+        """
         N, D = X.shape  # The size of a sparse X is the number of entries that it stores.
         if (X.size > 4 * D and N < D) or not self._answers:  # Many texts, but still more words.
-            return self.formula(X)
+            return self.formula(X) + (0 if self.extra is None else X @ self.extra.T)
         of_no_words, of_each_word = self._answers
         scores = np.asfortranarray(X @ of_each_word)  # Sums over a few classes are then quick.
         scores += of_no_words
@@ -52,6 +59,8 @@ class WordEvidence:
             return None  # Infinities do not add up.
         D = self.phi.shape[1]
         log_p = self.formula(sparse.eye_array(D + 1, D, k=-1, format="csr"))
+        if self.extra is not None:
+            log_p[1:] += self.extra.T
         return log_p[0].copy(), np.subtract(log_p[1:], log_p[0], order="C")
 
 
@@ -67,9 +76,9 @@ class MeasurementEvidence:
         classes, zero = zip(mu, var, strict=True), np.zeros((1, len(origin)))
         self.at_origin = np.array([mvn_logpdf.unchecked(zero, *each) for each in classes])
 
-    def scores(self, X: np.ndarray) -> np.ndarray:
+    def scores(self, X: Any) -> np.ndarray:
         """``mvn_logpdf(X - origin, mu[k], var[k])`` in each column k."""
-        log_p = np.empty((len(self.at_origin), len(X)))
-        for rows, z in shifted_blocks(X, self.origin, at_least=64):
-            log_p[:, rows] = self.by_z @ z.T + self.by_square @ np.square(z, out=z).T
+        log_p = np.empty((len(self.at_origin), X.shape[0]))
+        for rows, z in deviations(X, self.origin, at_least=64):
+            log_p[:, rows] = self.by_z @ z.T + self.by_square @ (z * z).T
         return (log_p + self.at_origin).T

@@ -85,6 +85,13 @@ def sums_for_each_class(N_k: np.ndarray, sums: np.ndarray, squares: np.ndarray) 
     check_same_shape(sums, squares, "sums and squares")
 
 
+def tables_of_counts(N_kv: Any, name: str) -> np.ndarray:
+    counts = np.asarray(N_kv, dtype=float)
+    if counts.ndim not in (2, 3) or counts.shape[-1] < 2:
+        raise ValueError(f"{name} must be (K, L) or (K, D, L), with L > 1; got {counts.shape}.")
+    return as_table(counts.reshape(len(counts), -1), name).reshape(counts.shape)
+
+
 def _words(X: Any, features: str) -> Any:
     values = as_examples(X, features)
     return as_words(values, features, column_names(X) or range(values.shape[1]))

@@ -1,32 +1,46 @@
 """Naive Bayes as an estimator."""
 
 import warnings
+from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.special import log_softmax
 from sklearn.base import ClassifierMixin
 
-from tfml._base.blocks import shifted_blocks
+from tfml._base.columns import ColumnKinds, Columns, read_columns
 from tfml._base.estimator import Estimator
 from tfml._base.labels import paired_rows
+from tfml._base.rounding import constant_columns, rounding_of, snapped
+from tfml._base.tables import as_table, without_repeats
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
 from tfml.probability.naive_bayes._fast import MeasurementEvidence, WordEvidence, word_counts
 from tfml.probability.naive_bayes.class_labels import encoded, united
 from tfml.probability.naive_bayes.features import (
     as_examples,
-    find_measurements,
+    as_words,
+    deviations,
+    only,
+    origin_for,
     padded,
-    split_columns,
-    without,
 )
+from tfml.probability.naive_bayes.frequencies import Frequencies
 from tfml.probability.naive_bayes.lecture import (
     class_gaussians,
     class_sums,
     fit_naive_bayes,
     laplace_smoothing,
 )
+from tfml.probability.naive_bayes.roles import (
+    JUDGED_ROWS,
+    often_zero,
+    some_rows,
+    words_and_gaussians,
+)
+
+_KIND_OF = {"binary": "flag", "counts": "count", "gaussian": "measurement"}
 
 
 class NaiveBayes(ClassifierMixin, Estimator):
@@ -37,22 +51,28 @@ class NaiveBayes(ClassifierMixin, Estimator):
     alpha : float
         The pseudocount added to every count. 1 is Laplace smoothing, and 0 maximum likelihood.
     features : "auto", "binary", "counts" or "gaussian"
-        A binary word is present if its value is above 0. "gaussian" is for measurements. "auto"
-        is "binary", but for the columns that are plainly measurements.
+        "auto" gives each column the model that suits its kind. The others give all columns one
+        model: words that are present if above 0, words that are counted, or Gaussians.
     class_alpha : float or None
         The pseudocount for the classes. None means ``alpha``, as in the slides; scikit-learn
         uses 0.
+    column_kinds : str, list or dict, optional
+        "measurement", "count", "flag" or "category": one for all columns, one for each, or a dict
+        by name or position. The others are judged from their values. It needs ``features="auto"``.
 
     Attributes
     ----------
     classes_ : array of shape (K,)
         The labels, sorted.
+    column_kinds_ : array of shape (D,)
+        The kind of each column.
     class_count_, feature_count_ : arrays of shapes (K,) and (K, D)
         The counts N_k and N_kd. They are dense, even if X is sparse.
     prior_, phi_ : arrays of shapes (K,) and (K, D)
-        The probabilities of the classes, and of their words.
+        The probabilities of the classes, and of their words. Any column that is often 0 is a word,
+        and the others' ``phi_`` is NaN.
     measured_ : array of shape (M,)
-        The positions of the columns that are measurements. Their ``phi_`` is NaN.
+        The positions of the columns that have Gaussians.
     means_, variances_ : arrays of shape (K, M)
         Each class's Gaussians for those columns.
 
@@ -69,6 +89,10 @@ class NaiveBayes(ClassifierMixin, Estimator):
     class_count_: np.ndarray
     feature_count_: np.ndarray
     _features: str
+    _words: np.ndarray
+    # These are for features="auto". A model without them has only words and Gaussians.
+    _reading: Columns | None = None
+    _frequencies: Frequencies | None = None
     # The file of a model of words alone may lack these.
     measured_: np.ndarray = np.empty(0, dtype=int)
     _origin: np.ndarray = np.empty(0)
@@ -76,11 +100,17 @@ class NaiveBayes(ClassifierMixin, Estimator):
     _gaussians: tuple[np.ndarray, np.ndarray] = (np.empty((0, 0)), np.empty((0, 0)))
 
     def __init__(
-        self, alpha: float = 1.0, *, features: str = "auto", class_alpha: float | None = None
+        self,
+        alpha: float = 1.0,
+        *,
+        features: str = "auto",
+        class_alpha: float | None = None,
+        column_kinds: ColumnKinds = None,
     ) -> None:
         self.alpha = alpha
         self.features = features
         self.class_alpha = class_alpha
+        self.column_kinds = column_kinds
 
     def fit(self, X: Any, y: Any) -> Self:
         """Count the examples, and forget any earlier ones.
@@ -99,9 +129,9 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return self._add(X, y, known=[], to_earlier=False)
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None) -> Self:
-        """Add a batch to the counts. The result is that of one ``fit`` on all the batches.
+        """Add a batch to the counts. It may bring new classes, values and levels.
 
-        The first batch decides which columns are measurements.
+        The first batch settles ``column_kinds_``, and which columns are words and Gaussians.
 
         Parameters
         ----------
@@ -192,6 +222,15 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return float(np.average(given[codes] == known[predicted], weights=weights))
 
     @property
+    def column_kinds_(self) -> np.ndarray:
+        self._check_fitted()
+        if self._reading:
+            return self._reading.kinds
+        kinds = np.full(self.n_features_in_, _KIND_OF.get(self._features, "flag"), dtype=object)
+        kinds[self.measured_] = "measurement"
+        return kinds
+
+    @property
     def means_(self) -> np.ndarray:
         self._check_fitted()
         return self._gaussians[0] + self._origin
@@ -248,80 +287,132 @@ class NaiveBayes(ClassifierMixin, Estimator):
         alpha = check_number("alpha", self.alpha)
         class_alpha = alpha if self.class_alpha is None else self.class_alpha
         class_alpha = check_number("class_alpha", class_alpha)
-        if to_earlier:
-            values, names, measured = self._new_examples(X), self._columns, self.measured_
-        else:
-            check_option("features", self.features, ["auto", "binary", "counts", "gaussian"])
-            values, names = as_examples(X, self.features), column_names(X)
-            measured = self._choose_measurements(values, names)
-        present, codes = encoded(paired_rows(y, X), values.shape[0])
+        reading, values = self._read(X, to_earlier)
+        (N, D), names = values.shape, self._columns if to_earlier else column_names(X)
+        present, codes = encoded(paired_rows(y, X), N)
         classes = united([present, *known]) if known else present
-        codes, K, D = np.searchsorted(classes, present)[codes], len(classes), values.shape[1]
+        codes, K = np.searchsorted(classes, present)[codes], len(classes)
+        some = some_rows(N) if reading else slice(0)
+        sample = values[some] if reading else None
+        if to_earlier:
+            words, measured = self._words, self.measured_
+        elif reading:
+            words, measured = words_and_gaussians(reading, sample, codes[some])
+        else:
+            measured, words = np.split(np.arange(D), [D if self.features == "gaussian" else 0])
 
-        words, measurements = split_columns(values, measured, self.features, names)
-        origin = self._origin if to_earlier else measurements[0].astype(float)
+        origin, sums = self._summed(X, only(values, measured), measured, codes, K, to_earlier)
         N_k = np.bincount(codes, minlength=K).astype(float)
-        N_kd = word_counts(words, codes, K)
-        sums = _sums_and_squares(measurements, origin, codes, K)
+        N_kd = word_counts(
+            as_words(only(values, words), self.features, names or range(D)), codes, K
+        )
+        if self.features == "binary" and not to_earlier:
+            _warn_of_measurements(values, N_kd.sum(axis=0) > N / 2, names or range(D))
+        frequencies = Frequencies.empty(reading, words, K) if reading else None
         if to_earlier:
             rows = np.searchsorted(classes, self.classes_)
             N_k[rows] += self.class_count_
-            N_kd[rows] += without(self.feature_count_, measured)
+            N_kd[rows] += only(self.feature_count_, words)
             sums[rows] += self._sums
+            if reading and self._reading and self._frequencies:
+                frequencies = self._frequencies.with_classes(rows, K)
+        counts = padded(N_kd, words, D, 0)
+        if reading and frequencies:
+            frequencies = frequencies.with_levels(self._reading if to_earlier else None, reading)
+            frequencies = frequencies.with_values(sample, N, reading, measured)
+            frequencies = frequencies.with_examples(values, codes, counts, alpha)
 
         prior, phi = laplace_smoothing.unchecked(N_k, class_alpha), N_kd
-        if words.shape[1]:  # One row of totals stands for all of a class's examples.
+        if len(words):  # One row of totals stands for all of a class's examples.
             _, phi = fit_naive_bayes.unchecked(
                 N_kd, np.arange(K), alpha, features=self.features, sizes=N_k
             )
         self._gaussians = class_gaussians.unchecked(N_k, *np.hsplit(sums, 2), alpha)
         self.classes_, self.class_count_, self.prior_ = classes, N_k, prior
-        self.feature_count_, self.phi_ = padded(N_kd, measured, 0), padded(phi, measured, np.nan)
-        self.measured_, self._origin, self._sums = measured, origin, sums
-        self._features = self.features
+        self.feature_count_, self.phi_ = counts, padded(phi, words, D, np.nan)
+        self._words, self.measured_, self._origin, self._sums = words, measured, origin, sums
+        self._features, self._reading, self._frequencies = self.features, reading, frequencies
         self._prepare_predictions()
         if not to_earlier:
             self._note_columns(X, D)
         return self
 
-    def _choose_measurements(self, X: Any, names: list[str] | None) -> np.ndarray:
-        if self.features in ("counts", "gaussian"):
-            return np.arange(X.shape[1] if self.features == "gaussian" else 0)
-        found = find_measurements(X)
-        if self.features == "binary" and len(found):
-            warnings.warn(
-                f"Column {listed([names[d] for d in found] if names else found)} of X is seldom 0, "
-                "so as a binary word it tells next to nothing. Use features='auto'.",
-                stacklevel=4,
+    def _summed(
+        self, X: Any, x: Any, measured: np.ndarray, y: np.ndarray, K: int, to_earlier: bool
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """An origin, and each class's Σz and Σz². Taking z = x - origin keeps their digits."""
+        origin = self._origin if to_earlier else origin_for(x)
+        if len(measured) and not sparse.issparse(x):
+            rounding = rounding_of(self._in_fitted_order(X) if to_earlier else X)
+            rounding = rounding[measured] if np.ndim(rounding) else rounding
+            constant = np.flatnonzero(constant_columns(x, rounding))
+            x = snapped(x, constant, origin[constant], rounding)
+        sums, squares = np.zeros((2, K, len(origin)))
+        for rows, z in deviations(x, origin, at_least=512) if len(origin) else ():
+            sums += class_sums.unchecked(z, y[rows], K)
+            squares += class_sums.unchecked(z * z, y[rows], K)
+        return origin, np.hstack([sums, squares])
+
+    def _read(self, X: Any, to_earlier: bool) -> tuple[Columns | None, Any]:
+        """The reading of the columns, if they are of mixed kinds, and a batch as numbers."""
+        if to_earlier:
+            reading = self._reading and self._reading.with_levels_of(self._in_fitted_order(X))
+            return reading, self._new_examples(X, reading)
+        check_option("features", self.features, ["auto", *_KIND_OF])
+        if self.features == "auto":
+            table = without_repeats(as_table(X))
+            names = column_names(X)
+            reading = read_columns(table, self.column_kinds, names=names, most_rows=JUDGED_ROWS)
+            return reading, reading.encode(table, gaps=False)
+        if self.column_kinds is not None:
+            raise ValueError(
+                f"features={self.features!r} gives all columns one model, so column_kinds would do "
+                "nothing. Leave out one of the two."
             )
-        return found if self.features == "auto" else found[:0]
+        return None, as_examples(X, self.features)
 
     def _log_joint(self, X: Any) -> np.ndarray:
         """log p(x, class), but for a number that is added to each row."""
-        values = self._new_examples(X)
-        words, measurements = split_columns(values, self.measured_, self._features, self._columns)
+        values = self._new_examples(X, self._reading)
+        names = self._columns or range(values.shape[1])
+        words = as_words(only(values, self._words), self._features, names)
         log_joint = self._word_evidence.scores(words)
         if len(self.measured_):
-            log_joint += self._measurement_evidence.scores(measurements)
+            log_joint += self._measurement_evidence.scores(only(values, self.measured_))
+        if self._frequencies:
+            self._frequencies.add_scores(values, log_joint)
         return log_joint
 
     def _prepare_predictions(self) -> None:
-        phi = without(self.phi_, self.measured_)
-        self._word_evidence = WordEvidence(self.prior_, phi, self._features)
+        phi = only(self.phi_, self._words)
+        extra = self._frequencies.of_presence() if self._frequencies else None
+        if self._reading and not (seen := self.feature_count_.sum(axis=0)[self._words] > 0).all():
+            # Smoothing makes such a word likelier in a smaller class. Thousands would rule it out.
+            phi = np.where(seen, phi, phi.min(axis=0))
+        self._word_evidence = WordEvidence(self.prior_, phi, self._features, extra)
         if len(self.measured_):
             self._measurement_evidence = MeasurementEvidence(self._origin, *self._gaussians)
 
-    def _new_examples(self, X: Any) -> Any:
-        values = as_examples(self._in_fitted_order(X), self._features)
-        self._check_width(values.shape[1])
-        return values
+    def _new_examples(self, X: Any, reading: Columns | None) -> Any:
+        table = as_table(self._in_fitted_order(X))
+        self._check_width(table.shape[1])
+        return reading.encode(table, gaps=False) if reading else as_examples(table, self._features)
 
     def _state(self) -> dict[str, Any]:
-        return {name: each for name, each in super()._state().items() if "evidence" not in name}
+        state = {name: each for name, each in super()._state().items() if "evidence" not in name}
+        for name in "_reading", "_frequencies":
+            if part := state.get(name):
+                state[name] = {each.name: getattr(part, each.name) for each in fields(part)}
+        return state
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
+        if state.get("_reading"):
+            self._reading = Columns(**state["_reading"])
+            self._frequencies = Frequencies(**state["_frequencies"])
         if self.__sklearn_is_fitted__():
+            others = np.delete(np.arange(self.n_features_in_), self.measured_)
+            self._words = state.get("_words", others)
             self._prepare_predictions()
 
     def __sklearn_tags__(self) -> Any:
@@ -332,10 +423,15 @@ class NaiveBayes(ClassifierMixin, Estimator):
         return tags
 
 
-def _sums_and_squares(X: np.ndarray, origin: np.ndarray, y: np.ndarray, K: int) -> np.ndarray:
-    """Σz and Σz² in each class, side by side, where z = x - origin keeps the squares' digits."""
-    sums, squares = np.zeros((2, K, len(origin)))
-    for rows, z in shifted_blocks(X, origin, at_least=512) if X.size else ():
-        sums += class_sums.unchecked(z, y[rows], K)
-        squares += class_sums.unchecked(np.square(z, out=z), y[rows], K)
-    return np.hstack([sums, squares])
+def _warn_of_measurements(X: Any, common: np.ndarray, names: Any) -> None:
+    if not common.any():
+        return
+    sample = X[:: 1 + X.shape[0] // 200][:, common]
+    sample = sample.toarray() if sparse.issparse(sample) else sample
+    measured = (((sample > 9) | (sample % 1 != 0)).mean(axis=0) > 0.5) & ~often_zero(sample)
+    if found := [names[d] for d in np.flatnonzero(common)[measured]]:
+        warnings.warn(
+            f"Column {listed(found)} of X is seldom 0, so as a binary word it tells next to "
+            "nothing. Use features='auto'.",
+            stacklevel=4,
+        )

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 from tfml._base.checked import Array, Indices, checked, matrix, number
 from tfml.probability.naive_bayes.checks import (
@@ -16,6 +16,7 @@ from tfml.probability.naive_bayes.checks import (
     allowing_zero_probabilities,
     examples_in_classes,
     sums_for_each_class,
+    tables_of_counts,
     training_words,
     words_and_model,
 )
@@ -193,3 +194,40 @@ def class_gaussians(N_k: Array, sums: Array, squares: Array, alpha: float) -> tu
     var = (squares - sums * mu + alpha * overall_var) / np.maximum(N_k + alpha, 1e-300)
     # One variance for all makes a constant column favour no class.
     return mu, np.where(overall_var > 0, np.maximum(var, 1e-9 * overall_var), 1)
+
+
+@checked(N_kv=tables_of_counts, alpha=number())
+def ordered_frequencies(N_kv: Array, alpha: float = 1.0) -> Array:
+    """For counts and grades: θ_kv = (N_kv + s g_kv) / (N_k + s), with s = 4Lα imagined examples.
+
+    Laplace would spread the imagined examples evenly. But these values have an order, so g follows
+    the class's bell curve over their ranks. With few examples θ is that curve, as for a
+    measurement, and with many it is their own frequencies, as for a category.
+
+    Parameters
+    ----------
+    N_kv : array of shape (K, L) or (K, D, L)
+        How often each class has each of a column's L values, which are in rising order.
+    alpha : float
+        The pseudocount.
+
+    Returns
+    -------
+    theta : array of the same shape
+
+    Examples
+    --------
+    The first class has shown neither of the two highest grades, but the nearer one is likelier.
+
+    >>> ordered_frequencies([[6, 6, 0, 0], [0, 0, 6, 6]])[0].round(2)
+    array([0.45, 0.5 , 0.04, 0.01])
+    """
+    L = N_kv.shape[-1]
+    rank, N_k = np.arange(L), np.sum(N_kv, axis=-1, keepdims=True)
+    pooled = laplace_smoothing(np.sum(N_kv, axis=0), 1)  # The frequencies in all classes.
+    weights = (N_kv + pooled) / (N_k + 1)  # One example from the pool gives every class a curve.
+    mu = np.sum(weights * rank, axis=-1, keepdims=True)
+    var = np.sum(weights * (rank - mu) ** 2, axis=-1, keepdims=True)
+    bell = softmax(-((rank - mu) ** 2) / (2 * var), axis=-1)
+    g = (N_k * bell + pooled) / (N_k + 1)  # The pool also keeps its tails from vanishing.
+    return laplace_smoothing(N_kv + 4 * L * alpha * g, 0)
