@@ -1,17 +1,20 @@
-"""Naive Bayes beside scikit-learn, and the Gaussian density and information beside SciPy."""
+"""Naive Bayes and a mixture beside scikit-learn, and densities and information beside SciPy."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from scipy import sparse, stats
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import adjusted_rand_score
+from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 
 from benchmarks.inputs import blobs, bodies
 from benchmarks.job import Job, shape
-from tfml import probability
+from tfml import cluster, probability
 from tfml.datasets import load_email
 
 PEERS = {"binary": BernoulliNB, "counts": MultinomialNB, "auto": GaussianNB}
@@ -32,6 +35,7 @@ def jobs(data: Path | None) -> Iterator[Job]:
     X = blobs(1_000_000, 20, spread=8)
     yield next(naive_bayes(shape(X), "auto", X, (X[:, :3] > 0).sum(axis=1)))
     yield from map(gaussian, [bodies(), X])
+    yield long_clusters()
     p, q = np.random.default_rng(0).dirichlet(np.ones(5_000_000), 2)
     peers = {"SciPy": lambda _: stats.entropy(p, q)}
     yield Job("`kl_divergence`", shape(p), lambda _: probability.kl_divergence(p, q), peers)
@@ -76,6 +80,24 @@ def naive_bayes(name: str, features: str, X: Any, y: np.ndarray) -> Iterator[Job
     peers = {"sklearn": lambda _: PEERS[features]().fit(*train).predict(test)}
     for call, run in ("`NaiveBayes`", estimator), ("`fit_naive_bayes`", functions):
         yield Job(call, name, run, peers, "accuracy", lambda found: np.mean(found == y[1::2]))
+
+
+def long_clusters() -> Job:
+    """Each seed draws 2 to 8 parallel clusters in 2 to 10 columns, at any angle, in any units."""
+
+    def agreement(model: Any, seed: int) -> float:
+        rng = np.random.default_rng([7, seed])
+        K, n = int(rng.integers(2, 9)), rng.integers(2, 11)
+        y = rng.integers(K, size=1000)
+        X = np.c_[rng.normal(8 * y), rng.normal(0, 100, (len(y), n - 1))]
+        X = X @ np.linalg.qr(rng.normal(size=(n, n)))[0] * 10 ** rng.uniform(-2, 2, n)
+        return adjusted_rand_score(y, model(K, random_state=seed).fit_predict(X))
+
+    ours, peers = (
+        partial(agreement, cluster.GaussianMixture),
+        {"sklearn": partial(agreement, GaussianMixture)},
+    )
+    return Job("`GaussianMixture`", "long, tilted clusters", ours, peers, "ARI", runs=40, budget=8)
 
 
 def gaussian(X: np.ndarray) -> Job:
