@@ -170,8 +170,10 @@ print(f"The suspect, smoothed: p(spam) = {np.exp(nb_log_posterior(suspect, prior
 # %% [markdown]
 # ## How good is it?
 #
-# `NaiveBayes` does the same in one line. Most emails are not spam, so accuracy alone says little.
-# Look at the mistakes of each kind, and at whether the probabilities can be believed.
+# `NaiveBayes` does the same in one line, except that it ignores a word that no training email
+# holds, such as "viagra" here. (`features="binary"` keeps such words, as the notes do.) Most emails
+# are not spam, so accuracy alone says little. Look at the mistakes of each kind, and at whether the
+# probabilities can be believed.
 
 # %%
 model = NaiveBayes(alpha=1).fit(X, y)
@@ -263,7 +265,7 @@ plt.show()
 # %%
 table = email[["to_multiple", "sent_email", "number", "attach", "line_breaks"]]
 mixed = NaiveBayes().fit(table.loc[X.index], y)
-pd.DataFrame({"first email": table.iloc[0], "kind": mixed.column_kinds_})
+pd.DataFrame({"in one email": table.iloc[0], "kind": mixed.column_kinds_})
 
 # %% [markdown]
 # The text in `number` needed no preparation. If you disagree with a verdict, overrule it, as in

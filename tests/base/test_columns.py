@@ -90,6 +90,13 @@ def test_a_frame_with_text_and_gaps_is_encoded_and_saved():
         columns.encode([["Oslo", None, "10", 0, 1]])
 
 
+def test_a_measurement_stored_as_categorical_keeps_its_numbers():
+    X = pd.DataFrame({"weight": np.linspace(50, 90, 41)})
+    columns = read_columns(X.astype("category"))
+    assert columns.kinds.tolist() == ["measurement"]
+    np.testing.assert_array_equal(columns.encode(X.astype("category")), X)
+
+
 def test_a_sparse_table_is_never_made_dense():
     X = sparse.eye_array(200_000, format="csr")
     columns = read_columns(X)
@@ -120,6 +127,7 @@ def test_the_user_has_the_last_word(override, expected):
         ([1, 2, 3], "flag", "more than two values"),
         (["x", "y", "z"], "count", "'a' of X holds text"),
         (["1.5", "?", "2.5"], None, r"'\?' at row 1, but looks like numbers"),
+        ([f"c{i}" for i in range(30)], None, "never repeats, like an id"),
         ([1, np.nan, np.inf], None, "infinity at row 2"),
         (pd.to_datetime(["2020", None, "2021"]), None, "dates"),
     ],

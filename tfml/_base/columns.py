@@ -175,13 +175,11 @@ def read_columns(
     m, n = table.shape
     wanted = _wanted_kinds(column_kinds, names, n)
     declared = wanted >= 0
-    coded = [j for j in text_columns(table) if wanted[j] not in (MEASUREMENT, COUNT)]
-    coded = sorted({*coded, *np.flatnonzero(wanted == CATEGORY).tolist()})
-    levels = {j: levels_of(column_of(table, j)) for j in coded}
-    for j in coded:
-        if wanted[j] < 0:
-            _refuse_measurements_as_text(table, j)
+    for j in (text := text_columns(table)):
+        if not declared[j] and _is_category(table, j):
             wanted[j] = CATEGORY
+    coded = [j for j in text if wanted[j] == FLAG] + np.flatnonzero(wanted == CATEGORY).tolist()
+    levels = {j: levels_of(column_of(table, j)) for j in sorted(coded)}
 
     sample, rounding = table, np.zeros(n) + rounding_of(table)
     if most_rows is not None and m > most_rows:
@@ -229,23 +227,35 @@ def _wanted_kinds(column_kinds: Any, names: Sequence[str] | None, n: int) -> np.
     return wanted
 
 
-def _refuse_measurements_as_text(table: Any, j: int) -> None:
-    """One "?" in a file makes text of a whole column. As a category it would lose its order."""
+def _is_category(table: Any, j: int) -> bool:
+    """Whether a text or categorical column has levels. If not, it is read as numbers, or refused.
+
+    One "?" in a file makes text of a whole column, which as a category would lose its order.
+    """
     column = column_of(table, j)
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return
     rows, values = pd.factorize(column)
-    numbers = pd.to_numeric(np.asarray(values, dtype=object), errors="coerce").astype(float)
+    rows, values = rows[rows >= 0], np.asarray(values, dtype=object)
+    text = np.array([isinstance(value, str) for value in values], dtype=bool)
+    numbers = pd.to_numeric(values, errors="coerce").astype(float)
     numeric = np.isfinite(numbers)
-    found = numbers[rows[(rows >= 0) & numeric[rows]], None]
-    if numeric.mean() > 0.5 and _judged(found, np.zeros(1))[0][0] == MEASUREMENT:
-        text = np.array([isinstance(value, str) for value in values])
-        culprit = (text & ~numeric if (text & ~numeric).any() else text).argmax()
-        raise ValueError(
-            f"{label_of(table, j)} holds text, such as {values[culprit]!r} at row "
-            f"{(rows == culprit).argmax()}, but looks like numbers. Turn it into numbers "
-            "(pandas.to_numeric), or call it a 'category' in column_kinds."
-        )
+    if 2 * numeric.sum() <= len(values):
+        if len(values) < len(rows) or len(values) <= _FEW:
+            return True
+        culprit, trouble = 0, "never repeats, like an id. Drop it"
+    else:
+        if isinstance(column.dtype, pd.CategoricalDtype):  # Believed, if its values repeat.
+            measured = len(values) > max(_FEW, len(rows) / 2)
+        else:
+            measured = _judged(numbers[rows[numeric[rows]], None], np.zeros(1))[0][0] == MEASUREMENT
+        if not (measured and text.any()):
+            return not measured
+        culprit = int((text & ~numeric if (text & ~numeric).any() else text).argmax())
+        trouble = "looks like numbers. Turn it into numbers (pandas.to_numeric)"
+    row = column.isin([values[culprit]]).to_numpy().argmax()
+    raise ValueError(
+        f"{label_of(table, j)} holds text, such as {values[culprit]!r} at row {row}, but "
+        f"{trouble}, or call it a 'category' in column_kinds."
+    )
 
 
 @np.errstate(over="ignore", invalid="ignore")
