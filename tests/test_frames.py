@@ -4,7 +4,11 @@ import io
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
+import sklearn
+from sklearn.pipeline import make_pipeline
 
 import tfml
 from tfml._base.estimator import Estimator
@@ -102,3 +106,40 @@ def test_a_faulty_column_is_named_and_the_model_is_kept(cls):
         with pytest.raises(ValueError, match="missing: 'age'; new: 'Age'"):
             call(CLEAN.rename(columns={"age": "Age"}))
     np.testing.assert_array_equal(answers(model, CLEAN), before)
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [(pl.from_pandas, pl.Series), (pa.table, pa.array), (pa.record_batch, pa.array)],
+)
+def test_polars_and_arrow_give_what_pandas_gives(cls, table, column):
+    expected = fitted(cls, CLEAN)
+    model = sklearn.clone(expected).fit(table(CLEAN), column(y))
+    assert list(model.feature_names_in_) == COLUMNS
+    for each in model, expected:
+        found = answers(each, table(CLEAN[COLUMNS[::-1]]))
+        np.testing.assert_array_equal(found, answers(expected, CLEAN))
+    with pytest.raises(ValueError, match="Column 'weight' of X holds dates"):
+        model.fit(table(FAULTY["dates"][0]), y)
+    with pytest.raises(TypeError, match="collect"):
+        model.fit(pl.from_pandas(CLEAN).lazy(), y)
+
+
+def test_numpys_booleans_are_switches(cls):
+    expected = fitted(cls, CLEAN)
+    switches = {k: np.bool_(v) for k, v in expected.get_params().items() if isinstance(v, bool)}
+    model = sklearn.clone(expected).set_params(**switches).fit(CLEAN, y)
+    np.testing.assert_array_equal(answers(model, CLEAN), answers(expected, CLEAN))
+
+
+def test_a_pipeline_scores_with_metadata_routing_and_a_weight_counts_as_repeats(cls):
+    model = fitted(cls, CLEAN)
+    with sklearn.config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline(sklearn.clone(model)).fit(CLEAN, y)
+        assert hasattr(pipeline, "score") == hasattr(model, "score")
+        if hasattr(model, "score"):
+            assert pipeline.score(CLEAN, y) == model.score(CLEAN, y)
+            pipeline[-1].set_score_request(sample_weight=True)
+            times = np.arange(40) % 3
+            repeated = model.score(CLEAN.loc[CLEAN.index.repeat(times)], y.repeat(times))
+            assert pipeline.score(CLEAN, y, sample_weight=times) == pytest.approx(repeated)

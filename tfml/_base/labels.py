@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from tfml._base.lazy import is_lazy
-from tfml._base.validation import listed
+from tfml._base.validation import as_vector, listed
 
 
 def aligned(values: Any, model: Any, name: str, model_name: str) -> Any:
@@ -61,6 +61,16 @@ def paired_rows(y: Any, X: Any, name: str = "y", other: str = "X") -> Any:
             f"label, pass {name}.loc[{other}.index]; to pair them by position, {name}.to_numpy()."
         )
     return y.reindex(wanted)
+
+
+def row_weights(sample_weight: Any, X: Any, m: int) -> np.ndarray | None:
+    """How much each of X's m rows counts, or None if they all count alike."""
+    if sample_weight is None:
+        return None
+    weights = as_vector(paired_rows(sample_weight, X, "sample_weight"), "sample_weight", length=m)
+    if weights.min() < 0 or not weights.any():
+        raise ValueError("sample_weight must not be negative, nor zero in every row.")
+    return weights
 
 
 def is_frame(values: Any) -> bool:

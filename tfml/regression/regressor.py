@@ -8,7 +8,7 @@ from sklearn.base import RegressorMixin
 from sklearn.utils import column_or_1d
 
 from tfml._base.estimator import Estimator
-from tfml._base.labels import paired_rows
+from tfml._base.labels import paired_rows, row_weights
 from tfml._base.validation import as_matrix, as_vector
 
 
@@ -34,7 +34,7 @@ class Regressor(RegressorMixin, Estimator):
         """
         predicted = self.predict(X)
         y = as_vector(paired_rows(y, X), length=len(predicted))
-        mean = partial(np.average, weights=paired_rows(sample_weight, X, "sample_weight"))
+        mean = partial(np.average, weights=row_weights(sample_weight, X, len(y)))
         error, spread = mean((y - predicted) ** 2), mean((y - mean(y)) ** 2)
         return float(1 - error / spread if y.min() < y.max() else error == 0)
 

@@ -12,7 +12,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, Transfor
 
 from tfml._base.chunked_estimator import ChunkedEstimator
 from tfml._base.chunks import Chunks
-from tfml._base.labels import aligned
+from tfml._base.labels import aligned, row_weights
 from tfml._base.lazy import is_lazy
 from tfml._base.moments import merged, middle, moments
 from tfml._base.validation import (
@@ -182,7 +182,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         data = self._new_chunks(X)
         return data.map(partial(pairwise_distances, Y=self.cluster_centers_), self._n_features_out)
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """−J, so that higher is better.
 
         Parameters
@@ -191,6 +191,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             One example in each row. It may be sparse, memory-mapped, or a Dask array or frame.
         y : None
             It is ignored.
+        sample_weight : array of shape (m,), optional
+            How much each row counts.
 
         Returns
         -------
@@ -199,8 +201,11 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         """
         if is_sparse(X):
             _, errors = SparseExamples(self._new_points(X)).closest(self.cluster_centers_)
-            return -float(errors.mean())
-        return -mean_error(self._new_chunks(X), self.cluster_centers_)
+        elif sample_weight is None:
+            return -mean_error(self._new_chunks(X), self.cluster_centers_)
+        else:
+            errors = np.asarray(self._new_chunks(X).map(partial(_errors, self.cluster_centers_)))
+        return -float(np.average(errors, weights=row_weights(sample_weight, X, len(errors))))
 
     @property
     def inertia_(self) -> float:
@@ -331,3 +336,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             return 1
         # On small data, several starts cost next to nothing.
         return asked or (100 if self.init == "random" else min(max(50_000 // (m * K), 1), 10))
+
+
+def _errors(centroids: np.ndarray, X: np.ndarray) -> np.ndarray:
+    """Each example's squared distance to its closest centroid."""
+    return pairwise_distances(X, centroids).min(axis=1) ** 2

@@ -7,6 +7,7 @@ from sklearn.base import ClassNamePrefixFeaturesOutMixin, ClusterMixin, Transfor
 
 from tfml._base.estimator import Estimator
 from tfml._base.frames import as_pandas
+from tfml._base.labels import row_weights
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, generator
 from tfml.cluster.groups import check_cluster_count
@@ -140,7 +141,7 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         """
         return self._distances(self._new_points(X)).argmin(axis=1)
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """Minus the total distance to the closest medoids, so that higher is better.
 
         Parameters
@@ -148,12 +149,16 @@ class KMedoids(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, 
         X : array or frame of shape (m, n)
             One example in each row.
         y : ignored
+        sample_weight : array of shape (m,), optional
+            How much each row counts.
 
         Returns
         -------
         score : float
         """
-        return -float(self._distances(self._new_points(X)).min(axis=1).sum())
+        nearest = self._distances(self._new_points(X)).min(axis=1)
+        weights = row_weights(sample_weight, X, len(nearest))
+        return -float(nearest.sum() if weights is None else weights @ nearest)
 
     def _new_points(self, X: Any) -> Points:
         X = self._in_fitted_order(X)

@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from tfml._base.columns import ColumnKinds, Columns, read_columns
 from tfml._base.estimator import Estimator
-from tfml._base.labels import aligned
+from tfml._base.labels import aligned, row_weights
 from tfml._base.progress import progress_bar
 from tfml._base.rounding import with_exact_constants
 from tfml._base.validation import (
@@ -250,7 +250,7 @@ class GaussianMixture(DensityMixin, Estimator):
         """
         return self._e_step(X)[1]
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The mean of log p(x). Higher is better.
 
         Parameters
@@ -258,12 +258,15 @@ class GaussianMixture(DensityMixin, Estimator):
         X : array or frame of shape (m, n)
             One example in each row.
         y : ignored
+        sample_weight : array of shape (m,), optional
+            How much each row counts.
 
         Returns
         -------
         score : float
         """
-        return float(self.score_samples(X).mean())
+        log_p = self.score_samples(X)
+        return float(np.average(log_p, weights=row_weights(sample_weight, X, len(log_p))))
 
     def bic(self, X: Any) -> float:
         """−2 log L + (number of parameters) · log m. Lower is better.

@@ -12,7 +12,7 @@ from sklearn.base import ClassifierMixin
 
 from tfml._base.columns import ColumnKinds, Columns, read_columns
 from tfml._base.estimator import Estimator
-from tfml._base.labels import paired_rows
+from tfml._base.labels import paired_rows, row_weights
 from tfml._base.rounding import constant_columns, rounding_of, snapped
 from tfml._base.tables import as_table, without_repeats
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
@@ -218,7 +218,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
         classes, codes = encoded(paired_rows(y, X), len(predicted))
         labels = united([classes, self.classes_])
         given, known = np.searchsorted(labels, classes), np.searchsorted(labels, self.classes_)
-        weights = paired_rows(sample_weight, X, "sample_weight")
+        weights = row_weights(sample_weight, X, len(predicted))
         return float(np.average(given[codes] == known[predicted], weights=weights))
 
     @property

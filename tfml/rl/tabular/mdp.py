@@ -91,6 +91,7 @@ class MDP(gym.Env):
 
         Examples
         --------
+        >>> from tfml.rl import MDP
         >>> MDP.from_gymnasium("FrozenLake-v1", map_name="8x8").P.shape
         (64, 4, 64)
         """
