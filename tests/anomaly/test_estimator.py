@@ -20,9 +20,9 @@ def machines(m=400, seed=0):
     return pd.DataFrame({"heat": 60 + 5 * z[0], "load": np.exp(z[1]), "hum": z[2]})
 
 
-@both_covariances
-def test_estimator_checks(kind):
-    results = check_estimator(Detector(covariance_type=kind), on_skip=None)
+@pytest.mark.parametrize("options", [{}, {"covariance_type": "full"}, {"n_components": "auto"}])
+def test_estimator_checks(options):
+    results = check_estimator(Detector(**options), on_skip=None)
     assert {r["check_name"] for r in results if r["status"] != "passed"} <= {
         "check_array_api_input"
     }
@@ -61,7 +61,8 @@ def test_the_threshold_equals_that_of_refitting_without_each_row(kind):
         gap = row - others.mean(axis=0)
         drops.append(gap @ np.linalg.solve(Sigma, gap) / 2)
     peak = model.score_samples([model.mu_])[0]
-    assert model.log_epsilon_ == pytest.approx(peak - sorted(drops)[-3])
+    second, third = sorted(drops)[-2], sorted(drops)[-3]  # 10% of 22 spaces is 2.2.
+    assert model.log_epsilon_ == pytest.approx(peak - (0.8 * second + 0.2 * third))
     assert set(np.flatnonzero(model.fit_predict(X))) == set(np.argsort(drops)[-2:])
 
 
@@ -73,7 +74,7 @@ def test_false_alarms_on_new_data_after_a_small_training_set(kind, n):
         model.fit(rng.normal(size=(81, n))).predict(rng.normal(size=(200, n))).mean()
         for _ in range(30)
     ]
-    assert np.mean(rates) == pytest.approx(5 / 82, abs=0.02)  # The fifth lowest of 81.
+    assert np.mean(rates) == pytest.approx(0.05, abs=0.02)
 
 
 @pytest.mark.parametrize("draw", ["lognormal", "exponential"])
@@ -82,7 +83,7 @@ def test_chosen_transforms_do_not_inflate_false_alarms_on_small_wide_data(draw):
     rates = [
         model.fit(draw(size=(50, 200))).predict(draw(size=(200, 200))).mean() for _ in range(12)
     ]
-    assert 0.01 < np.mean(rates) < 0.06  # The second lowest of 50 gives 2/51.
+    assert 0.002 < np.mean(rates) < 0.02
     assert model.predict(draw(size=(100, 200)) * 4).mean() > 0.9
 
 
@@ -212,7 +213,9 @@ def test_any_container_and_a_pipeline():
     model = Detector().fit(X)
     for same in X.to_numpy().tolist(), X.astype("Int16"):
         assert_array_equal(Detector().fit(same).score_samples(same), model.score_samples(X))
-    assert_array_equal(make_pipeline(StandardScaler(), Detector()).fit_predict(X), model.predict(X))
+    scaled = make_pipeline(StandardScaler(), Detector())
+    assert_array_equal(scaled.fit_predict(X), model.fit_predict(X))
+    assert_array_equal(scaled.predict(X), model.predict(X))
     with pytest.raises(ValueError, match="missing: 'hum'"):
         model.predict(X[["heat", "load"]])
 
@@ -220,9 +223,14 @@ def test_any_container_and_a_pipeline():
 @pytest.mark.parametrize(
     ("options", "X", "message"),
     [
-        ({}, machines().assign(hum=np.nan), "'hum'.*NaN"),
+        ({"column_kinds": "measurement"}, machines().assign(hum=np.nan), "'hum'.*only gaps"),
         ({}, machines().assign(hum=np.inf), "'hum'.*infinity"),
-        ({}, machines().assign(hum="low"), "'hum'.*text"),
+        ({}, machines().astype({"hum": str}), "'hum'.*text"),
+        ({"transforms": {"hum": Log()}}, machines().assign(hum="low"), "'hum'.*text"),
+        ({"n_components": 0}, machines(), "n_components"),
+        ({"n_components": "many"}, machines(), "n_components"),
+        ({"n_components": 9}, machines(8), "more than the 8 examples"),
+        ({"false_alarm_rate": 0}, machines(), "false_alarm_rate"),
         ({}, machines() * [1, 1, 1e200], "'hum'.*too large"),
         ({}, machines() * [1, 1, 1e-200], "'hum'.*too small"),
         ({"covariance_type": "full"}, machines(4), "more than 4 examples"),

@@ -77,6 +77,11 @@ def answers(model, data):
     return model.score_samples(data) if isinstance(model, Detector) else model.transform(data)
 
 
+def unusable(model):
+    """A value that the model refuses, and its words for it. The detector takes gaps."""
+    return (np.inf, "infinity") if isinstance(model, Detector) else (np.nan, "a missing")
+
+
 def assert_same_clusters(ours, expected):
     assert_array_equal(ours.labels_, expected.labels_)
     assert_allclose(ours.cluster_centers_, expected.cluster_centers_, rtol=1e-12, atol=1e-12)
@@ -161,6 +166,20 @@ def test_detector(stored, kind):
     assert_array_equal(model.predict(stored(far)), expected.predict(far))
 
 
+@pytest.mark.parametrize("options", [{}, {"covariance_type": "full"}, {"n_components": 2}])
+def test_the_detector_takes_text_flags_and_gaps_in_chunks(options):
+    draw = np.random.default_rng(0).random((21_000, 4))
+    frame = pd.DataFrame({"size": np.where(draw[:, 0] < 0.1, np.nan, draw[:, 1])})
+    frame = frame.assign(rare=draw[:, 2] < 0.01, shift=np.where(draw[:, 3] < 0.3, "night", "day"))
+    lazy = dd.from_pandas(frame, 3)
+    model, expected = (Detector(**options).fit(each) for each in (lazy, frame))
+    assert model.column_kinds_.tolist() == ["measurement", "flag", "category"]
+    assert model.mu_[1] == pytest.approx(frame["rare"].mean())
+    assert model.log_epsilon_ == pytest.approx(expected.log_epsilon_)
+    assert_allclose(model.score_samples(lazy), expected.score_samples(frame), atol=1e-9)
+    assert np.asarray(model.fit_predict(lazy)).mean() == pytest.approx(0.01, abs=0.002)
+
+
 def test_the_detector_samples_the_same_rows_and_covers_the_lowest():
     values = np.random.default_rng(0).lognormal(size=(60_000, 2))
     values[777, 0] = -0.5
@@ -208,8 +227,8 @@ def test_any_number_type(on_disk, model, dtype):
 @every_model
 def test_a_nan_is_named_by_its_column_and_its_row_in_the_whole(stored, model):
     values = X.copy()
-    values[5432, 2] = np.nan
-    with pytest.raises(ValueError, match=r"Column (2|'c') of X holds a missing .* row 5432\b"):
+    values[5432, 2], words = unusable(model)
+    with pytest.raises(ValueError, match=rf"Column (2|'c') of X holds {words}.* row 5432\b"):
         model.fit(stored(values))
 
 
@@ -224,7 +243,9 @@ def test_answers_are_lazy_and_outlast_a_refit(model):
     model.fit(X[:99] * 2)
     assert_allclose(later.compute(), expected)
     with pytest.raises(ValueError, match=r"Column 0 of X .* row 4000\b"):
-        answers(model, da.where((np.arange(M) == 4000)[:, None], np.nan, lazy)).compute()
+        answers(
+            model, da.where((np.arange(M) == 4000)[:, None], unusable(model)[0], lazy)
+        ).compute()
     with pytest.raises(ValueError, match="3 features"):
         answers(model, lazy[:, :3])
     with pytest.raises(ValueError, match="must be 2-D"):
@@ -237,8 +258,9 @@ def test_a_frames_columns_are_matched_and_named(model):
     lazy = dd.from_pandas(frame, 2)
     expected = answers(model.fit(frame), frame)
     assert_allclose(answers(model.fit(lazy), lazy[list("dcba")]), expected, atol=1e-9)
-    with pytest.raises(ValueError, match="Column 'e' of X holds text"):
-        model.fit(lazy.assign(e="x"))
+    if not isinstance(model, Detector):
+        with pytest.raises(ValueError, match="Column 'e' of X holds text"):
+            model.fit(lazy.assign(e="x"))
 
 
 @every_model

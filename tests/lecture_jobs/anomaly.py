@@ -2,7 +2,14 @@ import numpy as np
 
 from tests.tracing import Job
 from tfml.anomaly import GaussianAnomalyDetector as Detector
-from tfml.anomaly import estimate_gaussian, log_density, precision_recall_f1, select_threshold
+from tfml.anomaly import (
+    estimate_gaussian,
+    log_density,
+    log_frequency,
+    precision_recall_f1,
+    select_threshold,
+)
+from tfml.cluster import gmm_m_step
 from tfml.probability import covariance, mvn_logpdf
 
 X = np.random.default_rng(0).lognormal(size=(60, 3))
@@ -19,6 +26,8 @@ JOBS = [
         [estimate_gaussian, covariance, mvn_logpdf],
     ),
     Job(Detector, "full-predict", lambda: full.predict(X), [mvn_logpdf]),
+    Job(Detector, "flags-fit", lambda: Detector().fit(X > 1), [log_frequency]),
+    Job(Detector, "mixture-fit", lambda: Detector(n_components=2).fit(X), [gmm_m_step, mvn_logpdf]),
     Job(Detector, "tune_threshold", lambda: diagonal.tune_threshold(X, y), [select_threshold]),
     Job(Detector, "evaluate", lambda: diagonal.evaluate(X, y), [precision_recall_f1]),
 ]

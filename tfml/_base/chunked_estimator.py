@@ -2,18 +2,19 @@
 
 from typing import Any
 
-from tfml._base.chunks import Chunks
+from tfml._base.chunks import Chunks, Reader
 from tfml._base.estimator import Estimator
 from tfml._base.lazy import is_lazy
+from tfml._base.validation import as_matrix
 
 
-def as_chunks(X: Any, name: str = "X", min_rows: int = 1) -> Chunks:
+def as_chunks(X: Any, name: str = "X", min_rows: int = 1, read: Reader = as_matrix) -> Chunks:
     """X, to go through piece by piece. Dask's arrays and frames are not computed here."""
     if not is_lazy(X):
-        return Chunks(X, name, min_rows)
+        return Chunks(X, name, min_rows, read=read)
     from tfml._base.dask_chunks import DaskChunks  # Dask is optional.
 
-    return DaskChunks(X, name, min_rows)
+    return DaskChunks(X, name, min_rows, read)
 
 
 class ChunkedEstimator(Estimator):

@@ -14,6 +14,7 @@ import numpy as np
 from tfml._base.validation import as_matrix
 
 Summary = TypeVar("Summary")
+Reader = Callable[..., np.ndarray]  # It takes the arguments of as_matrix.
 
 SMALL = 2**23  # A fit may read this many numbers (64 MB) whole, wherever they are kept.
 PIECE = 2**18  # Numbers that are converted, checked and worked on at once.
@@ -22,18 +23,24 @@ PIECE = 2**18  # Numbers that are converted, checked and worked on at once.
 class Chunks:
     """X (m, n), which reaches a function in order, as finite float64 pieces that are not empty.
 
-    ``start`` is the number of X's first row, if it is part of a larger whole.
+    ``start`` is the number of X's first row, if it is part of a larger whole. ``read`` turns rows
+    into a piece: a model that takes gaps or text gives its own.
     """
 
     skipped = np.empty(0, dtype=np.intp)
 
     def __init__(
-        self, X: Any, name: str = "X", min_rows: int = 1, start: int | None = None
+        self,
+        X: Any,
+        name: str = "X",
+        min_rows: int = 1,
+        start: int | None = None,
+        read: Reader = as_matrix,
     ) -> None:
         long = isinstance(X, np.ndarray) and X.ndim == 2 and X.size > PIECE and len(X) >= min_rows
         self.checked = not long
-        self.X: Any = X if long else as_matrix(X, name, min_rows=min_rows, first_row=start)
-        self.name, self.start = name, start or 0
+        self.X: Any = X if long else read(X, name, min_rows=min_rows, first_row=start)
+        self.name, self.start, self.read = name, start or 0, read
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -45,7 +52,7 @@ class Chunks:
         return isinstance(self.X, np.memmap) and self.X.size > SMALL
 
     def whole(self) -> np.ndarray:
-        return self.X if self.checked else as_matrix(self.X, self.name)
+        return self.X if self.checked else self.read(self.X, self.name)
 
     def without(self, rows: np.ndarray) -> Self:
         """The same but for these rows (in rising order), to ``reduce`` or to ``sample``."""
@@ -73,15 +80,20 @@ class Chunks:
 
     def sample(self, size: int, rng: np.random.Generator) -> np.ndarray:
         """That many random rows, or all, in order. How X is stored and cut makes no difference."""
+        return self.take(self.random_rows(size, rng))
+
+    def random_rows(self, size: int, rng: np.random.Generator) -> np.ndarray:
+        """The numbers of the rows that ``sample`` takes."""
         m = self.shape[0]
         rows = np.sort(rng.choice(m, size, replace=False)) if size < m else np.arange(m)
         rows += (self.skipped - np.arange(len(self.skipped))).searchsorted(rows, side="right")
-        return self.take(rows)
+        return rows
 
     def take(self, rows: np.ndarray) -> np.ndarray:
         """These rows, whose numbers are in rising order."""
         try:
-            return as_matrix(self.X[rows - self.start])
+            found = self.X[rows - self.start]
+            return found if self.checked else self.read(found, self.name)
         except (TypeError, ValueError):
             self.reduce(len, max)  # The piece that is at fault can name the true row.
             raise
@@ -93,7 +105,7 @@ class Chunks:
         for row in range(0, m, size):
             piece, first = self.X[row : row + size], self.start + row
             if not self.checked:
-                piece = as_matrix(piece, self.name, first_row=first)
+                piece = self.read(piece, self.name, first_row=first)
             if len(skipped := between(self.skipped, first, first + len(piece))):
                 piece = np.delete(piece, skipped - first, axis=0)
             if len(piece):

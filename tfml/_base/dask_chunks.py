@@ -12,7 +12,7 @@ import dask.array as da
 import numpy as np
 
 from tfml._base import chunks
-from tfml._base.chunks import Chunks, Summary, between
+from tfml._base.chunks import Chunks, Reader, Summary, between
 from tfml._base.lazy import check_fits_in_memory, with_known_sizes
 from tfml._base.validation import as_matrix, column_names
 
@@ -22,7 +22,9 @@ _FAN_IN = 4  # Summaries that one task merges.
 class DaskChunks(Chunks):
     """``map`` stays lazy. All else computes, and first finds the chunks' sizes if need be."""
 
-    def __init__(self, X: Any, name: str = "X", min_rows: int = 1) -> None:
+    def __init__(
+        self, X: Any, name: str = "X", min_rows: int = 1, read: Reader = as_matrix
+    ) -> None:
         self.source, self.name, self.columns = X, name, column_names(X)
         X = X.to_dask_array() if self.columns else X
         if X.ndim != 2 or X.numblocks[1] > 1 or math.isnan(X.shape[1]):
@@ -32,7 +34,7 @@ class DaskChunks(Chunks):
         if X.numblocks[1] > 1:  # Work needs whole rows, in blocks no larger than before.
             limit = max(math.prod(X.chunksize), 8 * chunks.PIECE) * X.itemsize
             X = X.rechunk({0: "auto", 1: -1}, block_size_limit=limit, method="tasks")
-        self.X, self.min_rows = X, min_rows
+        self.X, self.min_rows, self.read = X, min_rows, read
 
     @property
     def too_large(self) -> bool:
@@ -40,7 +42,7 @@ class DaskChunks(Chunks):
 
     def whole(self) -> np.ndarray:
         check_fits_in_memory(self._sized(), self.name)
-        return as_matrix(self.source.compute(), self.name, min_rows=self.min_rows)
+        return self.read(self.source.compute(), self.name, min_rows=self.min_rows)
 
     def reduce(
         self, work: Callable[[np.ndarray], Summary], merge: Callable[[Summary, Summary], Summary]
@@ -77,12 +79,13 @@ class DaskChunks(Chunks):
 
     def _job(self, task: Callable[[Chunks], Any], empty: Any) -> Callable[..., Any]:
         starts = list(accumulate(self.X.chunks[0], initial=0))
-        return functools.partial(_on_block, task, empty, self.name, self.columns, starts)
+        return functools.partial(_on_block, task, empty, self.read, self.name, self.columns, starts)
 
 
 def _on_block(
     task: Callable[[Chunks], Any],
     empty: Any,
+    read: Reader,
     name: str,
     columns: list[str] | None,
     starts: list[float],
@@ -98,7 +101,7 @@ def _on_block(
         import pandas as pd  # It would take 70 MB of every worker that has only arrays.
 
         block = pd.DataFrame(block, columns=columns)
-    return task(Chunks(block, name, start=int(start)))
+    return task(Chunks(block, name, start=int(start), read=read))
 
 
 def _boxed(job: Callable[..., Any], block: Any, block_id: tuple[int, ...] = (0,)) -> np.ndarray:

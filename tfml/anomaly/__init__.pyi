@@ -1,6 +1,7 @@
 from .estimator import GaussianAnomalyDetector as GaussianAnomalyDetector
 from .lecture import estimate_gaussian as estimate_gaussian
 from .lecture import log_density as log_density
+from .lecture import log_frequency as log_frequency
 from .lecture import log_transform as log_transform
 from .lecture import precision_recall_f1 as precision_recall_f1
 from .lecture import select_threshold as select_threshold

@@ -87,14 +87,28 @@ def kept_finite(log_p: np.ndarray) -> np.ndarray:
     return np.fmax(log_p, -0.5e200, out=log_p)
 
 
+def smoothing_arguments(times: Any, m: Any, log_guess: Any, alpha: Any) -> dict[str, Any]:
+    times, m, log_guess, alpha = (np.asarray(v, dtype=float) for v in (times, m, log_guess, alpha))
+    if not ((times >= 0) & (times <= m) & (log_guess <= 0) & (alpha > 0)).all():
+        raise ValueError("times must be from 0 to m, log_guess at most 0, and alpha above 0.")
+    return {"times": times, "m": m, "log_guess": log_guess, "alpha": alpha}
+
+
 def as_labels(y: Any, name: str, length: int | None = None) -> np.ndarray:
     """Labels of 0 and 1, as booleans."""
-    values = as_vector(y, name, length=length)
+    rule = f"The labels in {name} must be 1 (or True) for an anomaly and 0 for a normal example"
+    try:
+        values = as_vector(y, name, length=length)
+    except ValueError as error:
+        if "holds text" not in str(error):
+            raise
+        raise ValueError(f"{rule}: pass {name} == 'your word for an anomaly'. {error}") from None
     wrong = (values != 0) & (values != 1)
     if wrong.any():
+        # Of ±1, scikit-learn's detectors call -1 the anomaly, and many data sets call it normal.
         raise ValueError(
-            f"{name} must be 1 for an anomaly and 0 for a normal example, but row "
-            f"{wrong.argmax()} has {values[wrong.argmax()]:g}."
+            f"{rule}, but row {wrong.argmax()} has {values[wrong.argmax()]:g}. Say which label "
+            f"marks the anomalies, as in {name} == {values[wrong.argmax()]:g}."
         )
     return values == 1
 

@@ -1,57 +1,76 @@
 """Anomaly detection for people with data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from sklearn.utils import Tags
 
-from tfml._base.chunked_estimator import ChunkedEstimator
 from tfml._base.chunks import Chunks
+from tfml._base.columns import ColumnKinds, read_columns
+from tfml._base.estimator import Estimator
 from tfml._base.labels import paired_rows
-from tfml._base.moments import merged
-from tfml._base.validation import as_vector, check_number, check_option, column_names, listed
-from tfml.anomaly.checks import Scores, as_labels
-from tfml.anomaly.gaussian import Gaussian, estimate_piece, usable_gaussian
-from tfml.anomaly.known_anomalies import known_anomalies
-from tfml.anomaly.lecture import precision_recall_f1, select_threshold
-from tfml.anomaly.threshold import left_out, threshold
-from tfml.anomaly.transforms import (
-    Log,
-    Transform,
-    choose_transforms,
-    lowest_values,
-    representative_rows,
-    transformed,
+from tfml._base.validation import (
+    Seed,
+    as_vector,
+    check_integer,
+    check_number,
+    check_option,
+    column_names,
+    generator,
 )
+from tfml.anomaly import fitting
+from tfml.anomaly.checks import Scores, as_labels
+from tfml.anomaly.density import Density, Features
+from tfml.anomaly.gaussian import Gaussian
+from tfml.anomaly.lecture import precision_recall_f1, select_threshold
+from tfml.anomaly.reading import Training, dense_table, encoded_chunks, read_training
+from tfml.anomaly.threshold import lowest_scores, threshold
+from tfml.anomaly.transforms import Transform
 
 
-class GaussianAnomalyDetector(ChunkedEstimator):
+class GaussianAnomalyDetector(Estimator):
     """Fit a Gaussian to normal examples, and flag the new ones with p(x) < ε.
+
+    Flags, counts and categories get smoothed probabilities in the product p(x), and a gap leaves
+    its feature out.
 
     Parameters
     ----------
     transforms : "auto", None or dict
-        ``"auto"`` picks a log or a power for each feature that needs one, from the training data.
-        None takes the features as they are, as in the notes. A dict such as ``{"TSH": Log(0.1)}``
+        ``"auto"`` picks a log or a power for each measurement that needs one, from the training
+        data. None takes them as they are, as in the notes. A dict such as ``{"TSH": Log(0.1)}``
         maps column names, or positions, to transforms, and leaves the others as they are.
-    covariance_type : "diag" or "full"
-        ``"diag"`` fits one Gaussian to each feature, as in the notes. ``"full"`` also learns how
-        the features vary together.
+    covariance_type : "auto", "diag" or "full"
+        ``"diag"`` fits one Gaussian to each measurement, as in the notes. ``"full"`` also learns
+        how measurements and counts vary together. ``"auto"`` is "full" only for a mixture.
     false_alarm_rate : float
-        Without labels, ε is set to flag this share of the training examples, rounded up, when
-        each is judged by the Gaussian of the others, as a new example would be.
+        Without labels, ε is set to flag this share of new normal examples.
     epsilon : float or None
         A density to use as ε in its place.
+    n_components : int or "auto"
+        1 is the notes' model. More make p(x) a mixture of Gaussians, for normal examples that come
+        in groups or lie along curves. ``"auto"`` chooses the number on held-out examples.
+    column_kinds : str, list, dict or None
+        "measurement", "count", "flag" or "category": one for all columns, one for each, or a dict
+        by name or position. The other columns are judged from their values.
+    random_state : int, Generator or None
+        The seed for a mixture's starts.
 
     Attributes
     ----------
+    column_kinds_ : array of shape (n,)
+        What each column was read as.
     transforms_ : list
         For each feature, its transform or None.
     mu_ : array of shape (n,)
-        The means of the transformed features.
+        The means of the transformed features. A category has NaN.
     var_ : array of shape (n,) or (n, n)
-        Their variances, or their full covariance.
+        Their variances, or the full covariance of a single Gaussian.
+    n_components_ : int
+        The number of components.
     log_epsilon_ : float
         log ε. ``tune_threshold`` replaces it.
 
@@ -68,14 +87,25 @@ class GaussianAnomalyDetector(ChunkedEstimator):
         self,
         *,
         transforms: str | Mapping[Any, Transform | None] | None = "auto",
-        covariance_type: str = "diag",
+        covariance_type: str = "auto",
         false_alarm_rate: float = 0.01,
         epsilon: float | None = None,
+        n_components: int | str = 1,
+        column_kinds: ColumnKinds = None,
+        random_state: Seed = 0,
     ) -> None:
         self.transforms = transforms
         self.covariance_type = covariance_type
         self.false_alarm_rate = false_alarm_rate
         self.epsilon = epsilon
+        self.n_components = n_components
+        self.column_kinds = column_kinds
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Learn what is normal.
@@ -83,38 +113,18 @@ class GaussianAnomalyDetector(ChunkedEstimator):
         Parameters
         ----------
         X : array or frame of shape (m, n)
-            One example in each row. It may be a Dask or memory-mapped array.
+            One example in each row, with any text and gaps. It may be Dask or memory-mapped.
         y : array of shape (m,), optional
-            If it holds 0s and 1s, the examples marked 1 are left out of the fit. Gaps among
-            them, or "0" and "1" as text, are an error. Any other ``y`` is ignored.
+            The examples marked 1 (or True) are anomalies, and are left out of the fit. With
+            classes such as 1, 2 and 3, those outside the majority class are. ±1, text and gaps
+            are errors.
 
         Returns
         -------
         self : GaussianAnomalyDetector
             The fitted detector.
         """
-        check_option("covariance_type", self.covariance_type, ("diag", "full"))
-        rate = check_number("false_alarm_rate", self.false_alarm_rate, high=1)
-        if self.epsilon is not None:
-            check_number("epsilon", self.epsilon, above_low=True)
-        data, full = self._training_chunks(X, min_rows=2), self.covariance_type == "full"
-        data = data.without(known_anomalies(y, X, data.shape[0]))
-        (m, n), names = data.shape, column_names(X) or range(data.shape[1])
-        if full and m < n + 2:
-            raise ValueError(
-                f"The full covariance of {n} features needs more than {n + 1} examples, and X has "
-                f"{m}. Use covariance_type='diag'."
-            )
-        transforms = self._choose_transforms(data, names)
-        summary = data.reduce(lambda x: estimate_piece(transformed(x, transforms), full), merged)
-        gaussian = usable_gaussian(summary, names)
-        if self.epsilon is None:
-            log_epsilon = threshold(data, transforms, gaussian, rate, self._automatic)
-        else:
-            log_epsilon = float(np.log(self.epsilon))
-        self.mu_, self.var_ = gaussian.mu, gaussian.var
-        self.transforms_, self.log_epsilon_ = transforms, log_epsilon
-        self._note_columns(X, n)
+        self._fit(X, y)
         return self
 
     def score_samples(self, X: Any) -> np.ndarray:
@@ -130,9 +140,25 @@ class GaussianAnomalyDetector(ChunkedEstimator):
         log_p : array of shape (m,)
             The lower, the more unusual. It is lazy for a Dask array.
         """
-        data = self._new_chunks(X)
-        transforms, gaussian = self.transforms_, Gaussian(self.mu_, self.var_)
-        return data.map(lambda x: gaussian.log_p(transformed(x, transforms)))
+        return self._new_chunks(X).map(self._density.log_p)
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """log ε − log p: positive where ``predict`` gives 1, as for a binary classifier.
+
+        scikit-learn's outlier detectors have the opposite sign, since they predict −1 there.
+
+        Parameters
+        ----------
+        X : array or frame of shape (m, n)
+            One example in each row.
+
+        Returns
+        -------
+        margin : array of shape (m,)
+            The higher, the more unusual. It is lazy for a Dask array.
+        """
+        log_p = self.score_samples(X)
+        return self.log_epsilon_ - log_p
 
     def predict(self, X: Any) -> np.ndarray:
         """Flag the examples with p(x) < ε.
@@ -147,7 +173,7 @@ class GaussianAnomalyDetector(ChunkedEstimator):
         flags : array of shape (m,)
             1 for an anomaly and 0 for a normal example. It is lazy for a Dask array.
         """
-        return (self.score_samples(X) < self.log_epsilon_).astype(int)
+        return (self.decision_function(X) > 0).astype(int)
 
     def fit_predict(self, X: Any, y: Any = None) -> np.ndarray:
         """Fit to X, and flag its own most unusual examples, each judged by the others.
@@ -166,12 +192,13 @@ class GaussianAnomalyDetector(ChunkedEstimator):
         flags : array of shape (m,)
             1 for an anomaly and 0 for a normal example.
         """
-        self.fit(X, y)
-        data = self._training_chunks(X)
-        anomalies, gaussian = known_anomalies(y, X, data.shape[0]), Gaussian(self.mu_, self.var_)
-        log_p = left_out(data, anomalies, self.transforms_, gaussian, self._automatic)
+        training, held_out = self._fit(X, y)
+        anomalies, data = training.data.skipped, training.data.without(np.empty(0, np.intp))
+        log_p = data.map(partial(self._density.log_p, left_out=True))
+        if held_out is not None:
+            log_p[training.rows] = held_out
         if len(anomalies):
-            log_p[anomalies] = self.score_samples(data.take(anomalies))
+            log_p[anomalies] = self._density.log_p(data.take(anomalies))
         return (log_p < self.log_epsilon_).astype(int)
 
     def tune_threshold(self, X_val: Any, y_val: Any) -> Self:
@@ -218,7 +245,8 @@ class GaussianAnomalyDetector(ChunkedEstimator):
     def explain(self, X: Any) -> pd.DataFrame:
         """How many standard deviations each feature lies above (+) or below (−) what is expected.
 
-        With the full covariance, what is expected depends on the example's other features.
+        With the full covariance or a mixture, that depends on the example's other features. A
+        flag, count or category gets the distance at which a Gaussian is equally rare. A gap is NaN.
 
         Parameters
         ----------
@@ -230,8 +258,8 @@ class GaussianAnomalyDetector(ChunkedEstimator):
         table : DataFrame
             It has X's rows and columns. Its largest entries made the example unusual.
         """
-        features = transformed(self._new_matrix(X), self.transforms_)
-        return self._table(Gaussian(self.mu_, self.var_).z_scores(features), X)
+        table = dense_table(self._in_fitted_order(X))
+        return self._table(self._density.z_scores(self._new_chunks(table).whole()), table)
 
     def missed_anomalies(self, X: Any, y: Any) -> pd.DataFrame:
         """The anomalies that are not flagged, for the notes' error analysis.
@@ -248,53 +276,77 @@ class GaussianAnomalyDetector(ChunkedEstimator):
         table : DataFrame
             Their features and ``log_p``, the most normal-looking first.
         """
-        values = self._new_matrix(X)
-        log_p = self.score_samples(values)
-        missed = as_labels(paired_rows(y, X), "y", len(values)) & (log_p >= self.log_epsilon_)
-        table = self._table(values, X)[missed]
+        given = dense_table(self._in_fitted_order(X))
+        log_p = self.score_samples(given)
+        missed = as_labels(paired_rows(y, X), "y", len(given)) & (log_p >= self.log_epsilon_)
+        table = self._table(given, given)[missed]
         table.insert(table.shape[1], "log_p", log_p[missed], allow_duplicates=True)
         return table.iloc[np.argsort(-log_p[missed], kind="stable")]
 
-    @property
-    def _automatic(self) -> bool:
-        return self.transforms == "auto"
+    def _fit(self, X: Any, y: Any) -> tuple[Training, np.ndarray | None]:
+        """Fit. Also give the training data, and its sample's held-out log p if that set ε."""
+        check_option("covariance_type", self.covariance_type, ("auto", "diag", "full"))
+        rate = check_number("false_alarm_rate", self.false_alarm_rate, high=1, above_low=True)
+        if self.epsilon is not None:
+            check_number("epsilon", self.epsilon, above_low=True)
+        K, rng = None, generator(self.random_state)
+        if self.n_components != "auto":
+            K = check_integer('n_components, unless it is "auto",', self.n_components)
+        training = read_training(X, y, self.column_kinds, self.transforms)
+        (m, n), sample = training.data.shape, training.sample
+        names = column_names(X) or range(n)
+        automatic, full = self.transforms == "auto", self.covariance_type == "full"
 
-    def _table(self, values: np.ndarray, X: Any) -> pd.DataFrame:
+        features = fitting.choose_features(training, automatic, full, K != 1, names)
+        density = fitting.fit_product(training, features, full and K == 1, names)
+        if K == 1:
+            parts = fitting.held_out_parts(density, sample, automatic)
+        else:
+            K, density, parts = fitting.with_mixtures(density, sample, K, self.covariance_type, rng)
+        only_measurements = len(training.columns.of_kind("measurement")) == n
+        as_in_the_notes = self.epsilon is not None or (only_measurements and not self.transforms)
+        density = fitting.with_ceiling(density, parts, None if as_in_the_notes else rate)
+        held_out = density.held_back(*parts) if len(sample) == m or density.mixtures else None
+
+        if self.epsilon is not None:
+            log_epsilon = float(np.log(self.epsilon))
+        elif held_out is not None:
+            log_epsilon = threshold(held_out, len(sample), rate)
+        else:
+            left_out = partial(density.log_p, left_out=True)
+            lowest = training.data.reduce(left_out, partial(lowest_scores, m, rate))
+            log_epsilon = threshold(lowest, m, rate)
+
+        self._density, self.log_epsilon_, self.n_components_ = density, log_epsilon, K
+        self.mu_, self.var_ = density.mean_and_variance()
+        self.transforms_, self.column_kinds_ = features.transforms, training.columns.kinds
+        self._note_columns(X, n)
+        return training, held_out
+
+    def _new_chunks(self, X: Any) -> Chunks:
+        X = self._in_fitted_order(X)
+        if len(getattr(X, "shape", ())) == 2:
+            self._check_width(X.shape[1])
+        return encoded_chunks(X, self._density.features.columns)
+
+    def _table(self, values: Any, X: Any) -> pd.DataFrame:
         if isinstance(X, pd.DataFrame):
-            return pd.DataFrame(values, X.index, self._in_fitted_order(X).columns)
+            return pd.DataFrame(values, X.index, X.columns)
         return pd.DataFrame(values, columns=self._columns)
 
-    def _choose_transforms(self, data: Chunks, names: Sequence[Any]) -> list[Transform | None]:
-        if not isinstance(self.transforms, Mapping):
-            if self.transforms not in ("auto", None):
-                raise ValueError(
-                    "transforms must be 'auto', None, or a dict from columns to Log or Power; "
-                    f"got {self.transforms!r}."
-                )
-            if self._automatic:
-                return choose_transforms(representative_rows(data))
-            return [None] * len(names)
-        lowest = lowest_values(data)
-        chosen: list[Transform | None] = [None] * len(names)
-        for key, transform in self.transforms.items():
-            j = _position(key, names)
-            if not isinstance(transform, Transform | None):
-                raise ValueError(
-                    f"The transform of column {key!r} must be tfml.anomaly's Log(c) or "
-                    f"Power(p, c), or None; got {transform!r}."
-                )
-            if isinstance(transform, Log) and lowest[j] + transform.c <= 0:
-                raise ValueError(
-                    f"Column {key!r} goes down to {lowest[j]:g}, where {transform} does not "
-                    "exist. Use a larger c."
-                )
-            chosen[j] = transform
-        return chosen
+    def _state(self) -> dict[str, Any]:
+        state = super()._state()
+        if "_density" in state:
+            state["_density"] = self._density.as_arrays()
+        return state
 
-
-def _position(key: Any, names: Sequence[Any]) -> int:
-    if str(key) in names:
-        return names.index(str(key))
-    if key in range(len(names)):
-        return int(key)
-    raise ValueError(f"transforms names {key!r}, but the columns are {listed(names, most=20)}.")
+    def _restore(self, state: dict[str, Any]) -> None:
+        super()._restore(state)
+        if "_density" in state:
+            self._density = Density.from_arrays(state["_density"], self.transforms_)
+        elif "mu_" in state:  # Up to format 2, every column was a measurement.
+            n = len(self.mu_)
+            columns = read_columns(np.zeros((1, n)), "measurement")
+            features = Features(columns, self.transforms_, np.arange(n))
+            self._density = Density(features, Gaussian(self.mu_, self.var_), np.zeros(n))
+            self.column_kinds_, self.n_components_ = columns.kinds, 1

@@ -13,34 +13,47 @@ from tfml.anomaly.checks import as_labels
 
 
 def known_anomalies(y: Any, X: Any, m: int) -> np.ndarray:
-    """The rows that ``y`` marks with a 1. Labels other than 0 and 1 mean nothing here.
-
-    They are ignored, as by scikit-learn's unsupervised models. Labels of 0 and 1 with gaps, or
-    left as text, are an error, or the known anomalies would be learnt as normal.
-    """
-    none = np.empty(0, dtype=np.intp)
+    """The rows that ``y`` marks as anomalies. Labels that could be misread are an error."""
     if y is None:
-        return none
+        return np.empty(0, dtype=np.intp)
     y = with_known_sizes(y) if is_lazy(y) else paired_rows(y, X)
     if (is_lazy(y) or isinstance(y, np.memmap)) and y.shape == (m,) and m > chunks.SMALL:
-        _, rows = as_chunks(y[:, None], "y").reduce(_ones, _both_ones)
+        _, rows = as_chunks(y[:, None], "y").reduce(_marked, _both_marked)
     else:
-        labels = np.asarray(y)
-        known = labels[~pd.isna(labels)]
-        binary = known.size and set(pd.unique(known)) <= {0, 1, "0", "1"}
-        rows = np.flatnonzero(as_labels(y, "y", m)) if binary else None
-    if rows is not None and m - len(rows) < 2:
-        raise ValueError(f"y marks {m - len(rows)} sample(s) as normal (0); at least 2 are needed.")
-    return none if rows is None else rows
+        _, rows = _marked(_classes_as_labels(y), m)
+    if m - len(rows) < 2:
+        raise ValueError(
+            f"The labels in y mark {m - len(rows)} sample(s) as normal; at least 2 are needed. "
+            "They must be 0 for a normal example and 1 for an anomaly."
+        )
+    return rows
 
 
-# A number of labels, and where the 1s are, if all are 0 or 1.
-_Ones = tuple[int, np.ndarray | None]
+def _classes_as_labels(y: Any) -> Any:
+    """Of numbered classes, such as 1, 2 and 3, the one with most of the rows is the normal one.
+
+    If there is none, no class is known to be rare, and all are used: scikit-learn requires an
+    unsupervised model to accept any classes.
+    """
+    classes = pd.Series(np.ravel(y)).infer_objects()
+    if (
+        classes.dtype.kind not in "iuf"
+        or classes.max() <= 1
+        or (classes != classes.abs().round()).any()
+    ):
+        return y
+    others = classes != classes.median()  # A class that has the majority is the median.
+    return others & (others.mean() < 0.5)
 
 
-def _ones(y: np.ndarray) -> _Ones:
-    return len(y), np.flatnonzero(y) if np.isin(y, (0, 1)).all() else None
+# A number of labels, and where the anomalies are among them.
+_Marked = tuple[int, np.ndarray]
 
 
-def _both_ones(a: _Ones, b: _Ones) -> _Ones:
-    return a[0] + b[0], None if a[1] is None or b[1] is None else np.append(a[1], a[0] + b[1])
+def _marked(y: Any, length: int | None = None) -> _Marked:
+    labels = as_labels(y, "y", length)
+    return len(labels), np.flatnonzero(labels)
+
+
+def _both_marked(a: _Marked, b: _Marked) -> _Marked:
+    return a[0] + b[0], np.append(a[1], a[0] + b[1])

@@ -12,6 +12,7 @@ from tfml.anomaly.checks import (
     labels_and_densities,
     labels_and_flags,
     logarithm_arguments,
+    smoothing_arguments,
 )
 from tfml.probability.gaussians.lecture import covariance, mvn_logpdf
 
@@ -81,6 +82,41 @@ def log_density(X: Array, mu: Array, var: Array) -> Array:
         return mvn_logpdf(X, mu, var)
     log_peak = -0.5 * np.sum(np.log(2 * np.pi * var))  # log p at x = mu.
     return log_peak - (X - mu) ** 2 @ (1 / (2 * var))  # The @ adds up over the features.
+
+
+@checked(smoothing_arguments)
+@np.errstate(divide="ignore")
+def log_frequency(times: Array, m: Array, log_guess: Array, alpha: Array) -> Array:
+    """log p(v) = log[(times + α · guess) / (m + α)], for a value v of a flag, count or category.
+
+    The plain share, times / m, would call every new value impossible. So α imagined examples join
+    the m real ones, and ``guess`` is the share of them that has the value v.
+
+    Parameters
+    ----------
+    times : number or array
+        How many training examples have the value.
+    m : number or array
+        How many training examples there are.
+    log_guess : number or array
+        The log of the value's probability before anything is counted.
+    alpha : number or array
+        How many examples the guess is worth.
+
+    Returns
+    -------
+    log_p : number or array
+        The feature's term in log p(x), in place of its Gaussian.
+
+    Examples
+    --------
+    A flag was off in all of 8 examples. With an even guess that is worth 2, it may still come on.
+
+    >>> np.exp(log_frequency([8, 0], m=8, log_guess=np.log(0.5), alpha=2))
+    array([0.9, 0.1])
+    """
+    # logaddexp(a, b) is log(eᵃ + eᵇ). It keeps a guess that is too small for a float.
+    return np.logaddexp(np.log(times), np.log(alpha) + log_guess) - np.log(m + alpha)
 
 
 @checked(labels_and_flags, result=as_scores)

@@ -1,7 +1,8 @@
 """The notes' ways to make a feature look Gaussian, and a rule for choosing among them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +11,7 @@ from scipy.special import ndtri
 from tfml._base.blocks import blocks
 from tfml._base.chunks import Chunks
 from tfml._base.encoding import Storable
-from tfml._base.validation import as_vector, check_number
+from tfml._base.validation import as_vector, check_number, listed
 
 
 @dataclass(frozen=True)
@@ -127,29 +128,67 @@ def choose_transform(x: ArrayLike) -> Transform | None:
 def lowest_values(data: Chunks) -> np.ndarray:
     """Each column's lowest value, (n,)."""
     # NumPy is slow to go down short rows.
-    return data.reduce(lambda X: np.asfortranarray(X).min(axis=0), np.minimum)
+    return data.reduce(lambda X: np.fmin.reduce(np.asfortranarray(X)), np.fmin)
 
 
-def representative_rows(data: Chunks) -> np.ndarray:
-    """All rows or, of very many, a fixed sample and each column's lowest value."""
-    m, n = data.shape
-    size = min(max(2**22 // n, _SAMPLE), 10 * _SAMPLE)
-    sample = data.sample(size, np.random.default_rng(0))
-    return sample if m <= size else np.vstack([sample, lowest_values(data)])
+def named_transforms(transforms: Any, names: Sequence[Any]) -> list[Transform | None]:
+    """The detector's ``transforms`` argument, checked, as a list with an entry for each column."""
+    named: list[Transform | None] = [None] * len(names)
+    if not isinstance(transforms, Mapping) and transforms not in ("auto", None):
+        raise ValueError(
+            "transforms must be 'auto', None, or a dict from columns to Log or Power; "
+            f"got {transforms!r}."
+        )
+    for key, transform in transforms.items() if isinstance(transforms, Mapping) else ():
+        if str(key) not in names and key not in range(len(names)):
+            raise ValueError(
+                f"transforms names {key!r}, but the columns are {listed(names, most=20)}."
+            )
+        if not isinstance(transform, Transform | None):
+            raise ValueError(
+                f"The transform of column {key!r} must be tfml.anomaly's Log(c) or "
+                f"Power(p, c), or None; got {transform!r}."
+            )
+        named[names.index(str(key)) if str(key) in names else int(key)] = transform
+    return named
 
 
-def choose_transforms(X: np.ndarray, at_least: int = FEWEST) -> list[Transform | None]:
-    """``choose_transform`` for each column of X (m, n)."""
-    m, n = X.shape
-    if m < at_least:
-        return [None] * n
-    return [each for columns in blocks(n, min(m, _SAMPLE)) for each in _choose(X[:, columns].T)]
+def check_logarithms(
+    transforms: Sequence[Transform | None], lowest: np.ndarray, names: Sequence[Any]
+) -> None:
+    for transform, low, name in zip(transforms, lowest, names, strict=True):
+        if isinstance(transform, Log) and low + transform.c <= 0:
+            raise ValueError(
+                f"Column {name!r} goes down to {low:g}, where {transform} does not exist. Use a "
+                "larger c."
+            )
+
+
+def choose_transforms(
+    X: np.ndarray,
+    wanted: np.ndarray | None = None,
+    at_least: int = FEWEST,
+    must_halve: bool = False,
+) -> list[Transform | None]:
+    """``choose_transform`` for the ``wanted`` columns of X (m, n), each without its gaps.
+
+    With ``must_halve``, a transform has to take away half of the column's misfit.
+    """
+    (m, n), gaps = X.shape, np.isnan(X)
+    wanted = np.arange(n) if wanted is None else wanted
+    known = m - gaps.sum(axis=0)[wanted]
+    chosen: dict[int, Transform | None] = {}
+    for size in np.unique(known[known >= at_least]):  # Columns of one length go together.
+        alike = wanted[known == size]
+        for some in blocks(len(alike), min(size, _SAMPLE)):
+            features = np.sort(np.ascontiguousarray(X.T[alike[some]]))[:, :size]  # Gaps sort last.
+            chosen |= dict(zip(alike[some].tolist(), _choose(features, must_halve), strict=True))
+    return [chosen.get(j) for j in range(n)]
 
 
 @np.errstate(over="ignore", invalid="ignore", divide="ignore")
-def _choose(features: np.ndarray) -> list[Transform | None]:
-    x = np.array(features, order="C")
-    x.sort()
+def _choose(x: np.ndarray, must_halve: bool) -> list[Transform | None]:
+    """A transform for each row of x, which holds one feature's values in rising order."""
     m = x.shape[1]
     # New values will fall below the lowest, by about as much as the lowest few lie apart. A
     # logarithm that began any closer would make every one of them an anomaly.
@@ -169,6 +208,7 @@ def _choose(features: np.ndarray) -> list[Transform | None]:
     # that by giving a real bell, and not merely the best of several poor ones.
     of_strong = misfit[len(_MILD) :]
     of_strong[of_strong > _CONVINCING] = np.inf
+    misfit[1:][must_halve & (misfit[1:] > misfit[0] / 2)] = np.inf
     choice = (misfit <= misfit.min(axis=0) + _AS_GOOD).argmax(axis=0)
     choice *= (np.maximum(1e-9 * np.abs(low), 1e-70) < spread) & (spread < 1e70)  # Or is constant.
     cs = shifts[choice, np.arange(len(x))] * spread - low

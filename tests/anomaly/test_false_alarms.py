@@ -1,0 +1,107 @@
+"""The share of new normal rows that is flagged, and what must be flagged all the same."""
+
+import numpy as np
+import pytest
+
+from tfml.anomaly import GaussianAnomalyDetector as Detector
+from tfml.anomaly.threshold import threshold
+
+
+def beside_bells(others):
+    return lambda rng, m: np.column_stack([rng.normal(size=(m, 3)), others(rng, m)])
+
+
+def with_gaps(rng, m):
+    X = (rng.normal(size=(m, 5)) + rng.normal(size=(m, 1))) * np.geomspace(1e-4, 1e4, 5)
+    return np.where(rng.random(X.shape) < 0.2, np.nan, X)
+
+
+CROWDS = {
+    "rare flags": beside_bells(lambda rng, m: rng.random((m, 40)) < 0.003),
+    "many flags": beside_bells(lambda rng, m: rng.random((m, 200)) < 0.02),
+    "counts": beside_bells(lambda rng, m: rng.poisson(np.geomspace(0.01, 5, 40), (m, 40))),
+    "mostly 0": beside_bells(
+        lambda rng, m: rng.exponential(90, (m, 8)) * (rng.random((m, 8)) < 0.02)
+    ),
+}
+TABLES = CROWDS | {
+    "skewed": lambda rng, m: rng.lognormal(size=(m, 4)),
+    "heavy tails": lambda rng, m: rng.standard_t(4, (m, 3)),
+    "gaps": with_gaps,
+    "ties": lambda rng, m: rng.normal(0, 2, (m, 3)).round(),
+    "only flags": lambda rng, m: rng.random((m, 8)) < np.geomspace(0.004, 0.5, 8),
+}
+
+
+def false_alarms(draw, m, fits, **options):
+    rng = np.random.default_rng(0)
+    new = draw(rng, 2000)
+    return np.mean([Detector(**options).fit(draw(rng, m)).predict(new).mean() for _ in range(fits)])
+
+
+def test_the_threshold_by_hand():
+    scores = -np.arange(99.0)  # They leave 100 spaces, each of 1%.
+    assert threshold(scores, 99, 0.05) == pytest.approx(-94)
+    assert threshold(scores, 99, 0.025) == pytest.approx(-96.5)
+    assert threshold(scores, 99, 0.01999) == pytest.approx(-97, abs=0.01)  # No jump at the second.
+    assert threshold(scores, 99, 0.0001) < threshold(scores, 99, 0.001) < -98
+
+
+def test_an_exponential_tail_is_continued_at_the_right_rate():
+    depths = np.random.default_rng(0).exponential(1000, (3000, 20))
+    cuts = np.array([threshold(-(each**2), 20, 0.01) for each in depths])
+    assert np.exp(-np.sqrt(-cuts) / 1000).mean() == pytest.approx(0.01, rel=0.25)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize(
+    ("m", "fits", "least", "most"),
+    [(20, 25, 0, 1 / 21), (150, 12, 0.003, 0.02), (3000, 2, 0.005, 0.015)],
+)
+def test_the_rate_holds_on_new_rows(table, m, fits, least, most):
+    assert least < false_alarms(TABLES[table], m, fits) < most
+
+
+@pytest.mark.parametrize("options", [{"covariance_type": "full"}, {"n_components": 3}])
+@pytest.mark.parametrize("table", ["rare flags", "skewed", "gaps", "ties"])
+def test_the_rate_holds_for_joint_models(table, options):
+    rate = false_alarms(TABLES[table], 200, 4, false_alarm_rate=0.05, **options)
+    assert 0.025 < rate < 0.07
+
+
+def test_the_rate_holds_beyond_the_sample():
+    draw = beside_bells(lambda rng, m: rng.poisson([0.0002, 0.01, 2], (m, 3)))
+    assert false_alarms(draw, 100_000, 1, false_alarm_rate=0.05) == pytest.approx(0.05, abs=0.012)
+
+
+@pytest.mark.parametrize("options", [{}, {"covariance_type": "full"}, {"n_components": 2}])
+@pytest.mark.parametrize("crowd", CROWDS)
+def test_no_crowd_of_other_columns_hides_a_wild_measurement(crowd, options):
+    rng = np.random.default_rng(0)
+    model, wild = Detector(**options).fit(CROWDS[crowd](rng, 500)), CROWDS[crowd](rng, 50)
+    wild[:, 0], wild[:25, 3:] = -8, 0
+    assert model.predict(wild).all()
+
+
+def test_hundreds_of_rare_categories_do_not_either():
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.normal(size=300), rng.zipf(2.5, (300, 400))])
+    model = Detector(column_kinds=[None] + ["category"] * 400).fit(X)
+    assert model.predict([[8] + [1] * 400, [0] + [1] * 400]).tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("m", [3, 30, 3000])
+@pytest.mark.parametrize(("constant", "other"), [(0, 1), (5, 6), (0.1, 0.1001), ("on", "off")])
+def test_a_lone_constant_that_changes_is_flagged(m, constant, other):
+    X = [[*row, constant] for row in np.random.default_rng(0).normal(size=(m, 1 + m // 10))[:, :40]]
+    usual = [0] * (len(X[0]) - 1)
+    model = Detector().fit(X)
+    assert model.score_samples([[*usual, other]]) < model.score_samples([[*usual, constant]]) - 100
+    assert model.predict([[*usual, constant]]) == [0]
+    assert m == 3 or model.predict([[*usual, other]]) == [1]
+
+
+def test_identical_rows_flag_nothing_but_a_change():
+    model = Detector().fit([[0.1]] * 3)
+    assert model.predict([[0.1], [0.3 - 0.2], [0.2]]).tolist() == [0, 0, 1]
