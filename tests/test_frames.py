@@ -71,6 +71,12 @@ FAULTY = {
     "dates": (CLEAN.assign(weight=pd.date_range("2020", periods=40, tz="UTC")), "dates"),
     "durations": (CLEAN.assign(weight=pd.to_timedelta(CLEAN["age"], "D")), "dates or times"),
 }
+# The detector leaves a gap out, and gives a categorical column no order. tests/anomaly checks how.
+OWN_READING = {"GaussianAnomalyDetector": ["categorical", "gap", "nullable gap", "categorical gap"]}
+
+
+def cases(frames, cls):
+    return {k: v for k, v in frames.items() if k not in OWN_READING.get(cls.__name__, ())}
 
 
 def fitted(cls, X):
@@ -90,7 +96,7 @@ def answers(model, X):
 def test_a_usable_frame_gives_the_clean_arrays_result(cls):
     array = CLEAN.to_numpy(float)
     expected = answers(fitted(cls, array), array)
-    for name, frame in USABLE.items():
+    for name, frame in cases(USABLE, cls).items():
         found = answers(fitted(cls, frame), frame[COLUMNS[::-1]])
         np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-6, err_msg=name)
 
@@ -98,7 +104,7 @@ def test_a_usable_frame_gives_the_clean_arrays_result(cls):
 def test_a_faulty_column_is_named_and_the_model_is_kept(cls):
     model = fitted(cls, CLEAN)
     before = answers(model, CLEAN)
-    for frame, fault in FAULTY.values():
+    for frame, fault in cases(FAULTY, cls).values():
         for call in lambda X: model.fit(X, y), *methods(model):
             with pytest.raises(ValueError, match=f"Column 'weight' of X holds .*{fault}"):
                 call(frame)

@@ -1,13 +1,16 @@
 """The Gaussian detector beside PyOD, and its lecture functions beside SciPy and scikit-learn."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from pyod.models.iforest import IForest
 from scipy import stats
+from sklearn.datasets import load_breast_cancer, load_digits, load_wine
 from sklearn.metrics import average_precision_score, precision_recall_curve
+from sklearn.neighbors import LocalOutlierFactor, NearestNeighbors
+from sklearn.preprocessing import StandardScaler
 
 from benchmarks.job import Job, shape
 from tfml.anomaly import GaussianAnomalyDetector, estimate_gaussian, log_density, select_threshold
@@ -23,6 +26,13 @@ def jobs(data: Path | None) -> Iterator[Job]:
     if data:
         patients = pd.read_csv(data / "thyroid" / "thyroid.csv")
         yield ranking("thyroid", patients[TESTS].to_numpy(), patients["class"].to_numpy() != 3)
+        tables = [pd.read_csv(path) for path in sorted((data / "odds").glob("*.csv.gz"))]
+        sets = [
+            (t.drop(columns="anomaly").to_numpy(), t["anomaly"].to_numpy() == 1) for t in tables
+        ]
+        yield mixtures("ODDS, 8 sets", sets)
+    yield mixtures("one class out, 14 sets", list(one_class_out()))
+    yield from map(false_alarms, (20, 200, 5000, 100_000))
     rng = np.random.default_rng(0)
     odd = rng.random(2_000_000) < 0.01
     large = rng.lognormal(sigma=1 + odd[:, None], size=(len(odd), 10))
@@ -43,6 +53,58 @@ def ranking(name: str, X: np.ndarray, odd: np.ndarray) -> Job:
         "AP",
         lambda unusualness: average_precision_score(odd[1::2], unusualness),
     )
+
+
+def one_class_out() -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Each digit, each wine and the malignant tumours in turn: a fifth of them are anomalies."""
+    for load, classes in (load_digits, range(10)), (load_wine, range(3)), (load_breast_cancer, [0]):
+        X, y = load(return_X_y=True)
+        for each in classes:
+            kept = (y != each) | (np.cumsum(y == each) % 5 == 0)
+            yield X[kept], y[kept] == each
+
+
+def mixtures(name: str, sets: list[tuple[np.ndarray, np.ndarray]]) -> Job:
+    """Fit to every second normal row of each set, and score all the others."""
+    trained = [~odd & (np.cumsum(~odd) % 2 == 1) for _, odd in sets]
+    splits = [(X[train], X[~train]) for (X, _), train in zip(sets, trained, strict=True)]
+    scaled = [tuple(map(StandardScaler().fit(both[0]).transform, both)) for both in splits]
+
+    def ours(seed: int) -> list[np.ndarray]:
+        model = GaussianAnomalyDetector(n_components="auto", random_state=seed)
+        return [model.fit(train).decision_function(test) for train, test in splits]
+
+    def peer(unusualness: Callable[..., np.ndarray]) -> Callable[[int], list[np.ndarray]]:
+        return lambda seed: [unusualness(train, test, seed) for train, test in scaled]
+
+    def mean_precision(found: list[np.ndarray]) -> float:
+        truths = [odd[~train] for (_, odd), train in zip(sets, trained, strict=True)]
+        return float(np.mean(list(map(average_precision_score, truths, found))))
+
+    peers = {
+        "LOF": peer(lambda X, new, _: -LocalOutlierFactor(novelty=True).fit(X).score_samples(new)),
+        "5-NN": peer(lambda X, new, _: NearestNeighbors().fit(X).kneighbors(new)[0][:, -1]),
+        "IForest": peer(lambda X, new, s: IForest(random_state=s).fit(X).decision_function(new)),
+    }
+    call = '`GaussianAnomalyDetector(n_components="auto")`'
+    return Job(call, name, ours, peers, "mean AP", mean_precision, runs=3, budget=20)
+
+
+def false_alarms(m: int) -> Job:
+    """The percentage of new normal rows that is flagged, in a table of every sort of column."""
+
+    def percentage(seed: int) -> float:
+        rng, size, fits = np.random.default_rng(seed), m + 2000, max(2000 // m, 1)
+        shares = []
+        for _ in range(fits):
+            measurements = rng.lognormal(size=(size, 2)), rng.standard_t(5, (size, 2))
+            others = rng.poisson([0.02, 3], (size, 2)), rng.random((size, 20)) < 0.004
+            X = np.column_stack([*measurements, *others, np.full(size, 0.1)])
+            X[rng.random(X.shape) < 0.05] = np.nan
+            shares.append(GaussianAnomalyDetector().fit(X[:m]).predict(X[m:]).mean())
+        return 100 * float(np.mean(shares))
+
+    return Job("`GaussianAnomalyDetector`", f"mixed, {m:,} rows", percentage, {}, "% false alarms")
 
 
 def density(name: str, X: np.ndarray) -> Job:

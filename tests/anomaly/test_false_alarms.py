@@ -35,7 +35,7 @@ TABLES = CROWDS | {
 
 def false_alarms(draw, m, fits, **options):
     rng = np.random.default_rng(0)
-    new = draw(rng, 2000)
+    new = draw(rng, 10_000 if m > 1000 else 2000)
     return np.mean([Detector(**options).fit(draw(rng, m)).predict(new).mean() for _ in range(fits)])
 
 
@@ -57,7 +57,7 @@ def test_an_exponential_tail_is_continued_at_the_right_rate():
 @pytest.mark.parametrize("table", TABLES)
 @pytest.mark.parametrize(
     ("m", "fits", "least", "most"),
-    [(20, 25, 0, 1 / 21), (150, 12, 0.003, 0.02), (3000, 2, 0.005, 0.015)],
+    [(20, 25, 0, 1 / 21), (150, 25, 0.003, 0.02), (3000, 4, 0.005, 0.015)],
 )
 def test_the_rate_holds_on_new_rows(table, m, fits, least, most):
     assert least < false_alarms(TABLES[table], m, fits) < most

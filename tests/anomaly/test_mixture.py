@@ -39,6 +39,14 @@ def test_auto_takes_no_more_components_than_the_data_show():
     assert Detector(n_components="auto").fit(two_groups()).n_components_ in (2, 4)
 
 
+@pytest.mark.parametrize("K", [3, "auto"])
+def test_a_point_between_long_tilted_groups_is_flagged(K):
+    rng, tilt = np.random.default_rng(0), np.array([[1, 1], [-1, 1]])
+    X = np.column_stack([rng.normal(0, 10, 900), rng.normal(3 * rng.integers(3, size=900), 0.2)])
+    model = Detector(n_components=K).fit(X @ tilt)
+    assert model.predict([[0, 1.5], [5, 4.5], [0, 3], [5, 6]] @ tilt).tolist() == [1, 1, 0, 0]
+
+
 def test_auto_follows_a_ring():
     X = make_circles(800, noise=0.04, factor=0.99, random_state=0)[0]
     model = Detector(n_components="auto").fit(X)

@@ -14,6 +14,7 @@ from tfml._base.blocks import blocks
 from tfml.anomaly.gaussian import Gaussian, has_gaps
 from tfml.cluster import KMeans
 from tfml.cluster.groups import first_distinct_rows
+from tfml.cluster.mixture.directions import clumpy_axes
 from tfml.cluster.mixture.lecture import gmm_m_step
 
 _FOLDS = 3
@@ -23,7 +24,7 @@ _SIZES = (1, 2, 4, 8, 16, 32)  # What "auto" tries, as far as each component get
 _ROWS_EACH = 8
 _MOST_NUMBERS = 2**20  # In the covariances of one mixture that "auto" tries.
 _BORROWED_ROWS = 0.15  # For each feature, from the other components.
-_BLUR = 0.15  # Of the components' typical variance, added in every direction.
+_BLUR = 0.3  # The most that is added in every direction, as a share of the typical variance.
 _PRIOR_ROWS = 0.05  # So that a value that a component has not shown stays possible there.
 
 
@@ -77,23 +78,28 @@ def fit_mixtures(
     """
     (m, n), filled = Z.shape, _filled_from_neighbours(Z, levels)
 
-    def one_round(K: int, fold_of: np.ndarray) -> tuple[list[Mixture], np.ndarray]:
+    def one_round(K: int, view: np.ndarray, folds: np.ndarray) -> tuple[list[Mixture], np.ndarray]:
         mixtures, log_p = [], np.empty(m)
-        for fold in np.unique(fold_of):
-            held = fold_of == fold
-            mixtures.append(_fit_one(filled[~held], levels[~held], floor, K, full, rng))
+        for fold in np.unique(folds):
+            held = folds == fold
+            start = _clusters(np.column_stack([view, levels, np.zeros(m)])[~held], K, rng)
+            mixtures.append(_em(filled[~held], levels[~held], floor, start, full))
             log_p[held] = mixtures[-1].log_p(Z[held], levels[held])
         return mixtures, log_p
 
     most = min(m / _ROWS_EACH, _MOST_NUMBERS / max(n * n if full else n, 1))
     sizes = [n_components] if n_components else [K for K in _SIZES if max(most, 1) >= K]
+    trials = [(K, filled) for K in sizes]
+    if full and 1 < n < m / _ROWS_EACH:  # K-means cuts long, tilted groups across.
+        clumpy = clumpy_axes(filled[:: m // 2000 + 1], n_components or 4, rng)(filled)
+        trials += [(K, clumpy) for K in sizes if n_components or 1 < K <= 8]
     splits = [rng.permutation(m) % _FOLDS for _ in range(_ROUNDS)]
-    K, first = sizes[0], one_round(sizes[0], splits[0])
-    for size in sizes[1:]:
-        if _is_clear_gain((trial := one_round(size, splits[0]))[1] - first[1]):
-            K, first = size, trial
-    mixtures, log_p = zip(first, *(one_round(K, each) for each in splits[1:]), strict=True)
-    return K, [each for some in mixtures for each in some], _log_mean(log_p)
+    best, first = trials[0], one_round(*trials[0], splits[0])
+    for trial in trials[1:]:
+        if _is_clear_gain((found := one_round(*trial, splits[0]))[1] - first[1]):
+            best, first = trial, found
+    mixtures, log_p = zip(first, *(one_round(*best, each) for each in splits[1:]), strict=True)
+    return best[0], [each for some in mixtures for each in some], _log_mean(log_p)
 
 
 def _is_clear_gain(gains: np.ndarray) -> bool:
@@ -106,20 +112,19 @@ def _log_mean(log_p: Sequence[np.ndarray]) -> np.ndarray:
     return logsumexp(log_p, axis=0) - np.log(len(log_p))
 
 
-def _fit_one(
-    Z: np.ndarray,
-    levels: np.ndarray,
-    floor: np.ndarray,
-    K: int,
-    full: bool,
-    rng: np.random.Generator,
-) -> Mixture:
-    """A few steps of EM, from the clusters of k-means."""
-    points = np.column_stack([Z, levels, np.zeros(len(Z))])
+def _clusters(points: np.ndarray, K: int, rng: np.random.Generator) -> np.ndarray:
+    """K-means' clusters, as responsibilities (m, K). Of few, each must be right: mend them."""
     K = len(first_distinct_rows(points, K))
-    labels = KMeans(K, n_init=1, refine=False, tol=1e-2, random_state=rng).fit(points).labels_
-    mixture = _m_step(Z, levels, floor, np.eye(K)[labels], full)
-    for _ in range(_EM_STEPS if K > 1 else 0):
+    model = KMeans(K, n_init=1, refine=K <= 8, tol=1e-2, random_state=rng)
+    return np.eye(K)[model.fit(points).labels_]
+
+
+def _em(
+    Z: np.ndarray, levels: np.ndarray, floor: np.ndarray, gamma: np.ndarray, full: bool
+) -> Mixture:
+    """A few steps of EM, from the responsibilities gamma."""
+    mixture = _m_step(Z, levels, floor, gamma, full)
+    for _ in range(_EM_STEPS if gamma.shape[1] > 1 else 0):
         mixture = _m_step(Z, levels, floor, softmax(mixture.log_joint(Z, levels), axis=1), full)
     return mixture
 
@@ -140,8 +145,9 @@ def _m_step(
     # A geometric mean over the directions, so that a tight relation between features stays tight.
     spreads = np.linalg.eigvalsh(pooled) if full else pooled
     typical = np.exp(np.log(spreads + 1e-3 * spreads.mean() + 1e-9).mean())
-    blur = floor + _BLUR * typical
-    covs = np.ascontiguousarray(covs + (np.diag(blur) if full else blur))
+    # The more rows a component has for each feature, the less blur it needs.
+    blur = floor + _BLUR * typical * (n / (n + rows))[:, None]
+    covs = np.ascontiguousarray(covs + (blur[:, None] * np.eye(n) if full else blur))
     return Mixture(weights, means, covs, log_lifts)
 
 
