@@ -1,12 +1,16 @@
-"""The collaborative filter beside Surprise's SVD, tuned."""
+"""The collaborative filter beside Surprise's SVD, tuned, and the Bayesian myFM."""
 
+import sys
 from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import surprise
+from scipy import sparse
 
 from benchmarks.inputs import PAIR, rating_sets, split
 from benchmarks.job import Job
@@ -40,8 +44,48 @@ def surprise_on(train: pd.DataFrame) -> Any:
     return lambda seed: surprise.SVD(**settings, random_state=seed).fit(known)
 
 
+class MyFM:
+    """A Bayesian factorisation machine that is told, on both sides, who rated what."""
+
+    def __init__(self, train: pd.DataFrame) -> None:
+        # myFM 0.4 looks up its own version in a module that setuptools no longer has.
+        version = {"get_distribution": metadata.distribution, "DistributionNotFound": LookupError}
+        sys.modules.setdefault("pkg_resources", SimpleNamespace(**version))
+        import myfm
+
+        self.myfm, self.train = myfm, train
+        codes, self.ids = zip(*(pd.factorize(train[role]) for role in PAIR), strict=True)
+        self.shape = [len(ids) + 1 for ids in self.ids]  # The last, empty row is for strangers.
+        R = sparse.csr_array((np.ones(len(train)), codes), tuple(self.shape))
+        self.tables = [
+            sparse.hstack([sparse.eye(r.shape[0]), r / np.sqrt(r.sum(axis=1).clip(1))[:, None]])
+            for r in (R, R.T)
+        ]
+
+    def blocks(self, rows: pd.DataFrame) -> list[Any]:
+        return [
+            self.myfm.RelationBlock(ids.get_indexer(rows[role]) % size, sparse.csr_matrix(table))
+            for role, ids, size, table in zip(PAIR, self.ids, self.shape, self.tables, strict=True)
+        ]
+
+    def fit(self, seed: int) -> Self:
+        self.model = self.myfm.MyFMRegressor(rank=16, random_seed=seed).fit(
+            None,
+            self.train["rating"].to_numpy(float),
+            X_rel=self.blocks(self.train),
+            group_shapes=self.shape + self.shape[::-1],
+            n_iter=300,
+            n_kept_samples=280,
+        )
+        return self
+
+    def predict(self, rows: pd.DataFrame) -> np.ndarray:
+        scale = self.train["rating"].agg(["min", "max"])
+        return self.model.predict(None, self.blocks(rows)).clip(*scale)
+
+
 def error(model: Any, test: pd.DataFrame) -> float:
-    if isinstance(model, CollaborativeFilter):
+    if isinstance(model, CollaborativeFilter | MyFM):
         return rmse(test["rating"], model.predict(test[PAIR]))
     pairs = test[PAIR].itertuples(index=False)
     return rmse(test["rating"], [model.predict(*pair).est for pair in pairs])
@@ -52,7 +96,7 @@ def fit(name: str, train: pd.DataFrame, test: pd.DataFrame) -> Job:
         "`CollaborativeFilter`",
         name,
         lambda seed: CollaborativeFilter(random_state=seed).fit(train[PAIR], train["rating"]),
-        {"Surprise": surprise_on(train)},
+        {"Surprise": surprise_on(train), "myFM": MyFM(train).fit},
         "RMSE",
         lambda model: error(model, test),
         runs=4,

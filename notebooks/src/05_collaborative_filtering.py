@@ -5,7 +5,8 @@
 # answer from the ratings alone, knowing nothing about the people or the films.
 #
 # By the end you can write the joint cost, train it with the notes' Adam loop, say why that recipe
-# overfits and how to cure it, and get a list of films for yourself.
+# overfits and how to cure it, learn from which films people chose to rate, and get a list of films
+# for yourself.
 
 # %%
 import matplotlib.pyplot as plt
@@ -19,9 +20,15 @@ from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, use_style
 from tfml.recommend import (
     CollaborativeFilter,
+    choice_axes,
+    choice_features,
     cofi_adam_loop,
     cofiCostFuncV,
+    doubt_penalty,
+    feature_doubt,
     fold_in_user,
+    informed_vectors,
+    l2_penalty,
     normalize_ratings,
     predict_ratings,
     rating_matrix,
@@ -262,7 +269,7 @@ lists = {"as lectured": lectured, "the default": model}
 pd.concat({name: named(each.recommend_for({}, 4)) for name, each in lists.items()})
 
 # %% [markdown]
-# A film with a single rating of 5 has a mean of 5. The default makes three changes.
+# A film with a single rating of 5 has a mean of 5. The default starts with three changes.
 #
 # 1. **It shrinks the means.** Each film gets a few imaginary average votes, which outweigh one
 #    real vote and vanish beside a hundred. Each user's $b$ is steadied in the same way.
@@ -286,6 +293,107 @@ search.legend()
 plt.show()
 
 # %% [markdown]
+# ## Which films you chose says much
+#
+# So far, $R$ has only told us which errors to count. But people do not pick films at random.
+# Someone who has rated thirty horror films probably likes horror, and we know that before we see a
+# single star. In the same way, a film's audience says what kind of film it is.
+#
+# A film's row of $R$ has a 0 or 1 for every user, which is too many numbers to learn from.
+# [Principal component analysis](09_pca.ipynb) is made for this: it finds the few axes along which
+# the rows differ most. A film's place on those axes, and the log of its number of ratings, become
+# its **known features** $f^{(i)}$. The columns of $R$ give each user's, $g^{(j)}$. We go back to
+# our 300 films to see them.
+
+# %%
+show_source(choice_axes, choice_features)
+
+# %%
+over_movies, over_users = choice_axes(R, 12, rng=0)
+F, G = choice_features(R, over_users), choice_features(R.T, over_movies)
+
+year = films.loc[items, "year"].to_numpy()
+axis = np.abs(np.corrcoef(F.T, year)[-1, :12]).argmax()  # The axis that follows the year best.
+other = np.abs(np.corrcoef(F.T, Ymean[:, 0])[-1, :12]).argmax()
+fig, (by_year, by_stars) = plt.subplots(1, 2, figsize=(9.5, 3.6))
+by_year.scatter(F[:, axis], year, s=9)
+by_year.set(xlabel=f"the film's place on axis {axis}", ylabel="its year", title="One axis of R")
+by_stars.scatter(F[:, other], Ymean, s=9)
+by_stars.set(xlabel=f"its place on axis {other}", ylabel="its mean (stars)", title="Another")
+plt.show()
+
+# %% [markdown]
+# $R$ holds no years and no stars. Yet one axis can tell older films from newer ones, and another
+# goes with how well a film is liked.
+#
+# To use such features, we write each vector as a free part plus a linear map of the known features.
+# All the films share one map $A$, and all the users one map $B$:
+#
+# $$x^{(i)} = u^{(i)} + f^{(i)} A \qquad w^{(j)} = v^{(j)} + g^{(j)} B$$
+#
+# With one feature of each sort, $u = 0.1$, $f = 2$ and $A = 0.3$ give $x = 0.7$. The penalty now
+# falls on $U$, $V$, $A$ and $B$. It used to draw a film with few ratings towards 0. Now it draws it
+# towards $f^{(i)} A$, the usual vector of films with such an audience. The errors are the notes'
+# own, and the tape finds the new gradients by itself.
+
+# %%
+show_source(informed_vectors)
+
+# %%
+hidden = test[test["item"].isin(items) & test["user"].isin(users)]
+cells = np.searchsorted(items, hidden["item"]), np.searchsorted(users, hidden["user"])
+
+
+def hidden_error(F, G, lambda_=15.0):
+    U, V, b = random_start()
+    A, B = (tf.Variable(np.zeros((each.shape[1], 10))) for each in (F, G))
+
+    def cost():
+        X, W = informed_vectors(U, F, A), informed_vectors(V, G, B)
+        errors = cofiCostFuncV(X, W, b, Ynorm, R, num_users, num_movies, lambda_=0)
+        return errors + l2_penalty(lambda_, U, V, A, B)
+
+    list(descend(cost, [U, V, b, A, B], keras.optimizers.Adam(learning_rate=0.1), 100))
+    X, W = informed_vectors(U, F, A), informed_vectors(V, G, B)
+    return rmse(hidden["rating"], predict_ratings(X, W, b, Ymean)[cells])
+
+
+F, G = F - F.mean(axis=0), G - G.mean(axis=0)
+print(f"test RMSE on these films, with free vectors alone: {hidden_error(0 * F, 0 * G):.3f}")
+print(f"                        and with the known features: {hidden_error(F, G):.3f}")
+
+# %% [markdown]
+# ## Doubt
+#
+# One more idea completes the default. A $w$ that was learned from five ratings is only a rough
+# guess, yet the cost trusts it as much as one from five hundred. So the model keeps a **variance**
+# for each number, which says how far off it may be. It shrinks as evidence comes in:
+#
+# $$\operatorname{var}\left(x_k^{(i)}\right) = \frac{\sigma^2}{\lambda + \sum_{j:r(i,j)=1}
+# \left[\left(w_k^{(j)}\right)^2 + \operatorname{var}\left(w_k^{(j)}\right)\right]}$$
+#
+# Here $\sigma^2$ is the noise in a rating, and the formula for $w$ has the roles exchanged. If $w$
+# may be off by 0.5 and $x = 2$, the prediction may be off by 1. On average that adds
+# $\frac{1}{2} x^2 \operatorname{var}(w) = 0.5$ to the cost. Adding such a term for every rating
+# stops the model from building much on a guess. The method is called *variational Bayes*.
+
+# %%
+show_source(feature_doubt, doubt_penalty)
+
+# %% [markdown]
+# Both ideas can be switched off, so we can see what they are worth on all the films.
+
+# %%
+models = {
+    "neither": CollaborativeFilter(n_axes=0, use_doubt=False, random_state=0),
+    "doubt alone": CollaborativeFilter(n_axes=0, random_state=0),
+}
+models = {name: each.fit(train[pair], train["rating"]) for name, each in models.items()}
+models["doubt and who rated what (the default)"] = model
+errors = {name: rmse(test["rating"], each.predict(test[pair])) for name, each in models.items()}
+pd.DataFrame({"test RMSE": errors}).round(3)
+
+# %% [markdown]
 # ## Related items
 #
 # Nobody told the model what its features mean, and no single one need mean anything. But films
@@ -300,40 +408,55 @@ named(model.similar_items(toy_story, 5))
 # ## Your own list
 #
 # A new person needs no retraining. The films' features are known now, so this is the first problem
-# of the chapter again. **Change the titles and the stars, and run the cell.** If a title is not
-# found, the error suggests the nearest ones. The more you rate, high and low, the more the list
-# moves away from everybody's favourites. `min_votes` keeps it to films that you may have heard of.
+# of the chapter again, with $gB$ as a first guess at $w$. Here is someone who loves eight cartoons.
+# These are the highest ratings that the model predicts for them:
 
 # %%
-mine = {
-    "Toy Story": 5,
-    "The Lion King": 5,
-    "Finding Nemo": 5,
-    "Aladdin (1992)": 5,
-    "Shrek": 4.5,
-    "The Sound of Music": 4.5,
-    "Pulp Fiction": 1,
-    "Fight Club": 1.5,
-    "A Clockwork Orange": 1,
-    "Fargo": 2,
+cartoons = ["Toy Story", "The Lion King", "Finding Nemo", "Aladdin (1992)", "Shrek"]
+cartoons += ["Monsters, Inc.", "Beauty and the Beast (1991)", "The Incredibles"]
+mine = by_title(dict.fromkeys(cartoons, 5))
+named(model.recommend_for(mine, len(model.items_), min_votes=30).head(4))
+
+# %% [markdown]
+# That is no mistake: a person who gives five stars so freely would probably love these too. But it
+# is not the list that they wanted. So for a short list, `recommend_for` works in two steps. It
+# first picks films that are both well rated and *like the favourites*, which means that their $x$
+# points the same way and that they have the same fans. Then it orders those by predicted rating.
+#
+# **Change the titles and the stars, and run the cell.** If a title is not found, the error suggests
+# the nearest ones. Add `min_votes=30` to see only films that you may have heard of.
+
+# %%
+mine = dict.fromkeys(cartoons, 5) | {"Pulp Fiction": 2}
+named(model.recommend_for(by_title(mine), 8))
+
+# %% [markdown]
+# Other tastes get other lists. The stars matter too: a low rating steers away from a film's kin.
+
+# %%
+horror = ["Halloween (1978)", "The Exorcist", "The Shining", "A Nightmare on Elm Street (1984)"]
+westerns = ["High Noon", "A Fistful of Dollars", "The Searchers", "Once Upon a Time in the West"]
+romances = ["Notting Hill", "Pretty Woman", "Sleepless in Seattle", "You've Got Mail"]
+people = {
+    "loves horror": dict.fromkeys(horror, 5),
+    "loves westerns": dict.fromkeys(westerns, 5),
+    "loves romances": dict.fromkeys(romances, 5),
+    "hates those romances": dict.fromkeys(romances, 0.5),
 }
-named(model.recommend_for(by_title(mine), 8, min_votes=30))
+pd.concat({who: named(model.recommend_for(by_title(given), 5)) for who, given in people.items()})
 
 # %% [markdown]
-# Ten ratings are little evidence, so the model is cautious, and the classics stay high. What it has
-# learned about you shows best in the films that gain most from your ratings, once we allow for how
-# harsh or kind you are overall.
-
-# %%
-for_me, for_anyone = (
-    model.recommend_for(given, 1000, min_votes=30).set_index("item")["score"]
-    for given in (by_title(mine), {})
-)
-gain = for_me - for_anyone
-named((gain - gain.mean()).nlargest(5).rename("extra stars").reset_index())
-
-# %% [markdown]
-# [Retrieval and ranking](08_retrieval_ranking.ipynb) makes bolder lists from as few ratings.
+# The model has never seen a genre, so it knows a taste only through the people who share it. Few of
+# these users watch many westerns, and those who do also watch other old films, so that list is the
+# most mixed. [Retrieval and ranking](08_retrieval_ranking.ipynb) takes the two steps further.
+#
+# ## Summary
+#
+# - One cost learns the films' features and the users' tastes together, from the ratings alone.
+# - Mean normalisation gives a stranger each film's mean, in place of 0 stars.
+# - Most films and users have few ratings, so the notes' recipe overfits. Shrunk means, a tested
+#   $\lambda$ and doubt all keep the model from believing thin evidence.
+# - Who rated what is evidence too, and PCA turns it into features.
 #
 # ## On your own data
 #

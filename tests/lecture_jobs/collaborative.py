@@ -4,11 +4,13 @@ from tfml.recommend import CollaborativeFilter
 
 PAIRS = [("Ann", "a"), ("Ann", "b"), ("Bo", "a"), ("Cy", "b")]
 STARS, LABELS = [5, 1, 4, 2], [1, 0, 1, 0]
-TUNED = [autodiff.optimizer_step, recommend.l2_penalty]
+TUNED = [autodiff.optimizer_step, recommend.l2_penalty, recommend.informed_vectors]
+TUNED += [recommend.doubt_penalty, recommend.feature_doubt]
+CHOICES = [recommend.choice_axes, recommend.choice_features]
 
 
 def fit(y=STARS):
-    return CollaborativeFilter(2, max_iter=2).fit(PAIRS, y)
+    return CollaborativeFilter(2, max_iter=7).fit(PAIRS, y)
 
 
 def fit_as_lectured(y):
@@ -16,8 +18,8 @@ def fit_as_lectured(y):
 
 
 CASES = {
-    "ratings": (fit, [*TUNED, recommend.squared_error]),
-    "labels": (lambda: fit(LABELS), [*TUNED, recommend.cross_entropy]),
+    "ratings": (fit, [*TUNED, *CHOICES, recommend.squared_error]),
+    "labels": (lambda: fit(LABELS), [*TUNED, *CHOICES, recommend.cross_entropy]),
     "likes": (lambda: fit(None), [*TUNED, recommend.cross_entropy]),
     "as lectured": (
         lambda: fit_as_lectured(STARS),

@@ -1,10 +1,15 @@
 from .collaborative.estimator import CollaborativeFilter as CollaborativeFilter
 from .collaborative.lecture import binary_cofi_cost as binary_cofi_cost
+from .collaborative.lecture import choice_axes as choice_axes
+from .collaborative.lecture import choice_features as choice_features
 from .collaborative.lecture import cofi_adam_loop as cofi_adam_loop
 from .collaborative.lecture import cofi_cost_func as cofi_cost_func
 from .collaborative.lecture import cofiCostFuncV as cofiCostFuncV
 from .collaborative.lecture import cross_entropy as cross_entropy
+from .collaborative.lecture import doubt_penalty as doubt_penalty
+from .collaborative.lecture import feature_doubt as feature_doubt
 from .collaborative.lecture import fold_in_user as fold_in_user
+from .collaborative.lecture import informed_vectors as informed_vectors
 from .collaborative.lecture import l2_penalty as l2_penalty
 from .collaborative.lecture import normalize_ratings as normalize_ratings
 from .collaborative.lecture import predict_pairs as predict_pairs

@@ -19,7 +19,7 @@ from tfml.backend import keras, tf
 from tfml.datasets import load_films, load_ratings
 from tfml.exercises import check, hint, progress, ready, solution
 from tfml.plots import use_style
-from tfml.recommend import rating_matrix, rmse
+from tfml.recommend import CollaborativeFilter, rating_matrix, rmse
 
 use_style()
 
@@ -174,6 +174,10 @@ if ready(cofi_cost_func, cofiCostFuncV, normalize_ratings, predict_ratings):
 #
 # Run the cell above first. Then put in your own ratings: `titles` lists the 300 films. Nothing in
 # the formula keeps a prediction below 5 stars, but only their order matters here.
+#
+# The first list is your functions' own. A few ratings move it only a little from everybody's
+# favourites, above all if they are all high. The second is from the library, which starts with the
+# same regression, and also looks for films that are like the ones you love.
 
 # %%
 my_ratings = {"Toy Story": 5, "Aladdin": 5, "The Lion King": 4.5, "Pulp Fiction": 1, "Fargo": 2}
@@ -189,6 +193,10 @@ if ready(cofi_cost_func, cofiCostFuncV, normalize_ratings, predict_ratings, fold
     stars = predict_ratings(X.numpy(), np.array([my_w]), np.array([[my_b]]), Ymean)
     table = pd.DataFrame({"you": np.ravel(stars), "everyone": Ymean[:, 0]}, index=titles)
     print(table[r == 0].nlargest(8, "you").round(1))
+
+    model = CollaborativeFilter(random_state=0).fit(ratings[["user", "item"]], ratings["rating"])
+    picks = model.recommend_for(dict(zip(items[r == 1], y[r == 1], strict=True)), 8)
+    print(picks.join(load_films()["title"], on="item").set_index("title")[["score"]].round(1))
 
 # %% [markdown]
 # ## To think about

@@ -1,10 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.metrics import log_loss
 from sklearn.model_selection import KFold, cross_val_score
 
+from tfml.backend import keras
+from tfml.datasets import by_title, load_films
 from tfml.recommend import (
     CollaborativeFilter,
     evaluate_lists,
@@ -12,6 +15,8 @@ from tfml.recommend import (
     rmse,
     synthetic_ratings,
 )
+from tfml.recommend.data.means import shrunk_means
+from tfml.recommend.data.ratings import read_ratings
 
 PAIR = ["user", "item"]
 
@@ -24,7 +29,7 @@ def model(movielens):
 
 def test_the_error_on_movielens(model, movielens):
     _, test = movielens
-    assert rmse(test["rating"], model.predict(test[PAIR])) <= 0.872
+    assert rmse(test["rating"], model.predict(test[PAIR])) <= 0.845
 
 
 def test_no_list_is_headed_by_a_single_vote(model, movielens):
@@ -138,3 +143,81 @@ def test_fits_on_two_threads_share_nothing(camps):
     with ThreadPoolExecutor(2) as pool:
         for model, expected in zip(pool.map(fit, sizes[::-1]), alone[::-1], strict=True):
             np.testing.assert_array_equal(model.X_, expected)
+
+
+@pytest.mark.parametrize("genre", ["Animation", "Horror", "Musical", "Sci-Fi"])
+def test_a_few_favourites_give_a_list_of_their_kind(model, genre):
+    is_kin = load_films()["genres"].str.contains(genre)[model.items_]
+    favourites = model.items_[np.argsort(-model.votes_ * is_kin.to_numpy())[:8]]
+    loved, hated = (model.recommend_for(dict.fromkeys(favourites, stars)) for stars in (5, 0.5))
+    assert is_kin[loved["item"]].sum() >= 4
+    assert is_kin[hated["item"]].sum() <= 1
+    assert loved["score"].is_monotonic_decreasing
+    assert (loved["score"] < 5).sum() >= 7
+
+
+def test_a_newcomers_list_respects_the_shelf_and_shows_predicted_ratings(model):
+    mine = by_title({"Toy Story": 5, "Shrek": 5, "Fargo": 1})
+    everything = model.recommend_for(mine, 10**6).set_index("item")["score"]
+    stock = model.items_[::2]
+    short = model.recommend_for(mine, among=stock, min_votes=20).set_index("item")["score"]
+    assert len(short) == 10
+    assert short.index.isin(stock[model.votes_[::2] >= 20]).all()
+    pd.testing.assert_series_equal(short, everything[short.index])
+
+
+def test_a_newcomers_choices_tell_their_taste_even_if_every_rating_is_the_same(camps):
+    model = CollaborativeFilter(3, lambda_=5, random_state=0).fit(camps[PAIR], camps["rating"])
+    for camp in 0, 1:
+        w, _ = model.factors_.first_guess(np.arange(camp, 20, 2))
+        liking = model.X_ @ w
+        assert liking[camp::2].min() > liking[1 - camp :: 2].max()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("m", [60, 120, 200])
+def test_on_few_noisy_ratings_it_is_as_good_as_the_biases_alone(m):
+    ratios = []
+    for seed in range(20, 24):
+        table = synthetic_ratings(20, 20, 3000, random_state=seed)
+        train, test = table[:m], table[m:]
+        ratings, _ = read_ratings(train[PAIR], train["rating"])
+        means = shrunk_means([ratings])
+        mu = test["item"].map(dict(zip(ratings.items, means.item, strict=True)))
+        b = test["user"].map(dict(zip(ratings.users, means.user, strict=True)))
+        model = CollaborativeFilter(random_state=0).fit(train[PAIR], train["rating"])
+        biases = rmse(test["rating"], mu.fillna(means.overall) + b.fillna(0))
+        ratios.append(rmse(test["rating"], model.predict(test[PAIR])) / biases)
+    assert np.mean(ratios) < 1.02
+
+
+@pytest.mark.slow
+def test_where_only_popularity_matters_likes_do_as_well_as_best_sellers():
+    chance, results = 1 / np.arange(2, 52), []
+    for rng in map(np.random.default_rng, range(20, 25)):
+        picks = [rng.choice(50, 8, False, chance / chance.sum()) for _ in range(45)]
+        likes = np.c_[np.arange(45).repeat(8), rng.permuted(picks, axis=1).ravel()]
+        hidden = np.arange(len(likes)) % 4 == 0
+        model = CollaborativeFilter(random_state=0).fit(likes[~hidden])
+        results.append(evaluate_lists(model, likes[hidden])[["ndcg", "best_seller_ndcg"]])
+    ours, best_sellers = np.mean(results, axis=0)
+    assert ours > 0.97 * best_sellers
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("setting", ["float64", "mixed_float16", "mixed_bfloat16"])
+def test_keras_precision_settings_change_nothing(camps, setting):
+    def predictions():
+        jobs = [(CollaborativeFilter(3), camps["rating"]), (CollaborativeFilter(3), None)]
+        jobs.append((CollaborativeFilter.as_lectured(3, max_iter=20), camps["rating"]))
+        fitted = (model.set_params(random_state=0).fit(camps[PAIR], y) for model, y in jobs)
+        return [model.predict(camps[PAIR]) for model in fitted]
+
+    expected = predictions()
+    keras.config.set_floatx("float64" if setting == "float64" else "float32")
+    keras.config.set_dtype_policy(setting)
+    try:
+        np.testing.assert_allclose(predictions(), expected, atol=1e-3)
+    finally:
+        keras.config.set_floatx("float32")
+        keras.config.set_dtype_policy("float32")

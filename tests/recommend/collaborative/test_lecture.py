@@ -78,23 +78,25 @@ def test_the_estimator_trains_the_notes_cost(kind, shrinkage):
     settings = Settings(5, 3.0, shrinkage, shrinkage > 0, 0.1, None)
     trainer = Trainer(read_ratings(pairs, y)[0], kind, settings, np.random.default_rng(0))
     list(trainer.steps(lambda_=3.0, count=3))
-    X, W, b = (tf.Variable(each.numpy()) for each in trainer.variables)
+    U, V = trainer.variables[:2]
     Y, R, _, _ = recommend.rating_matrix(pairs, y)
     means = trainer.means.item[:, None].astype(np.float32)
     Ynorm = Y - means if shrinkage else recommend.normalize_ratings(Y, R)[0]
 
     def notes():
+        X, W, b = U[:, 1:], V[:, 1:], V[:, 0]
+        constant = recommend.l2_penalty(3.0, trainer.inputs.known)  # It is not learned.
         features = tf.concat([trainer.inputs.known, X], 1)
         if kind == "ratings":
             J = recommend.cofiCostFuncV(features, W, b, Ynorm, R, 300, 200, 3.0)
-            return J + shrinkage * tf.nn.l2_loss(b)
+            return J + shrinkage * tf.nn.l2_loss(b) - constant
         # A mean logit is one more feature, with no penalty, whose weight is 1 for every user.
         wide = tf.concat([features, means], 1), tf.concat([W, tf.ones((300, 1))], 1)
         J = recommend.binary_cofi_cost(*wide, b, Y, R, 0) + recommend.l2_penalty(3.0, features, W)
-        return J + trainer.means.user_shrinkage * tf.nn.l2_loss(b)
+        return J + trainer.means.user_shrinkage * tf.nn.l2_loss(b) - constant
 
-    trained = value_and_gradients(lambda: trainer.cost(trainer.inputs), trainer.variables)
-    for ours, theirs in zip(trained, value_and_gradients(notes, [X, W, b]), strict=True):
+    trained = value_and_gradients(lambda: trainer.cost(trainer.inputs), [U, V])
+    for ours, theirs in zip(trained, value_and_gradients(notes, [U, V]), strict=True):
         np.testing.assert_allclose(ours, theirs, rtol=1e-4, atol=1e-3)
 
 
@@ -206,3 +208,31 @@ def test_a_finished_fit_leaves_no_graph_behind_to_hold_its_variables():
     del trainer
     gc.collect()
     assert graph() is None
+
+
+def test_the_axes_of_choice_are_those_of_a_full_svd():
+    R = np.kron(np.eye(3), np.ones((4, 5)))[:-1, 2:]  # Three clubs of different sizes.
+    movies, users = R.sum(axis=1)[:, None] ** 0.25, R.sum(axis=0)[:, None] ** 0.25
+    U, _, Vt = np.linalg.svd(R / movies / users.T)
+    over_movies, over_users = recommend.choice_axes(R, 3, rng=0)
+    np.testing.assert_allclose(abs(over_movies), abs(U[:, :3]) / movies, atol=1e-9)
+    np.testing.assert_allclose(abs(over_users), abs(Vt[:3].T) / users, atol=1e-9)
+
+
+def test_the_doubt_penalty_is_what_random_errors_in_w_add_to_the_notes_cost():
+    rng = np.random.default_rng(0)
+    X, W, Y = rng.normal(size=(4, 2)), rng.normal(size=(3, 2)), rng.normal(size=(4, 3))
+    R, W_doubt, b = rng.random((4, 3)) < 0.7, rng.random((3, 2)), np.zeros(3)
+    # Each w is off by ± its standard deviation, with all four pairs of signs equally likely.
+    signs = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])
+    costs = [recommend.cofi_cost_func(X, W + each * W_doubt**0.5, b, Y, R, 0) for each in signs]
+    added = np.mean(costs) - recommend.cofi_cost_func(X, W, b, Y, R, 0)
+    assert float(recommend.doubt_penalty(X, R @ W_doubt)) == pytest.approx(added)
+
+
+def test_doubt_about_one_feature_is_the_variance_of_a_bayesian_regression():
+    w = np.array([[1.0], [-2.0], [0.5]])
+    # The prior's variance is σ²/λ. Conditioning on y = wx + noise leaves this much of it.
+    prior = 0.6 / 3
+    left = prior - prior**2 * w.T @ np.linalg.solve(prior * w @ w.T + 0.6 * np.eye(3), w)
+    np.testing.assert_allclose(recommend.feature_doubt([[1, 1, 1]], w, 0 * w, 3, 0.6), left)

@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
+from tfml._base.validation import as_matrix
 from tfml._deferred import tf
 
 Arguments = dict[str, Any]
@@ -23,6 +25,11 @@ def row(value: Any, name: str) -> np.ndarray:
 
 def column(value: Any, name: str) -> np.ndarray:
     return np.asarray(value).reshape(-1, 1)
+
+
+def sparse_marks(value: Any, name: str) -> sparse.csr_array:
+    marks = sparse.csr_array(value if sparse.issparse(value) else as_matrix(value, name))
+    return (marks != 0).astype(float)
 
 
 def feature_count(X: np.ndarray) -> int:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from sklearn.base import RegressorMixin
 
 from tfml._base.validation import (
@@ -20,7 +21,9 @@ from tfml._base.validation import (
 )
 from tfml._deferred import tf
 from tfml.recommend.base import Recommender, one_history
+from tfml.recommend.collaborative.choices import Choices
 from tfml.recommend.collaborative.factors import Factors
+from tfml.recommend.collaborative.kinship import taste_bonus
 from tfml.recommend.collaborative.lecture import predict_pairs
 from tfml.recommend.collaborative.settings import Settings
 from tfml.recommend.data.ids import locate
@@ -44,9 +47,9 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         The number of features learned for each item. All the users' and items' together are
         limited to a billion.
     lambda_ : float or "auto"
-        The notes' λ. "auto" starts below the λ at which all features vanish, and lowers it by 30%
-        until a held-out tenth of the ratings stops improving. Under 300 ratings, it keeps the
-        first.
+        The notes' λ. "auto" starts below the λ at which all features vanish, and lowers it by 40%
+        until a held-out tenth of the ratings stops improving. The fewer those ratings are,
+        the more a lower λ must gain.
     shrinkage : float or "auto"
         How many imaginary average votes steady each μᵢ and each b, whose penalty is
         (shrinkage / 2) Σ b². The means are also corrected for harsh and kind raters. "auto"
@@ -58,12 +61,18 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         Adam's learning rate. The tuned recipe applies it to standardised ratings, and lowers it
         over the last steps.
     max_iter : int or None
-        Adam steps on all the ratings. By default there are 10 after the search for λ, or else 60.
+        Adam steps on all the ratings. By default there are 15 after the search for λ, or else 60.
     recipe : "tuned" or "lecture"
         "tuned" trains on the list of observed ratings. "lecture" is the notes' loop on the whole
         matrix; ``as_lectured`` sets it up.
     random_state : int, Generator or None
         The same number gives the same model.
+    n_axes : int
+        How many principal axes of R describe who rated what. Each x, w, b and μ is then a free
+        part plus a learned map of those features: see ``informed_vectors``. 0 leaves them out, as
+        do likes and ``recipe="lecture"``.
+    use_doubt : bool
+        Whether the tuned recipe adds ``doubt_penalty``, which holds back what rests on few ratings.
 
     Attributes
     ----------
@@ -98,7 +107,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
 
     def __init__(
         self,
-        n_components: int = 30,
+        n_components: int = 20,
         *,
         lambda_: float | str = "auto",
         shrinkage: float | str = "auto",
@@ -107,6 +116,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         max_iter: int | None = None,
         recipe: str = "tuned",
         random_state: Seed = None,
+        n_axes: int = 50,
+        use_doubt: bool = True,
     ) -> None:
         self.n_components = n_components
         self.lambda_ = lambda_
@@ -116,6 +127,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         self.max_iter = max_iter
         self.recipe = recipe
         self.random_state = random_state
+        self.n_axes = n_axes
+        self.use_doubt = use_doubt
 
     @classmethod
     def as_lectured(cls, n_components: int = 100, lambda_: float = 1.0, **others: Any) -> Self:
@@ -134,8 +147,9 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         lambda_ : float
             The notes' λ.
         **others : keyword arguments
-            Any other parameter. The notes' loop has no ``shrinkage``, ``use_popularity`` or
-            ``lambda_="auto"``, so asking for one of those also sets ``recipe="tuned"``.
+            Any other parameter. The notes' loop has no ``shrinkage``, ``use_popularity``,
+            ``n_axes``, ``use_doubt`` or ``lambda_="auto"``, so asking for one of those also sets
+            ``recipe="tuned"``.
 
         Returns
         -------
@@ -143,8 +157,10 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             It is not fitted yet.
         """
         plain: dict[str, Any] = {"shrinkage": 0, "use_popularity": False, "max_iter": 200}
+        plain |= {"n_axes": 0, "use_doubt": False}
         model = cls(n_components, lambda_=lambda_, **(plain | others))
-        model.recipe = others.get("recipe", "tuned" if model._adds_to_the_notes() else "lecture")
+        adds = model._adds_to_the_notes() or model.n_axes or model.use_doubt
+        model.recipe = others.get("recipe", "tuned" if adds else "lecture")
         return model
 
     def _adds_to_the_notes(self) -> bool:
@@ -195,11 +211,12 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         -------
         draft : Factors or None
             What had been learned before the held-out rows were trained on, if there were any.
+            It knows which pairs they were, but not their ratings.
         """
         settings = self._settings(ratings)
         # Imported here, so that a saved model can serve without loading TensorFlow.
         from tfml.recommend.collaborative.as_lectured import train_as_lectured
-        from tfml.recommend.collaborative.training import train
+        from tfml.recommend.collaborative.tuned import train
 
         if self.recipe == "lecture":
             learned, costs, trials, draft = train_as_lectured(ratings, kind, settings, rng)
@@ -208,6 +225,12 @@ class CollaborativeFilter(RegressorMixin, Recommender):
 
         self._X, self._W, self._b = learned.X, learned.W, learned.b
         self._item_means, self._lambda_b = learned.item_means, learned.lambda_b
+        self._choices = learned.choices and learned.choices._asdict()
+        self._B, self._X_doubt = learned.B, learned.X_doubt
+        self._mean, self._spread = float(ratings.y.mean()), float(ratings.y.std()) or 1.0
+        self._n_learned = settings.n_components  # The last columns of X.
+        knows_fans = self.recipe == "tuned" and kind != "likes"
+        self._liked = ratings.y >= min(self._mean, ratings.y.max()) if knows_fans else None
         self.best_lambda_, self.cost_history_ = learned.lambda_, np.array(costs)
         self.lambda_trials_ = pd.DataFrame(np.reshape(trials, (-1, 2)), columns=["lambda", "loss"])
         self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
@@ -223,6 +246,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             use_popularity=bool(self.use_popularity),
             learning_rate=check_number("learning_rate", self.learning_rate, above_low=True),
             max_iter=None if self.max_iter is None else check_integer("max_iter", self.max_iter),
+            n_axes=check_integer("n_axes", self.n_axes, minimum=0),
+            use_doubt=bool(self.use_doubt),
         )
         if self.recipe == "lecture" and self._adds_to_the_notes():
             raise ValueError(
@@ -246,7 +271,17 @@ class CollaborativeFilter(RegressorMixin, Recommender):
     def factors_(self) -> Factors:
         """All that was learned, by position, for models that are built on this one."""
         penalties = self.best_lambda_, self._lambda_b
-        return Factors(self.kind_, self._X, self._W, self._b, self._item_means, *penalties)
+        learned = self._X, self._W, self._b, self._item_means
+        choices = Choices(**self._choices) if self._choices else None
+        return Factors(self.kind_, *learned, *penalties, choices, self._B, self._X_doubt)
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        # Files of formats 1 and 2 hold models that had none of these additions.
+        plain = {
+            "n_axes": 0,
+            "use_doubt": False,
+        }
+        super()._restore(plain | dict.fromkeys(["_choices", "_B", "_X_doubt", "_liked"]) | state)
 
     X_ = property(lambda self: self._X[:-1], doc="x⁽ⁱ⁾ for each of ``items_``.")
     W_ = property(lambda self: self._W[:-1], doc="w⁽ʲ⁾ for each of ``users_``.")
@@ -337,6 +372,11 @@ class CollaborativeFilter(RegressorMixin, Recommender):
     ) -> pd.DataFrame:
         """The best items for someone new, whose w and b come from ``fold_in_user``.
 
+        A few ratings move the predictions too little to make a personal list. So the n items are
+        picked by their predicted rating plus a bonus for being like those that were rated highly,
+        less the same for those rated low. They are then listed by predicted rating. A model of
+        likes needs no bonus, and ``as_lectured`` adds none.
+
         Parameters
         ----------
         ratings : dict
@@ -352,7 +392,20 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         items, y = self._history(ratings)
         w, b = self.factors_.fold_in(items, y)
         shelf, n = self._shelf(include_seen, among, exclude, min_votes), check_integer("n", n)
-        return self._frame(self._best(w[None], np.array([b]), one_history(items), n, shelf))
+        seen = one_history(items)
+        if self._liked is not None:
+            merit = self.factors_.scores(w, b)[:-1] + self._taste_bonus(items, y)
+            picked = shelf.best(merit[None], seen, n).item
+            shelf = shelf.keeping(np.bincount(picked, minlength=len(merit)) > 0)
+        return self._frame(self._best(w[None], np.array([b]), seen, n, shelf))
+
+    def _taste_bonus(self, items: np.ndarray, y: np.ndarray) -> np.ndarray:
+        shape, known = (len(self.users_), len(self.items_)), items >= 0
+        fans = sparse.csr_array((self._liked, self._seen_items, self._seen_starts), shape, float)
+        learned = self.X_[:, -self._n_learned :]
+        feeling = (y[known] - self._mean) / self._spread
+        bonus = taste_bonus(learned, fans, self.votes_, items[known], feeling)
+        return bonus * self._spread if self.kind_ == "ratings" else bonus  # Else it is a logit.
 
     def _shelf(self, include_seen: bool, among: Any, exclude: Any, min_votes: int = 0) -> Shelf:
         shelf = super()._shelf(include_seen, among, exclude)

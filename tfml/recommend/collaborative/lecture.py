@@ -10,8 +10,9 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from sklearn.utils.extmath import randomized_svd
 
-from tfml._base.checked import Array, Indices, Rows, checked, floats, number, whole_number
+from tfml._base.checked import Array, Indices, Rows, checked, floats, number, seed, whole_number
 from tfml._deferred import keras, tf
 from tfml.autodiff.checks import finite_costs
 from tfml.recommend.collaborative.checks import (
@@ -26,6 +27,7 @@ from tfml.recommend.collaborative.checks import (
     one_user_tensors,
     only_rated_movies,
     row,
+    sparse_marks,
     zeros_where_unrated,
 )
 
@@ -444,3 +446,164 @@ def l2_penalty(lambda_: Any, *parameters: Any) -> tf.Tensor:
     14.0
     """
     return lambda_ * sum(tf.nn.l2_loss(each) for each in parameters)  # l2_loss(v) is ½ Σ v².
+
+
+# Beyond the notes: which movies someone chose to rate says much, whatever the stars were.
+
+
+@checked(R=sparse_marks, k=whole_number(), rng=seed)
+def choice_axes(R: Any, k: int, rng: Any = None) -> tuple[Array, Array]:
+    """The k principal axes of R, along which people's choices of movie differ most.
+
+    Each row and column of R is first divided by the fourth root of its count. Otherwise the hits
+    and the busiest users would take all the axes for themselves.
+
+    Parameters
+    ----------
+    R : array or sparse array of shape (movies, users)
+        1 where there is a rating.
+    k : int
+        The most axes to find.
+    rng : int, Generator or None
+        The search for the axes starts from random directions.
+
+    Returns
+    -------
+    over_movies, over_users : arrays of shapes (movies, k) and (users, k)
+        A user's column of R is projected on the first, and a movie's row on the second.
+
+    Examples
+    --------
+    The main axis holds the two movies that go together.
+
+    >>> over_movies, _ = choice_axes([[1, 1, 0], [1, 1, 0], [0, 0, 1]], k=1, rng=0)
+    >>> abs(over_movies).round(1).ravel()
+    array([0.6, 0.6, 0. ])
+    """
+    movie_weights = np.maximum(R.sum(axis=1), 1)[:, None] ** -0.25  # (movies, 1)
+    user_weights = np.maximum(R.sum(axis=0), 1)[:, None] ** -0.25  # (users, 1)
+    evened = (R * movie_weights * user_weights.T).tocsr()
+    U, _, Vt = randomized_svd(evened, min(k, *R.shape), n_iter=2, random_state=rng.integers(2**31))
+    return U * movie_weights, Vt.T * user_weights
+
+
+@checked(R=sparse_marks, axes=floats)
+def choice_features(R: Any, axes: Array) -> Array:
+    """Each row of R in a few numbers: its projection z on the axes, and the log of its count.
+
+    z is divided by √(count + 5). Long rows then come out at about one size, and the shortest,
+    which say little, stay small.
+
+    Parameters
+    ----------
+    R : array or sparse array of shape (movies, users)
+        1 where there is a rating. For the users' features, pass its transpose.
+    axes : array of shape (users, k)
+        From ``choice_axes``.
+
+    Returns
+    -------
+    F : array of shape (movies, k + 1)
+        Features that are known before any training.
+
+    Examples
+    --------
+    z is (1 + 2 + 3 + 4) / √9, and log 4 is 1.39.
+
+    >>> choice_features([[1, 1, 1, 1]], axes=[[1], [2], [3], [4]]).round(2)
+    array([[3.33, 1.39]])
+    """
+    counts = np.maximum(R.sum(axis=1), 1)[:, None]  # (movies, 1)
+    return np.hstack([R @ axes / np.sqrt(counts + 5), np.log(counts)])
+
+
+def informed_vectors(U: Any, F: Any, A: Any) -> tf.Tensor:
+    """x⁽ⁱ⁾ = u⁽ⁱ⁾ + f⁽ⁱ⁾A: a free vector, plus what the known features suggest. So too for w⁽ʲ⁾.
+
+    The penalty falls on U and A. A movie with few ratings therefore stays near f⁽ⁱ⁾A, the usual
+    vector of movies with such an audience, where the notes would leave it near 0.
+
+    Parameters
+    ----------
+    U : tensor of shape (movies, n)
+        Each movie's own part, which is learned.
+    F : tensor of shape (movies, k)
+        The known features.
+    A : tensor of shape (k, n)
+        One learned map, which all the movies share.
+
+    Returns
+    -------
+    X : tensor of shape (movies, n)
+        It goes into the notes' cost.
+
+    Examples
+    --------
+    >>> informed_vectors(U=[[1.0]], F=[[2.0, 3.0]], A=[[10.0], [100.0]]).numpy()
+    array([[321.]], dtype=float32)
+    """
+    return U + tf.matmul(F, A)
+
+
+# Beyond the notes: a vector that was learned from few ratings is in doubt.
+
+
+@checked(R=sparse_marks, W=floats, W_doubt=floats, lambda_=number(), noise=number())
+def feature_doubt(R: Any, W: Array, W_doubt: Array, lambda_: float, noise: float) -> Array:
+    """The variance of each xₖ⁽ⁱ⁾: σ² / (λ + Σ_{j: r(i,j)=1} (wₖ⁽ʲ⁾² + the variance of wₖ⁽ʲ⁾)).
+
+    Every rating by someone who cares about feature k makes it surer. With the roles exchanged, and
+    R transposed, this gives the variances of W.
+
+    Parameters
+    ----------
+    R : array or sparse array of shape (movies, users)
+        1 where there is a rating.
+    W, W_doubt : arrays of shape (users, n)
+        The users' weights, and their variances.
+    lambda_ : float
+        The strength of the penalty, λ.
+    noise : float
+        σ², the variance of a rating about its prediction.
+
+    Returns
+    -------
+    X_doubt : array of shape (movies, n)
+        The variances.
+
+    Examples
+    --------
+    The first movie has two ratings, which gives 1 / (1 + 4 + 5). The second has none.
+
+    >>> feature_doubt([[1, 1], [0, 0]], W=[[2], [2]], W_doubt=[[0], [1]], lambda_=1, noise=1)
+    array([[0.1],
+           [1. ]])
+    """
+    evidence = R @ (W**2 + W_doubt)  # (movies, n)
+    return noise / (lambda_ + evidence)
+
+
+def doubt_penalty(X: Any, raters_doubt: Any) -> tf.Tensor:
+    """½ Σ_{r(i,j)=1} Σₖ xₖ⁽ⁱ⁾² var(wₖ⁽ʲ⁾): what doubt about W adds to the expected cost.
+
+    If w is off by d, the prediction is off by x·d. So a large x is costly where its raters' tastes
+    are in doubt. The same term, with the roles exchanged, falls on W.
+
+    Parameters
+    ----------
+    X : tensor of shape (movies, n)
+        The movies' features.
+    raters_doubt : tensor of shape (movies, n)
+        ``R @ W_doubt``: for each movie, the sum of its raters' variances.
+
+    Returns
+    -------
+    tensor
+        One number.
+
+    Examples
+    --------
+    >>> float(doubt_penalty([[2.0, 1.0]], [[0.5, 4.0]]))
+    3.0
+    """
+    return tf.reduce_sum(raters_doubt * tf.square(X)) / 2

@@ -15,6 +15,8 @@ class Settings(NamedTuple):
     use_popularity: bool
     learning_rate: float
     max_iter: int | None
+    n_axes: int = 0
+    use_doubt: bool = False
 
 
 class Training(NamedTuple):

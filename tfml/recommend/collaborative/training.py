@@ -1,4 +1,4 @@
-"""The default recipe: Adam on the list of observed ratings, with a search for λ."""
+"""Adam on the list of observed ratings."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -6,121 +6,142 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import special
 
-from tfml._base.progress import progress_bar
 from tfml.autodiff import finite_cost, optimizer_step
 from tfml.backend import keras, tf
 from tfml.recommend.base import with_blank_row
 from tfml.recommend.collaborative._fast import pair_predictions
+from tfml.recommend.collaborative.choices import known_features
+from tfml.recommend.collaborative.doubts import Doubts
 from tfml.recommend.collaborative.factors import Factors
-from tfml.recommend.collaborative.lecture import cross_entropy, l2_penalty, squared_error
+from tfml.recommend.collaborative.lecture import (
+    cross_entropy,
+    doubt_penalty,
+    informed_vectors,
+    l2_penalty,
+    squared_error,
+)
 from tfml.recommend.collaborative.likes import background_cost, deal_groups
-from tfml.recommend.collaborative.settings import Settings, Training
+from tfml.recommend.collaborative.settings import Settings
 from tfml.recommend.data.means import Means, positive_rate, shrunk_means
 from tfml.recommend.data.ratings import Ratings
 
-FIRST_LAMBDA = 0.55  # As a share of the λ at which all features vanish.
-LAMBDA_RATIO = 0.7
-FIRST_STEPS = 8
-STEPS_PER_LAMBDA = 6
-MOST_LAMBDAS = 20
-STEPS_AFTER_SEARCH = 10
-STEPS_FROM_SCRATCH = 60
+FIRST_DOUBT = 6  # At the random start nothing seems known, and doubt would nip every feature.
+STEPS_PER_DOUBT = 3
+MAP_PENALTY = 0.25  # On the maps of the known features, as a share of λ,
+MEAN_MAP_PENALTY = 10.0  # and on those to μ and b.
+MAP_ROWS = 3000  # With so few ratings, both are doubled. With far fewer, the maps fade away.
 # A user's liking for popular items is shrunk as if by this many ratings that show none.
 POPULARITY_SHRINKAGE = 60.0
 # Added to every count, or those who favour rarities would be sent to the one-vote items.
 FEW_VOTES = 10
 
 
-def train(
-    ratings: Ratings,
-    kind: str,
-    settings: Settings,
-    held_out: np.ndarray | None,
-    rng: np.random.Generator,
-) -> Training:
-    """Choose λ on the rows ``held_out``, if there are any, and then train on all the rows."""
-    trainer = Trainer(ratings if held_out is None else ratings.rows(~held_out), kind, settings, rng)
-    lambda_, draft = settings.lambda_, None
-    if held_out is not None:
-        list(progress_bar(trainer.search(ratings.rows(held_out)), description="Choosing λ"))
-        lambda_, draft = trainer.lambda_, trainer.factors()
-        trainer.train_on(ratings)
-    if lambda_ is None:
-        lambda_ = FIRST_LAMBDA * trainer.vanishing_lambda()
-    count = settings.max_iter or (STEPS_AFTER_SEARCH if draft else STEPS_FROM_SCRATCH)
-    costs = list(progress_bar(trainer.steps(lambda_, count), description="Training", total=count))
-    return Training(trainer.factors(), costs, trainer.trials, draft)
-
-
 class Inputs(NamedTuple):
-    """All that the cost reads besides X, W and b. The defaults are the shapes."""
+    """All that the cost reads besides the variables. The defaults are the shapes."""
 
     pairs: Any = tf.TensorSpec([None, 2], tf.int64)  # A movie i and a user j, for each rating.
     y: Any = tf.TensorSpec([None])
     item_means: Any = tf.TensorSpec([None])
-    known: Any = tf.TensorSpec([None, None])  # The features that are not learned, if any.
+    known: Any = tf.TensorSpec([None, None])  # The columns of X that are not learned, if any.
+    F: Any = tf.TensorSpec([None, None])  # The movies' features from who rated what,
+    G: Any = tf.TensorSpec([None, None])  # and the users'.
     lambda_: Any = tf.TensorSpec([])
+    strictness: Any = tf.TensorSpec([])  # A factor on the maps' penalty.
+    lambda_mu: Any = tf.TensorSpec([])
     lambda_b: Any = tf.TensorSpec([])
+    raters_doubt: Any = tf.TensorSpec([None, None])  # For each movie, its raters' variances added.
+    movies_doubt: Any = tf.TensorSpec([None, None])  # For each user, those of the movies rated.
     groups: Any = ()  # For likes, from ``deal_groups``.
 
 
 class Trainer:
-    """X, W and b, and the Adam step that moves them, for any λ and any subset of the ratings.
+    """The variables, and the Adam step that moves them, for any λ and any subset of the ratings.
 
+    U + FA has a row for each movie: μ, and then x. V + GB has one for each user: b, and then w.
     Ratings are standardised here, so that one learning rate suits any scale. ``lambda_``, the
     costs and the factors are all in the ratings' own units.
     """
 
     def __init__(
-        self, ratings: Ratings, kind: str, settings: Settings, rng: np.random.Generator
+        self,
+        ratings: Ratings,
+        kind: str,
+        settings: Settings,
+        rng: np.random.Generator,
+        held_out: np.ndarray | None = None,
     ) -> None:
         self.kind, self.settings, self.rng = kind, settings, rng
         self.centre, self.scale = 0.0, 1.0
         if kind == "ratings":
             self.centre, self.scale = float(ratings.y.mean()), float(ratings.y.std()) or 1.0
-        self.trials: list[tuple[float, float]] = []  # (λ, held-out loss per rating)
-        self.train_on(ratings)
+        # With likes, who chose what is the very thing to predict, so it cannot be a feature.
+        n_axes = 0 if kind == "likes" else settings.n_axes
+        self.F, self.G, self.choices = known_features(ratings.rated, n_axes, rng)
+        self.learns_means = n_axes > 0 and settings.shrinkage != 0
+        self.slope = label_slope(ratings, kind)
+        self.train_on(ratings if held_out is None else ratings.rows(~held_out))
+        self.usual = (self.means.overall - self.centre) / self.scale  # Where μ is drawn to.
 
         n, n_known = settings.n_components, int(settings.use_popularity)
-        shapes = (len(ratings.items), n), (len(ratings.users), n_known + n)
-        X, W = (0.05 * rng.standard_normal(shape, np.float32) for shape in shapes)
-        b = (self.means.user / self.scale).astype(np.float32)
-        self.variables = [tf.Variable(each) for each in (X, W, b)]
+        shapes = (len(ratings.items), 1 + n), (len(ratings.users), 1 + n_known + n)
+        U, V = (0.05 * rng.standard_normal(shape, np.float32) for shape in shapes)
+        U[:, 0] = (self.means.item - self.means.overall) / self.scale
+        V[:, 0] = self.means.user / self.scale
+        A = np.zeros((self.F.shape[1], U.shape[1]), np.float32)
+        B = np.zeros((self.G.shape[1], V.shape[1]), np.float32)
+        self.variables = [tf.Variable(each) for each in (U, V, A, B)]
+        self.doubts = Doubts.none(len(U), len(V), n_known + n)
         # Every step sees all the ratings, so there is no noise for long averages to smooth.
         self.optimizer = keras.optimizers.Adam(beta_1=0.6, beta_2=0.95)
         self.optimizer.build(self.variables)
         # The number of ratings is left open, so that one trace serves the search and what follows.
         groups = (tf.TensorSpec([None, None], tf.int64),) * 2 if kind == "likes" else ()
-        signature = Inputs(known=tf.TensorSpec([len(X), n_known]), groups=groups), tf.TensorSpec([])
+        signature = Inputs(known=tf.TensorSpec([len(U), n_known]), groups=groups), tf.TensorSpec([])
         self.step = tf.function(self._step, autograph=False).get_concrete_function(*signature)
 
-    def cost(self, inputs: Inputs, weight: float = 1.0) -> tf.Tensor:
-        """``cofiCostFuncV`` or ``binary_cofi_cost``, restated for rows in place of a matrix.
+    def parameters(self, inputs: Inputs) -> tuple[tf.Tensor, ...]:
+        """The notes' X, W, b and μ."""
+        U, V, A, B = self.variables
+        movies, users = informed_vectors(U, inputs.F, A), informed_vectors(V, inputs.G, B)
+        mu = self.usual + movies[:, 0] if self.learns_means else inputs.item_means
+        return tf.concat([inputs.known, movies[:, 1:]], axis=1), users[:, 1:], users[:, 0], mu
 
-        b is penalised too, and each rating counts ``weight`` times.
+    def loss(self, inputs: Inputs, X: Any, W: Any, b: Any, mu: Any, weight: float = 1.0) -> Any:
+        """The first term of ``cofiCostFuncV`` or ``binary_cofi_cost``, restated for rows.
+
+        Each rating counts ``weight`` times.
         """
-        learned, W, b = self.variables
-        X = tf.concat([inputs.known, learned], axis=1)
-        means = tf.gather(inputs.item_means, inputs.pairs[:, 0])
-        z = pair_predictions(X, W, b, inputs.pairs) + means  # w⁽ʲ⁾·x⁽ⁱ⁾ + b⁽ʲ⁾ + μᵢ, (ratings,)
+        z = pair_predictions(X, W, b, inputs.pairs) + tf.gather(mu, inputs.pairs[:, 0])
         loss = squared_error if self.kind == "ratings" else cross_entropy
-        J = weight * tf.reduce_sum(loss(z, inputs.y)) + l2_penalty(inputs.lambda_, X, W)
-        J += l2_penalty(inputs.lambda_b, b)
-        if self.kind == "likes":
-            J += background_cost(X, W, b, inputs.item_means, *inputs.groups)
-        return J
+        J = weight * tf.reduce_sum(loss(z, inputs.y))
+        return J + background_cost(X, W, b, mu, *inputs.groups) if self.kind == "likes" else J
+
+    def cost(self, inputs: Inputs) -> tf.Tensor:
+        """The notes' cost, with the penalty on all that is learned, and the price of doubt."""
+        U, V, A, B = self.variables
+        X, W, b, mu = self.parameters(inputs)
+        J = self.loss(inputs, X, W, b, mu) + l2_penalty(inputs.lambda_, U[:, 1:], V[:, 1:])
+        J += l2_penalty(inputs.lambda_mu, U[:, 0]) + l2_penalty(inputs.lambda_b, V[:, 0])
+        J += l2_penalty(MAP_PENALTY * inputs.strictness * inputs.lambda_, A[:, 1:], B[:, 1:])
+        J += l2_penalty(MEAN_MAP_PENALTY * inputs.strictness * self.slope, A[:, 0], B[:, 0])
+        return J + doubt_penalty(X, inputs.raters_doubt) + doubt_penalty(W, inputs.movies_doubt)
 
     def _step(self, inputs: Inputs, learning_rate: tf.Tensor) -> tf.Tensor:
-        self.optimizer.learning_rate.assign(learning_rate)
+        rate = self.optimizer.learning_rate  # Its type follows Keras's settings; ours do not.
+        rate.assign(tf.cast(learning_rate, rate.dtype))
         return optimizer_step(lambda: self.cost(inputs), self.variables, self.optimizer)
 
     def train_on(self, ratings: Ratings) -> None:
         """From now on, count these ratings: in the means as well as in the cost."""
         self.ratings = ratings
         self.means = starting_means(ratings, self.kind, self.settings.shrinkage)
+        self.R = (self.slope * ratings.rated).astype(np.float32).T
         self.inputs = Inputs(
             *self._observed(ratings),
             item_means=tf.constant(self._standard(self.means.item)),
+            F=tf.constant(self.F),
+            G=tf.constant(self.G),
+            lambda_mu=tf.constant(self.learns_means * self.means.item_shrinkage, tf.float32),
             lambda_b=tf.constant(self.means.user_shrinkage, tf.float32),
         )
         # One feature is known, not learned. The last row is for an item with no ratings.
@@ -129,41 +150,61 @@ class Trainer:
         # Where all items are about as popular, small differences must not be blown up.
         self.popularity = ((log_votes - rated.mean()) / max(rated.std(), 1))[:, None][:, :n_known]
 
-    def set_lambda(self, lambda_: float) -> None:
-        self.lambda_, standard = lambda_, lambda_ / self.scale
+    def set_penalties(self, lambda_: float, strictness: float) -> None:
+        self.lambda_, self.strictness, standard = lambda_, strictness, lambda_ / self.scale
         # Scaled with λ, so that the penalty on its weight has the same effect at every λ.
         self.known = (self.popularity * (standard / POPULARITY_SHRINKAGE) ** 0.5).astype(np.float32)
         self.inputs = self.inputs._replace(
-            known=tf.constant(self.known[:-1]), lambda_=tf.constant(standard, tf.float32)
+            known=tf.constant(self.known[:-1]),
+            lambda_=tf.constant(standard, tf.float32),
+            strictness=tf.constant(strictness * (1 + MAP_ROWS / len(self.ratings)), tf.float32),
         )
 
-    def steps(self, lambda_: float, count: int) -> Iterator[float]:
+    def steps(self, lambda_: float, count: int, strictness: float = 1.0) -> Iterator[float]:
         """Yield the cost at each of ``count`` steps, which get shorter towards the end."""
-        self.set_lambda(lambda_)
+        self.set_penalties(lambda_, strictness)
         sizes = len(self.ratings.items), len(self.ratings.users), len(self.ratings)
         for step in range(count):
+            if step % STEPS_PER_DOUBT == 0:
+                self.weigh_doubts()
             if self.kind == "likes":
                 self.inputs = self.inputs._replace(groups=deal_groups(*sizes, self.rng))
             rate = np.float32(self.settings.learning_rate * min(1, 1.6 * (1 - step / count)))
             cost = self.step(self.inputs, tf.convert_to_tensor(rate))
             yield finite_cost(cost, step) * self.scale**2
 
-    def search(self, held_out: Ratings) -> Iterator[float]:
-        """Lower λ, training on as it falls, until ``held_out`` stops gaining. See ``trials``."""
+    def weigh_doubts(self) -> None:
+        """Bring the variances up to date. Between such calls, Adam takes them as fixed."""
+        if self.settings.use_doubt and self.lambda_ and self.optimizer.iterations >= FIRST_DOUBT:
+            X, W, b, mu = self.parameters(self.inputs)
+            errors = None
+            if self.kind == "ratings":
+                errors = 2 * float(self.loss(self.inputs, X, W, b, mu))
+            lambda_, n_known = self.lambda_ / self.scale, self.known.shape[1]
+            self.doubts = self.doubts.updated(
+                self.R, X.numpy(), W.numpy(), lambda_, errors, n_known
+            )
+        self.inputs = self.inputs._replace(
+            raters_doubt=tf.constant(self.R @ self.doubts.W),
+            movies_doubt=tf.constant(self.R.T @ self.doubts.X),
+        )
+
+    def held_out_loss(self, held_out: Ratings) -> float:
+        """The loss for each rating, on ratings that are not being trained on."""
         (pairs, y), m = self._observed(held_out), len(self.ratings)
-        lambda_, best, kept = FIRST_LAMBDA * self.vanishing_lambda(), (0.0, np.inf), []
-        for _ in range(MOST_LAMBDAS):
-            yield from self.steps(lambda_, STEPS_PER_LAMBDA if self.trials else FIRST_STEPS)
-            judge = self.inputs._replace(pairs=pairs, y=y, lambda_=0.0, lambda_b=0.0)
-            # Weighted up to as many rows as were trained on, which is what the background balances.
-            cost = finite_cost(self.cost(judge, m / len(held_out)), STEPS_PER_LAMBDA)
-            self.trials.append((lambda_, cost * self.scale**2 / m))
-            if self.trials[-1][1] >= best[1]:
-                break
-            best, kept = self.trials[-1], [each.read_value() for each in self.variables]
-            lambda_ *= LAMBDA_RATIO
-        self.set_lambda(best[0])
-        for variable, value in zip(self.variables, kept, strict=True):
+        judge = self.inputs._replace(pairs=pairs, y=y)
+        # Weighted up to as many rows as were trained on, which is what the background balances.
+        loss = self.loss(judge, *self.parameters(judge), m / len(held_out))
+        return finite_cost(loss, int(self.optimizer.iterations.numpy())) * self.scale**2 / m
+
+    def snapshot(self) -> tuple[Any, ...]:
+        values = [each.read_value() for each in self.variables]
+        return values, self.doubts, self.lambda_, self.strictness
+
+    def go_back(self, snapshot: tuple[Any, ...]) -> None:
+        values, self.doubts, lambda_, strictness = snapshot
+        self.set_penalties(lambda_, strictness)
+        for variable, value in zip(self.variables, values, strict=True):
             variable.assign(value)
 
     def vanishing_lambda(self) -> float:
@@ -186,14 +227,21 @@ class Trainer:
 
     def factors(self) -> Factors:
         """What has been learned so far, in the ratings' own units."""
-        X, W, b = (each.numpy() for each in self.variables)
         # The last step may have blown up.
-        finite_cost(l2_penalty(1.0, X, W, b), int(self.optimizer.iterations.numpy()))
+        finite_cost(l2_penalty(1.0, *self.variables), int(self.optimizer.iterations.numpy()))
+        U, V, A, B = (each.numpy() for each in self.variables)
+        movies = with_blank_row(informed_vectors(U, self.F, A).numpy())
+        users = with_blank_row(informed_vectors(V, self.G, B).numpy())
         root, means = np.float32(self.scale**0.5), self.means
-        X, W = np.hstack([self.known, with_blank_row(X)]) * root, with_blank_row(W) * root
-        b = with_blank_row(b.astype(float) * self.scale)
-        item_means = with_blank_row(means.item, means.overall)
-        return Factors(self.kind, X, W, b, item_means, self.lambda_, means.user_shrinkage)
+        X, W = np.hstack([self.known, movies[:, 1:]]) * root, users[:, 1:] * root
+        b, mu = users[:, 0].astype(float) * self.scale, means.item
+        if self.learns_means:
+            mu = self.centre + (self.usual + movies[:-1, 0].astype(float)) * self.scale
+        mu = with_blank_row(mu, means.overall)
+        B = B * np.append(self.scale, np.full(W.shape[1], root))
+        doubt = with_blank_row(self.doubts.X) * np.float32(self.slope * self.scale)
+        penalties = self.lambda_, means.user_shrinkage
+        return Factors(self.kind, X, W, b, mu, *penalties, self.choices, B, doubt)
 
     def _observed(self, ratings: Ratings) -> tuple[tf.Tensor, tf.Tensor]:
         pairs = np.column_stack([ratings.item, ratings.user]).astype(np.int64)
@@ -213,8 +261,16 @@ def starting_means(ratings: Ratings, kind: str, shrinkage: float | None) -> Mean
     means = shrunk_means([ratings], shrinkage)
     if kind == "ratings":
         return means
-    rate = positive_rate(means.overall, len(ratings))
+    rate, slope = positive_rate(means.overall, len(ratings)), label_slope(ratings, kind)
     item = special.logit(np.clip(means.item, rate / 20, 1 - (1 - rate) / 20))
-    slope = rate * (1 - rate)  # Of the sigmoid: what one label says about a logit.
     user = np.clip(means.user / slope, -2, 2)
-    return Means(float(special.logit(rate)), item, user, 0.0, means.user_shrinkage * slope)
+    shrinkages = means.item_shrinkage * slope, means.user_shrinkage * slope
+    return Means(float(special.logit(rate)), item, user, *shrinkages)
+
+
+def label_slope(ratings: Ratings, kind: str) -> float:
+    """How much one row says about its z: 1 for a rating, and the sigmoid's slope for a label."""
+    if kind != "binary":
+        return 0.5 if kind == "likes" else 1.0  # A like is a 1 and a 0, each with a slope of ¼.
+    rate = positive_rate(ratings.y.mean(), len(ratings))
+    return rate * (1 - rate)

@@ -19,7 +19,6 @@ from tfml.recommend.data.scale import check_scale
 MAX_DENSE_CELLS = 200_000_000
 MAX_RATING = 1e30  # The learned vectors are float32.
 HELD_OUT_SHARE = 0.1
-FEWEST_TO_HOLD_OUT = 300  # With fewer ratings, those held out would be too few to judge by.
 
 _WORD_START = "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))"  # There is no book in "facebook_id".
 _USERS = "user|customer|(re)?viewer|member|reader|visitor"
@@ -82,8 +81,9 @@ class Ratings:
 
 
 def hold_out(ratings: Ratings, rng: np.random.Generator) -> np.ndarray | None:
-    """A mask of the rows on which a fit checks itself, or None if there are too few."""
-    return rng.random(len(ratings)) < HELD_OUT_SHARE if len(ratings) >= FEWEST_TO_HOLD_OUT else None
+    """A mask of the rows on which a fit checks itself, or None if there is not one to spare."""
+    held_out = rng.permutation(len(ratings)) < int(HELD_OUT_SHARE * len(ratings))
+    return held_out if held_out.any() else None
 
 
 def seen_items(parts: Sequence[Ratings]) -> tuple[np.ndarray, np.ndarray]:
