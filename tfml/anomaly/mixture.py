@@ -18,7 +18,6 @@ from tfml.cluster.mixture.directions import clumpy_axes
 from tfml.cluster.mixture.lecture import gmm_m_step
 
 _FOLDS = 3
-_ROUNDS = 2
 _EM_STEPS = 3
 _SIZES = (1, 2, 4, 8, 16, 32)  # What "auto" tries, as far as each component gets a few rows.
 _ROWS_EACH = 8
@@ -93,13 +92,15 @@ def fit_mixtures(
     if full and 1 < n < m / _ROWS_EACH:  # K-means cuts long, tilted groups across.
         clumpy = clumpy_axes(filled[:: m // 2000 + 1], n_components or 4, rng)(filled)
         trials += [(K, clumpy) for K in sizes if n_components or 1 < K <= 8]
-    splits = [rng.permutation(m) % _FOLDS for _ in range(_ROUNDS)]
-    best, first = trials[0], one_round(*trials[0], splits[0])
+    folds = rng.permutation(m) % _FOLDS
+    (K, view), first = trials[0], one_round(*trials[0], folds)
     for trial in trials[1:]:
-        if _is_clear_gain((found := one_round(*trial, splits[0]))[1] - first[1]):
-            best, first = trial, found
-    mixtures, log_p = zip(first, *(one_round(*best, each) for each in splits[1:]), strict=True)
-    return best[0], [each for some in mixtures for each in some], _log_mean(log_p)
+        if _is_clear_gain((found := one_round(*trial, folds))[1] - first[1]):
+            (K, view), first = trial, found
+    # The choice is rough, and leans towards few components, so the next size up gets a say too.
+    more = [one_round(size, view, rng.permutation(folds)) for size in (K, min(2 * K, sizes[-1]))]
+    mixtures, log_p = zip(first, *more, strict=True)
+    return K, [each for some in mixtures for each in some], _log_mean(log_p)
 
 
 def _is_clear_gain(gains: np.ndarray) -> bool:
