@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 
+from tfml.anomaly import GaussianAnomalyDetector
 from tfml.cluster import kmeans_steps
 from tfml.plots import hatch_bars
-from tfml.plots.anomaly import draw_bell, draw_contours, draw_examples
+from tfml.plots.anomaly import draw_bell, draw_contours, draw_examples, draw_normal_region
 from tfml.plots.kmeans import draw_clusters, draw_trails
 from tfml.plots.pca import draw_groups, draw_projection
 from tfml.plots.probability import draw_ellipses, draw_simplex, draw_table
@@ -79,6 +80,14 @@ def test_the_bell_is_the_fitted_gaussian(ax):
 def test_a_contour_lies_where_the_density_has_that_value(ax):
     ax.set(xlim=(-3, 3), ylim=(-3, 3))
     draw_contours(ax, np.zeros(2), np.ones(2), [np.exp(-2) / (2 * np.pi)])
+    radii = np.linalg.norm(ax.collections[0].get_paths()[0].vertices, axis=1)
+    np.testing.assert_allclose(radii, 2, atol=0.01)
+
+
+def test_the_normal_region_ends_at_epsilon(ax):
+    ax.set(xlim=(-3, 3), ylim=(-3, 3))
+    detector = GaussianAnomalyDetector(epsilon=np.exp(-2) / (2 * np.pi)).fit([[-1, -1], [1, 1]])
+    draw_normal_region(ax, detector)
     radii = np.linalg.norm(ax.collections[0].get_paths()[0].vertices, axis=1)
     np.testing.assert_allclose(radii, 2, atol=0.01)
 

@@ -291,9 +291,10 @@ print(f"{winner}, on the test set: precision {precision:.2f}, recall {recall:.2f
 #
 # ## On your own data
 #
-# Fit to a frame of examples that are all, or nearly all, normal. Without labels, $\varepsilon$ is
-# set so that about 1% of normal examples fall below it; `false_alarm_rate` changes that. `predict`
-# gives 1 for an anomaly. `explain` says how many standard deviations out each feature is.
+# Fit to a frame of examples that are all, or nearly all, normal. It may hold text and gaps. Without
+# labels, $\varepsilon$ is set so that about 1% of new normal examples fall below it;
+# `false_alarm_rate` changes that. `predict` gives 1 for an anomaly. `explain` says how many
+# standard deviations out each feature is.
 
 # %%
 detector = GaussianAnomalyDetector().fit(X_train)

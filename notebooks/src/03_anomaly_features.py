@@ -6,7 +6,8 @@
 # classifier after all?
 #
 # By the end you can make a feature look Gaussian, turn a missed anomaly into a new feature, and
-# choose between anomaly detection and supervised learning. This follows on from
+# choose between anomaly detection and supervised learning. You can also handle text, gaps, and
+# normal examples that come in groups. This follows on from
 # [anomaly detection](02_anomaly_detection.ipynb), with the same patients in the same three sets.
 
 # %%
@@ -19,14 +20,15 @@ from tfml.anomaly import (
     GaussianAnomalyDetector,
     Log,
     Power,
+    log_frequency,
     log_transform,
     precision_recall_f1,
     train_val_test_split,
 )
-from tfml.datasets import load_hypothyroid
+from tfml.datasets import load_hypothyroid, load_penguins
 from tfml.exercises import show_source
 from tfml.plots import COLORS, GREY, hatch_bars, slider, use_style
-from tfml.plots.anomaly import draw_bell, draw_examples
+from tfml.plots.anomaly import draw_bell, draw_examples, draw_normal_region
 
 use_style()
 
@@ -246,6 +248,116 @@ plt.show()
 # | Future anomalies | may be of new kinds | resemble past ones |
 # | Examples | fraud, new defects, failing machines | spam, known defects, known diseases |
 #
+# ## Flags, categories and gaps
+#
+# This section and the next go beyond the lecture, to tables as you will meet them. Here are some
+# penguins. Their species is a word, and some of their cells are empty.
+
+# %%
+penguins = load_penguins()[["species", "sex", "bill_length_mm", "bill_depth_mm"]]
+penguins.head()
+
+# %% [markdown]
+# No bell fits a column of words, or a flag that is only ever yes or no. But the product $p(x)$ only
+# needs *some* probability for each feature, and here we can count. If 50 of 100 penguins are
+# Gentoos, then $p(\text{Gentoo})$ is about 0.5.
+#
+# Counting alone would give a species that we have not met a probability of 0, and so make the whole
+# product 0. To avoid that, we add $\alpha$ imagined examples to the $m$ real ones:
+#
+# $$p(v) = \frac{\text{times}(v) + \alpha \cdot \text{guess}(v)}{m + \alpha}$$
+#
+# Here $\text{times}(v)$ is how often we saw the value $v$, and $\text{guess}(v)$ is the share of
+# the imagined examples that have it. With $m = 100$, $\alpha = 3$ and a guess of 0.01, a Gentoo
+# gets $50.03 / 103 = 0.49$. A new species gets $0.03 / 103 = 0.0003$, which is rare but possible.
+
+# %%
+show_source(log_frequency)
+
+# %% [markdown]
+# The detector decides for itself what kind of column it has been given. You can overrule it with
+# `column_kinds`.
+
+# %%
+one_bell = GaussianAnomalyDetector().fit(penguins)
+pd.Series(one_bell.column_kinds_, penguins.columns, name="kind").to_frame()
+
+# %% [markdown]
+# An empty cell simply leaves its feature out, so the example is judged by the rest. Let us make up
+# four visitors. For a word, `explain` shows the number of standard deviations that would be
+# equally rare.
+
+# %%
+visitors = pd.DataFrame(
+    [
+        ["Adelie", "female", 38, 18],
+        ["Adelie", None, np.nan, 18],
+        ["Emperor", "female", 38, 18],
+        ["Gentoo", "female", 38, 18],
+    ],
+    index=["ordinary", "half measured", "new species", "wrong label"],
+    columns=penguins.columns,
+)
+one_bell.explain(visitors).round(1).assign(flagged=one_bell.predict(visitors))
+
+# %% [markdown]
+# The gaps raise no flag, and the new species does. But the last visitor slips through. It is called
+# a Gentoo, and it has the short, deep bill of an Adelie. Each of its features is common by itself.
+#
+# ## When one bell is not enough
+#
+# Normal examples often come in groups. One bell has to cover all the groups, and so it covers the
+# empty space between them too. A **mixture** gives each group a bell of its own, and adds them up:
+#
+# $$p(x) = \sum_{k=1}^K \pi_k \, p(x; \mu_k, \Sigma_k)$$
+#
+# There are $K$ bells, which are called components. Component $k$ has the mean $\mu_k$ and the
+# covariance $\Sigma_k$, and $\pi_k$ is its share of the examples.
+#
+# Suppose that half of the examples lie near $-5$ and half near $5$, each with $\sigma = 1$. A
+# single bell has its peak at 0, where there is nothing. In the mixture, 0 is five standard
+# deviations from both components, and so it is flagged.
+#
+# `n_components` sets $K$. With `"auto"` the detector tries several numbers, and judges each on
+# examples that it has held back.
+
+# %%
+bills = penguins[["bill_length_mm", "bill_depth_mm"]]
+
+fig, axes = plt.subplots(1, 2, figsize=(10, 3.8), sharey=True)
+for ax, K in zip(axes, [1, "auto"], strict=True):
+    model = GaussianAnomalyDetector(n_components=K, false_alarm_rate=0.05).fit(bills)
+    for (name, group), marker in zip(bills.groupby(penguins["species"]), "o^s", strict=True):
+        ax.scatter(*group.to_numpy().T, s=12, marker=marker, label=name)
+    ax.set(xlim=(28, 63), ylim=(12, 23), xlabel="bill length (mm)", ylabel="bill depth (mm)")
+    draw_normal_region(ax, model)
+    ax.set_title(f"n_components={K!r}")
+    ax.label_outer()
+fig.legend(*ax.get_legend_handles_labels(), loc="outside right center")
+plt.show()
+
+# %% [markdown]
+# In each picture the shaded region counts as normal, and is meant to hold 95% of new penguins. The
+# single bell takes in a lot of empty space. The mixture follows the groups, although it was not
+# told the species.
+#
+# Given the whole table, each component also learns which words go with it. Now the wrong label
+# stands out:
+
+# %%
+mixture = GaussianAnomalyDetector(n_components="auto").fit(penguins)
+mixture.explain(visitors).round(1).assign(flagged=mixture.predict(visitors))
+
+# %% [markdown]
+# A mixture is slower, and it is not always better. Our patients form one crowd, and the ill ones
+# lie off its edge, where one bell sees them well. So let the validation set decide.
+
+# %%
+for K in 1, "auto":
+    model = GaussianAnomalyDetector(n_components=K).fit(X_train).tune_threshold(X_val, y_val)
+    print(f"n_components={K!r:6}  validation F1 {model.evaluate(X_val, y_val).f1:.2f}")
+
+# %% [markdown]
 # ## On your own data
 #
 # Fit, tune, look at the misses, add a feature, and go round again. Leave the test set alone until

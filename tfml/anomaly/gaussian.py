@@ -66,7 +66,7 @@ class Gaussian:
             squares, m = 2 * (self.peak - self.log_p(filled))[:, None], m.mean()
         else:  # Each feature has a Gaussian, and so a distance, of its own.
             squares = (filled - self.mu) ** 2 / self.variances
-        squares *= m / np.maximum(m - 1 - squares, 1e-9)
+        squares *= m / np.maximum(m - 1 - squares, 1e-4)  # 0 if the others all agree.
         return self.peak - (np.einsum("ij->i", squares) + gaps) / 2
 
     def completed(self, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -24,7 +24,7 @@ _ROWS_EACH = 8
 _MOST_NUMBERS = 2**20  # In the covariances of one mixture that "auto" tries.
 _BORROWED_ROWS = 0.15  # For each feature, from the other components.
 _BLUR = 0.3  # The most that is added in every direction, as a share of the typical variance.
-_PRIOR_ROWS = 0.05  # So that a value that a component has not shown stays possible there.
+_PRIOR_ROWS = 0.005  # So that a value that a component has not shown stays possible there.
 
 
 class Mixture(NamedTuple):

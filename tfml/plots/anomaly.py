@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from tfml.anomaly import estimate_gaussian, log_density
+from tfml.anomaly import GaussianAnomalyDetector, estimate_gaussian, log_density
 from tfml.plots.style import COLORS, GREY
 
 
@@ -84,3 +84,24 @@ def draw_contours(
     levels = np.sort(np.log(densities))
     curves = ax.contour(x1, x2, log_p, levels, colors=color, linewidths=1, linestyles="solid")
     ax.clabel(curves, fmt=lambda level: f"{np.exp(level):.0e}", fontsize=8)
+
+
+def draw_normal_region(ax: Axes, detector: GaussianAnomalyDetector) -> None:
+    """Shade where a detector of two features raises no flag, across the axes' present limits.
+
+    Parameters
+    ----------
+    ax : Axes
+    detector : GaussianAnomalyDetector
+        Fitted to the feature along the x-axis, and then the one along the y-axis.
+
+    Examples
+    --------
+    >>> from matplotlib.pyplot import gca
+    >>> detector = GaussianAnomalyDetector(epsilon=1).fit([[0.4, 0.4], [0.6, 0.6]])
+    >>> draw_normal_region(gca(), detector)
+    """
+    x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), 200), np.linspace(*ax.get_ylim(), 200))
+    margin = detector.decision_function(np.column_stack([x1.ravel(), x2.ravel()])).reshape(x1.shape)
+    ax.contour(x1, x2, margin, [0], colors="black", linewidths=1)
+    ax.contourf(x1, x2, margin, [-np.inf, 0], colors=[GREY], alpha=0.15, zorder=0)
