@@ -57,10 +57,8 @@ def fit_product(
     numbers = features.numbers_of(training.sample)
     gaussian = fit_gaussian(numbers, full, features.steps, names)
     if len(numbers) == m:
-        known, tallies = (
-            m - np.isnan(numbers).sum(axis=0),
-            tally(features.values_of(training.sample)),
-        )
+        known = m - np.isnan(numbers).sum(axis=0)
+        tallies = tally(features.values_of(training.sample))
     else:
         summary, tallies = training.data.reduce(partial(_summaries, features, gaussian), _merged)
         known, gaussian = summary.known, usable_gaussian(summary, features.steps, names)

@@ -78,10 +78,11 @@ def fit_mixtures(
     (m, n), filled = Z.shape, _filled_from_neighbours(Z, levels)
 
     def one_round(K: int, view: np.ndarray, folds: np.ndarray) -> tuple[list[Mixture], np.ndarray]:
+        points = np.column_stack([view, levels, np.zeros(m)])  # K-means needs at least one column.
         mixtures, log_p = [], np.empty(m)
         for fold in np.unique(folds):
             held = folds == fold
-            start = _clusters(np.column_stack([view, levels, np.zeros(m)])[~held], K, rng)
+            start = _clusters(points[~held], K, rng)
             mixtures.append(_em(filled[~held], levels[~held], floor, start, full))
             log_p[held] = mixtures[-1].log_p(Z[held], levels[held])
         return mixtures, log_p
