@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from tfml._base.blocks import blocks
 from tfml.anomaly.density import MARGIN, Density, Features
 from tfml.anomaly.frequencies import Tallies, both_tallies, tally
 from tfml.anomaly.gaussian import (
@@ -94,7 +95,8 @@ def held_out_parts(density: Density, X: np.ndarray, automatic: bool) -> np.ndarr
     features, m = density.features, len(X)
     measurements = features.columns.of_kind("measurement")
     if not automatic or not FEWEST <= m < min(100 * math.sqrt(len(measurements)), 2000):
-        return density.parts(X, left_out=True)
+        pieces = blocks(m, X.shape[1], at_least=2048)
+        return np.hstack([density.parts(X[rows], left_out=True) for rows in pieces])
     parts = np.empty((2, m))
     for fold in range(_FOLDS):
         held = np.arange(m) % _FOLDS == fold

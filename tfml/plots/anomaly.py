@@ -98,6 +98,7 @@ def draw_normal_region(ax: Axes, detector: GaussianAnomalyDetector) -> None:
     Examples
     --------
     >>> from matplotlib.pyplot import gca
+    >>> from tfml.anomaly import GaussianAnomalyDetector
     >>> detector = GaussianAnomalyDetector(epsilon=1).fit([[0.4, 0.4], [0.6, 0.6]])
     >>> draw_normal_region(gca(), detector)
     """
