@@ -63,6 +63,13 @@ def test_a_counts_probabilities_add_up_to_1_and_fall_away(mean):
     assert (np.diff(log_p[-10:]) < 0).all()
 
 
+def test_one_close_pair_of_values_does_not_make_every_new_count_rare():
+    even, new = np.repeat([0.0, 1, 2, 4, 5, 6], 50)[:, None], [[3]]
+    uneven = np.vstack([even, [[1.001]]])
+    log_p = [Detector(column_kinds="count").fit(X).score_samples(new) for X in (even, uneven)]
+    assert log_p[1] == pytest.approx(log_p[0], abs=0.2)
+
+
 def test_leaving_a_row_out_of_the_tallies_equals_counting_again():
     rng = np.random.default_rng(0)
     X, ordered = rng.poisson([0.5, 3, 2], (25, 3)).astype(float), np.array([True, True, False])

@@ -49,6 +49,16 @@ class Frequencies:
         mean = self._totals(times * value) / m.clip(1)
         return m, mean, self._totals(times * (value - mean[column]) ** 2) / m.clip(1)
 
+    @cached_property
+    def spacing(self) -> np.ndarray:
+        """The usual number of steps between a column's values: more than 1 if they are uneven."""
+        column, value, _ = self.tallies
+        same = column[1:] == column[:-1]
+        gaps, of = np.diff(value)[same], column[1:][same]
+        counts = np.bincount(of, minlength=len(self.ordered))
+        medians = np.cumsum(counts) - counts + (counts - 1) // 2
+        return np.append(gaps[np.lexsort((gaps, of))], 1)[np.where(counts, medians, -1)].clip(1)
+
     def log_p(self, X: np.ndarray, left_out: bool = False) -> np.ndarray:
         """log p of each entry of X (m, n). A gap counts as an average value.
 
@@ -84,8 +94,8 @@ class Frequencies:
         m, mean, var = (each[j] for each in self.moments)
         others, alone = np.maximum(m - own, 1), own * (times == 1)
         n_values = self._totals(1)[j] - alone
-        # The guess for a number is a bell, wide enough that no step gets a probability above 1.
-        distance = (value - mean) * m / others
+        # The guess for a number is a bell, wide enough that no value gets a probability above 1.
+        distance, var = (value - mean) * m / others / self.spacing[j], var / self.spacing[j] ** 2
         var = np.maximum(var * m / others - own * distance**2 / m.clip(1), 0) + 1 / (2 * np.pi)
         bell = -(np.log(2 * np.pi * var) + distance**2 / var) / 2
         # A category has no distances, and a constant no scale: a new value could be any of many.
