@@ -262,7 +262,8 @@ votes = train["item"].value_counts().rename("votes")
 
 
 def named(table):
-    return table.join(films["title"], on="item").join(votes, on="item").set_index("title").round(2)
+    table = table.join(films["title"].str[:40], on="item").join(votes, on="item")
+    return table.drop(columns="item").set_index("title").round(2)
 
 
 lists = {"as lectured": lectured, "the default": model}
@@ -436,7 +437,9 @@ named(model.recommend_for(by_title(mine), 8))
 # %%
 horror = ["Halloween (1978)", "The Exorcist", "The Shining", "A Nightmare on Elm Street (1984)"]
 westerns = ["High Noon", "A Fistful of Dollars", "The Searchers", "Once Upon a Time in the West"]
+westerns += ["For a Few Dollars More", "The Magnificent Seven (1960)"]
 romances = ["Notting Hill", "Pretty Woman", "Sleepless in Seattle", "You've Got Mail"]
+romances += ["Love Actually", "Four Weddings and a Funeral"]
 people = {
     "loves horror": dict.fromkeys(horror, 5),
     "loves westerns": dict.fromkeys(westerns, 5),
@@ -447,8 +450,8 @@ pd.concat({who: named(model.recommend_for(by_title(given), 5)) for who, given in
 
 # %% [markdown]
 # The model has never seen a genre, so it knows a taste only through the people who share it. Few of
-# these users watch many westerns, and those who do also watch other old films, so that list is the
-# most mixed. [Retrieval and ranking](08_retrieval_ranking.ipynb) takes the two steps further.
+# these users watch many westerns, and those who do also watch other old films, so that list is
+# mostly old classics. [Retrieval and ranking](08_retrieval_ranking.ipynb) takes the two steps further.
 #
 # ## Summary
 #

@@ -28,7 +28,7 @@ def pair_predictions(X: tf.Tensor, W: tf.Tensor, b: tf.Tensor, pairs: tf.Tensor)
         def backward(errors: tf.Tensor) -> tuple[tf.Tensor | None, ...]:
             shape = [tf.shape(each, tf.int64)[0] for each in (X, W)]
             E = tf.SparseTensor(pairs, errors, shape)
-            # From 32 columns on, this product is much slower. The default X and W have 31.
+            # From 32 columns on, this product is much slower. The default X and W have 17.
             dX = tf.sparse.sparse_dense_matmul(E, W)
             dW = tf.sparse.sparse_dense_matmul(E, X, adjoint_a=True)
             return dX, dW, tf.math.unsorted_segment_sum(errors, pairs[:, 1], shape[1]), None

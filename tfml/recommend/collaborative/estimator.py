@@ -107,7 +107,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
 
     def __init__(
         self,
-        n_components: int = 20,
+        n_components: int = 16,
         *,
         lambda_: float | str = "auto",
         shrinkage: float | str = "auto",

@@ -11,7 +11,6 @@ from scipy import sparse
 BOLDNESS = 6.0  # The bonus for the closest kin, in standard deviations of the ratings.
 LONG_HISTORY = 50  # With so many ratings the bonus is halved, since the predictions know more.
 FEW_VOTES = 5
-FEATURES_SHARE = 0.6  # Of the kinship. The rest comes from shared fans.
 
 
 def taste_bonus(
@@ -42,11 +41,10 @@ def kinship(
     likes = fans.sum(axis=1)
     overlap = (fans @ weights) ** 2 / np.sqrt(likes + 1)
     beyond_chance = overlap - likes * overlap.sum() / likes.sum()
-    by_fans = beyond_chance @ fans / (fans.sum(axis=0) + 2 * FEW_VOTES)
+    by_fans = beyond_chance @ fans / (fans.sum(axis=0) + FEW_VOTES)
 
     trust = (weights == 0) * votes / (votes + FEW_VOTES)
-    by_features, by_fans = (up_to_one(trust * each) for each in (by_features, by_fans))
-    return FEATURES_SHARE * by_features + (1 - FEATURES_SHARE) * by_fans
+    return (up_to_one(trust * by_features) + up_to_one(trust * by_fans)) / 2
 
 
 def up_to_one(values: np.ndarray) -> np.ndarray:

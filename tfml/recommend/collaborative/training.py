@@ -90,7 +90,7 @@ class Trainer:
         A = np.zeros((self.F.shape[1], U.shape[1]), np.float32)
         B = np.zeros((self.G.shape[1], V.shape[1]), np.float32)
         self.variables = [tf.Variable(each) for each in (U, V, A, B)]
-        self.doubts = Doubts.none(len(U), len(V), n_known + n)
+        self.doubts, self.last_loss = Doubts.none(len(U), len(V), n_known + n), tf.Variable(0.0)
         # Every step sees all the ratings, so there is no noise for long averages to smooth.
         self.optimizer = keras.optimizers.Adam(beta_1=0.6, beta_2=0.95)
         self.optimizer.build(self.variables)
@@ -120,7 +120,9 @@ class Trainer:
         """The notes' cost, with the penalty on all that is learned, and the price of doubt."""
         U, V, A, B = self.variables
         X, W, b, mu = self.parameters(inputs)
-        J = self.loss(inputs, X, W, b, mu) + l2_penalty(inputs.lambda_, U[:, 1:], V[:, 1:])
+        J = self.loss(inputs, X, W, b, mu)
+        self.last_loss.assign(J)  # This spares ``weigh_doubts`` a pass over the ratings.
+        J += l2_penalty(inputs.lambda_, U[:, 1:], V[:, 1:])
         J += l2_penalty(inputs.lambda_mu, U[:, 0]) + l2_penalty(inputs.lambda_b, V[:, 0])
         J += l2_penalty(MAP_PENALTY * inputs.strictness * inputs.lambda_, A[:, 1:], B[:, 1:])
         J += l2_penalty(MEAN_MAP_PENALTY * inputs.strictness * self.slope, A[:, 0], B[:, 0])
@@ -176,14 +178,10 @@ class Trainer:
     def weigh_doubts(self) -> None:
         """Bring the variances up to date. Between such calls, Adam takes them as fixed."""
         if self.settings.use_doubt and self.lambda_ and self.optimizer.iterations >= FIRST_DOUBT:
-            X, W, b, mu = self.parameters(self.inputs)
-            errors = None
-            if self.kind == "ratings":
-                errors = 2 * float(self.loss(self.inputs, X, W, b, mu))
+            X, W = (each.numpy() for each in self.parameters(self.inputs)[:2])
+            errors = 2 * float(self.last_loss) if self.kind == "ratings" else None
             lambda_, n_known = self.lambda_ / self.scale, self.known.shape[1]
-            self.doubts = self.doubts.updated(
-                self.R, X.numpy(), W.numpy(), lambda_, errors, n_known
-            )
+            self.doubts = self.doubts.updated(self.R, X, W, lambda_, errors, n_known)
         self.inputs = self.inputs._replace(
             raters_doubt=tf.constant(self.R @ self.doubts.W),
             movies_doubt=tf.constant(self.R.T @ self.doubts.X),
@@ -198,13 +196,13 @@ class Trainer:
         return finite_cost(loss, int(self.optimizer.iterations.numpy())) * self.scale**2 / m
 
     def snapshot(self) -> tuple[Any, ...]:
-        values = [each.read_value() for each in self.variables]
+        values = [each.read_value() for each in [*self.variables, self.last_loss]]
         return values, self.doubts, self.lambda_, self.strictness
 
     def go_back(self, snapshot: tuple[Any, ...]) -> None:
         values, self.doubts, lambda_, strictness = snapshot
         self.set_penalties(lambda_, strictness)
-        for variable, value in zip(self.variables, values, strict=True):
+        for variable, value in zip([*self.variables, self.last_loss], values, strict=True):
             variable.assign(value)
 
     def vanishing_lambda(self) -> float:

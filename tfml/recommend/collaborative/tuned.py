@@ -14,6 +14,7 @@ FIRST_LAMBDA = 0.67  # As a share of the λ at which all features vanish.
 LAMBDA_RATIO = 0.6
 MOST_LAMBDAS = 14
 PATIENCE = 3  # One trial can fail by chance, so the search ends after this many in a row.
+CLEAR_RISE = 1.01  # It ends at once if the loss rises by this factor.
 PRICE = 1.5  # In log-likelihood over all the held-out rows.
 STRICTER = (5.0, 25.0)  # Factors on the maps' penalty, tried at the best λ.
 FIRST_STEPS = 15
@@ -88,7 +89,8 @@ class Search:
             self.trials[lambda_] = min(losses[-1], self.trials.get(lambda_, np.inf))
             self.keep_if_best(losses[-1], lowerings)
             lowest = min(self.lowest, *losses)
-            if min(losses[-PATIENCE:]) > lowest + self.price(lowest) / 2:
+            level = lowest + self.price(lowest) / 2
+            if losses[-1] > CLEAR_RISE * level or min(losses[-PATIENCE:]) > level:
                 break
         self.trainer.go_back(self.best)
 
