@@ -451,7 +451,8 @@ pd.concat({who: named(model.recommend_for(by_title(given), 5)) for who, given in
 # %% [markdown]
 # The model has never seen a genre, so it knows a taste only through the people who share it. Few of
 # these users watch many westerns, and those who do also watch other old films, so that list is
-# mostly old classics. [Retrieval and ranking](08_retrieval_ranking.ipynb) takes the two steps further.
+# mostly old classics. [Retrieval and ranking](08_retrieval_ranking.ipynb) takes the two steps
+# further.
 #
 # ## Summary
 #

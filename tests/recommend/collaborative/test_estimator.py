@@ -221,3 +221,10 @@ def test_keras_precision_settings_change_nothing(camps, setting):
     finally:
         keras.config.set_floatx("float32")
         keras.config.set_dtype_policy("float32")
+
+
+@pytest.mark.parametrize("y", [None, np.arange(12) % 5])
+def test_one_user_or_one_item_is_enough(y):
+    pairs = np.c_[np.zeros(12), np.arange(12)]
+    for X in pairs, pairs[:, ::-1]:
+        assert np.isfinite(CollaborativeFilter(2, random_state=0).fit(X, y).predict(X)).all()

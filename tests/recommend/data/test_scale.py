@@ -63,7 +63,7 @@ def test_a_code_is_refused_at_any_share_of_the_rows(levels, codes, rows):
 )
 def test_honest_scales_pass_however_they_lean(levels):
     for lean in np.arange(1, len(levels) + 1), np.arange(len(levels), 0, -1):
-        y = np.repeat(levels, 10 * lean).astype(float)
+        y = np.repeat(levels, 1 + 300 * lean // len(levels)).astype(float)
         assert read_ratings(np.c_[np.arange(len(y)), np.zeros(len(y))], y)[0].y.tolist() == [*y]
 
 

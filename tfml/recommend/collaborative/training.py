@@ -96,7 +96,8 @@ class Trainer:
         self.optimizer.build(self.variables)
         # The number of ratings is left open, so that one trace serves the search and what follows.
         groups = (tf.TensorSpec([None, None], tf.int64),) * 2 if kind == "likes" else ()
-        signature = Inputs(known=tf.TensorSpec([len(U), n_known]), groups=groups), tf.TensorSpec([])
+        known, F, G = map(tf.TensorSpec, [(len(U), n_known), self.F.shape, self.G.shape])
+        signature = Inputs(known=known, F=F, G=G, groups=groups), tf.TensorSpec([])
         self.step = tf.function(self._step, autograph=False).get_concrete_function(*signature)
 
     def parameters(self, inputs: Inputs) -> tuple[tf.Tensor, ...]:
@@ -191,8 +192,9 @@ class Trainer:
         """The loss for each rating, on ratings that are not being trained on."""
         (pairs, y), m = self._observed(held_out), len(self.ratings)
         judge = self.inputs._replace(pairs=pairs, y=y)
+        X, W, b, mu = self.parameters(judge)
         # Weighted up to as many rows as were trained on, which is what the background balances.
-        loss = self.loss(judge, *self.parameters(judge), m / len(held_out))
+        loss = self.loss(judge, X, W, b, mu, weight=m / len(held_out))
         return finite_cost(loss, int(self.optimizer.iterations.numpy())) * self.scale**2 / m
 
     def snapshot(self) -> tuple[Any, ...]:
