@@ -10,3 +10,5 @@ from .learner import solution as solution
 from .midterm.paper import Midterm as Midterm
 from .source import show_source as show_source
 from .verdicts import Result as Result
+from .tasks.checking import check_task as check_task
+from .tasks.projects import Project as Project
