@@ -12,7 +12,8 @@ from tests.exercises.solved_sheets import solved, untouched
 from tests.test_notebooks import CHECK_EVERY_LEGEND, assert_fit_to_read, outputs
 from tfml.exercises import catalogue
 
-SHEETS = sorted(path.stem for path in (builder.SOURCES / "exercises").glob("[0-9]*.py"))
+FILES = sorted(path.stem for path in (builder.SOURCES / "exercises").glob("[0-9]*.py"))
+SHEETS = [name for name in FILES if "_project_" not in name]
 every_sheet = pytest.mark.parametrize("sheet", SHEETS)
 
 
@@ -66,3 +67,18 @@ def test_with_the_solutions_filled_in_it_runs_through(sheet):
     assert_fit_to_read(notebook)
     if sheet == "12_lunar_lander":
         assert float(re.search(r"Score on new episodes: (\S+)", text)[1]) > 200
+
+
+@pytest.mark.slow
+def test_sheet_05_recommends_when_no_typed_title_is_known():
+    notebook = solved("05_collaborative_filtering")
+    [cell] = [cell for cell in notebook.cells if cell.source.startswith("my_ratings = ")]
+    place = notebook.cells.index(cell)
+    notebook.cells[place:] = [
+        nbformat.v4.new_code_cell(re.sub(r"\{.*\}", typed, cell.source, count=1))
+        for typed in ['{"Toy Storey": 5, "Dune 2": 1}', "{}", '{"Fargo": 5, "Dune 2": 1}']
+    ]
+    text = printed(builder.execute(notebook))
+    assert "The closest are ['Toy Story'" in text
+    assert text.count("None of your titles is known") == 2
+    assert text.count("everyone") == 3

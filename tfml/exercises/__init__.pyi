@@ -9,6 +9,6 @@ from .learner import ready as ready
 from .learner import solution as solution
 from .midterm.paper import Midterm as Midterm
 from .source import show_source as show_source
-from .verdicts import Result as Result
 from .tasks.checking import check_task as check_task
 from .tasks.projects import Project as Project
+from .verdicts import Result as Result

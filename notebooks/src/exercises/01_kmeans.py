@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.datasets import load_sample_image
 
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()
@@ -152,6 +152,124 @@ if ready(find_closest_centroids, distortion, best_of_restarts):
 #
 # Every example is equally near to both, and `argmin` gives them all to the first. The second
 # cluster is empty, and its mean is 0/0.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# After compressing a photograph, you want to know the largest change in any colour value. Both
+# pictures hold whole numbers from 0 to 255, of the type `np.uint8`, as image files do. Below, no
+# value has moved by more than 3, but the function reports far more.
+
+
+# %%
+def worst_error(photo, compressed):
+    """Return the largest difference between a value of photo and the same value of compressed."""
+    differences = photo - compressed
+    return np.abs(differences).max()
+
+
+original = np.array([[200, 30, 90]], dtype=np.uint8)
+nearest_colour = np.array([[198, 33, 90]], dtype=np.uint8)
+print("The worst error is", worst_error(original, nearest_colour))
+check_task(worst_error)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Print `differences`. What should 30 − 33 be?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# A `uint8` cannot be negative, so 30 − 33 wraps round to 253, and `np.abs` comes too late. Convert
+# before you subtract. The same slip spoils every distance in k-means, which is one reason to divide
+# a photograph by 255 first.
+#
+# ```diff
+# -    differences = photo - compressed
+# +    differences = photo.astype(int) - compressed
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# A photograph repeats its colours, so it saves work to keep each value $x_i$ once, with the number
+# of pixels $n_i$ that have it. For one cluster and one feature, the cost is then
+#
+# $$J(\mu) = \sum_i n_i\, (x_i - \mu)^2$$
+#
+# Find the $\mu$ at which $J$ is lowest. `x` and `counts` are arrays of the same length.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def weighted_centroid(x, counts):
+    """Return the mu with the lowest J, one number."""
+    # Your formula here.
+
+
+check_task(weighted_centroid)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# The slope is $dJ/d\mu = -2 \sum_i n_i (x_i - \mu)$. It is zero when
+# $\sum_i n_i x_i = \mu \sum_i n_i$, so
+#
+# $$\mu = \frac{\sum_i n_i x_i}{\sum_i n_i}$$
+#
+# $J$ is a parabola that opens upwards, so this is its lowest point. When every $n_i$ is 1, it is
+# the plain mean. That is why k-means moves a centroid to the mean, and not to the median.
+#
+# ```python
+# def weighted_centroid(x, counts):
+#     return np.sum(counts * x) / np.sum(counts)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A shop splits 5,000 customers into five groups with k-means. Each run settles within 20 steps, but
+# Monday's run ended with J = 4.1 and Tuesday's, on the same data, with J = 2.9. The shop wants good
+# groups that it can rely on. What should it do?
+#
+# - **A.** Allow each run 1,000 steps.
+# - **B.** Run from 100 random starts, and keep the run with the lowest J.
+# - **C.** Average Monday's centroids with Tuesday's.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** A run that has settled never moves again: the same assignments give
+# the same centroids. Monday's run is in a local optimum, and more steps cannot get it out.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **This is the best choice.** The runs differ only in where they started. With K fixed, J compares
+# them fairly, and the best of many starts is rarely a poor local optimum.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** The numbering of the clusters is arbitrary, so Monday's first
+# centroid need have nothing to do with Tuesday's first. Their average can lie where there are no
+# customers at all.
 #
 # </details>
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml.anomaly import precision_recall_f1, train_val_test_split
 from tfml.datasets import load_hypothyroid
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import COLORS, use_style
 
 use_style()
@@ -138,6 +138,122 @@ if ready(estimate_gaussian, log_density, select_threshold):
 #
 # ε was picked to make that F1 as high as it can be on the validation set, luck included. Only
 # examples that played no part in the choice give a fair figure.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# With no labelled anomalies, you can still set ε by deciding what share of the normal examples may
+# raise a false alarm. Here we allow 5% of 10,000, so about 500 should be flagged. Hardly any are.
+
+
+# %%
+def alarm_threshold(log_p, share):
+    """Return the log ε below which this share (from 0 to 1) of log_p lies."""
+    return np.percentile(log_p, share)
+
+
+healthy_scores = -np.random.default_rng(0).exponential(size=10_000)
+print("Flagged:", np.sum(healthy_scores < alarm_threshold(healthy_scores, 0.05)))
+check_task(alarm_threshold)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# By what factor is the count too small? Which `share` would give you the median?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# `np.percentile` counts from 0 to 100, so 0.05 asks for a twentieth of one per cent. `np.quantile`
+# counts from 0 to 1. A detector that is too quiet looks as if all is well, so always count how many
+# examples a threshold flags.
+#
+# ```diff
+# -    return np.percentile(log_p, share)
+# +    return np.quantile(log_p, share)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# With one feature, the rule $p(x) < \varepsilon$ flags everything that is further than some
+# distance $d$ from the mean. Solve
+#
+# $$\frac{1}{\sqrt{2\pi}\,\sigma} \exp\left(-\frac{d^2}{2\sigma^2}\right) = \varepsilon$$
+#
+# for $d$. You may assume that ε is lower than the peak of the curve.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def alarm_distance(sigma, epsilon):
+    """Return d, one positive number."""
+    # Your formula here.
+
+
+check_task(alarm_distance)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# Multiply both sides by $\sqrt{2\pi}\,\sigma$, and take logarithms. That gives
+# $-d^2 / (2\sigma^2) = \log(\sqrt{2\pi}\,\sigma\varepsilon)$, so
+#
+# $$d = \sigma \sqrt{-2 \log\left(\sqrt{2\pi}\,\sigma\varepsilon\right)}$$
+#
+# The boundary moves slowly. With σ = 1, going from ε = 0.001 to ε = 0.000001 takes it only from 3.5
+# to 5.1. That is why useful values of ε span many powers of ten.
+#
+# ```python
+# def alarm_distance(sigma, epsilon):
+#     return sigma * np.sqrt(-2 * np.log(np.sqrt(2 * np.pi) * sigma * epsilon))
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A factory has measured heat and vibration on 10,000 good engines and 12 faulty ones. Nearly every
+# one of the 12 failed in a different way, and the next fault will probably be new again. How should
+# it screen engines?
+#
+# - **A.** Fit a Gaussian to good engines, and use the faulty ones to choose ε and to test.
+# - **B.** Train a classifier on the labels "good" and "faulty".
+# - **C.** Run k-means with K = 2, and call the smaller cluster faulty.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **This is the best choice.** There is plenty of data on what normal looks like, and anything far
+# from normal is flagged, whether or not that fault has been seen before. The 12 are too few to
+# learn from, but they give a rough check of the threshold.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** A classifier learns what the known faults look like, so it has no
+# reason to flag a new kind. It would be the better choice with hundreds of faults of a few kinds
+# that keep coming back.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** The faults do not resemble each other, so they form no cluster.
+# K-means will probably lower its cost most by cutting the 10,000 good engines in two.
 #
 # </details>
 

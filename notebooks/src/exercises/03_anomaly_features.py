@@ -17,7 +17,7 @@ import numpy as np
 
 from tfml.anomaly import estimate_gaussian, log_density, train_val_test_split
 from tfml.datasets import load_hypothyroid
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import LINES, use_style
 
 use_style()
@@ -138,6 +138,121 @@ if ready(precision_recall_f1):
 #
 # Probably a lower F1. With so few ill patients, the winner of fifty tries was partly lucky. That is
 # why the test set is kept until all the choices are made.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# Skewness measures how lopsided a feature is. It is the mean cube of the number of standard
+# deviations by which a value lies above the mean, and it is near 0 for a bell curve. It should not
+# depend on the units. Yet here the same times look lopsided in minutes, and symmetric in seconds.
+
+
+# %%
+def skewness(X):
+    """Return the skewness of each column of X, (n,)."""
+    centred = X - X.mean(axis=0)
+    spread = np.mean(centred**2, axis=0)
+    return np.mean((centred / spread) ** 3, axis=0)
+
+
+minutes = np.random.default_rng(0).exponential(size=(1000, 1))
+print("In minutes:", skewness(minutes).round(3), " In seconds:", skewness(60 * minutes).round(3))
+check_task(skewness)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# If `X` is in seconds, what are the units of `spread`, and of `centred / spread`?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# `spread` is the variance, in seconds squared, so the units do not cancel. Its square root is the
+# standard deviation. Changing the units is a quick test of any quantity that should have none.
+#
+# ```diff
+# -    spread = np.mean(centred**2, axis=0)
+# +    spread = np.sqrt(np.mean(centred**2, axis=0))
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# A share $s$ of all patients is ill. Your detector flags a share $r$ of the ill, which is its
+# recall, and a share $f$ of the healthy, which is its false alarm rate. Imagine $m$ patients, count
+# who is flagged, and find the precision in terms of $s$, $r$ and $f$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def precision_from_rates(share_ill, recall, false_alarm_rate):
+    """Return the precision, from 0 to 1."""
+    # Your formula here.
+
+
+check_task(precision_from_rates)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# Of the $ms$ ill patients, $msr$ are flagged. Of the $m(1 - s)$ healthy ones, $m(1 - s)f$ are
+# flagged. Precision is the ill patients' share of all the flagged, and $m$ cancels:
+#
+# $$\text{precision} = \frac{sr}{sr + (1 - s)f}$$
+#
+# With $r = 0.9$ and $f = 0.04$, it is 0.91 in a clinic where 30% are ill, and 0.19 in a town where
+# 1% are. So precision and F1 describe the population as well as the detector.
+#
+# ```python
+# def precision_from_rates(share_ill, recall, false_alarm_rate):
+#     caught = share_ill * recall
+#     return caught / (caught + (1 - share_ill) * false_alarm_rate)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A bank's detector uses the amount that a customer spends in a day. Most days are under 100, some
+# are exactly 0, and a few honest ones are in the thousands. The histogram has a long right tail,
+# and those honest days keep being flagged. What should be done to the feature?
+#
+# - **A.** Subtract its mean, and divide by its standard deviation.
+# - **B.** Replace x by log(x).
+# - **C.** Replace x by log(x + 1), in every set.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** The Gaussian model already allows for the mean and the spread.
+# Shifting and stretching leave the histogram's shape as it was, so the same days would still look
+# the most unusual.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** This does pull in the tail, but log(0) is minus infinity. A single
+# day with no spending would ruin the mean and the variance.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** The logarithm pulls in the tail, and adding 1 keeps the zeros finite.
+# Look at the new histogram, try other constants, and compare them by F1 on the validation set.
 #
 # </details>
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml.backend import keras, tf
 from tfml.datasets import load_bodies
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()
@@ -145,6 +145,125 @@ if ready(optimizer_step):
 #
 # The result is a plain tensor, not a Variable. The tape watches only Variables unless it is told
 # otherwise, so the next gradient is `None`.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# This is the cost of a linear model, $J = \frac{1}{2m} \sum_i (w \cdot x^{(i)} + b - y^{(i)})^2$.
+# `X` is (m, n), `w` is a column, (n, 1), and `y` is (m,). The line below passes through all three
+# points, so its cost should be 0. It is not, and no error is raised.
+
+
+# %%
+def line_cost(w, b, X, y):
+    """Return the cost J, one number."""
+    predictions = tf.matmul(X, w) + b
+    errors = predictions - y
+    return tf.reduce_mean(errors**2) / 2
+
+
+sizes, prices = np.array([[1.0], [2.0], [3.0]]), np.array([3.0, 5.0, 7.0])
+print(f"The cost of a perfect fit: {line_cost(np.array([[2.0]]), 1.0, sizes, prices):.2f}")
+check_task(line_cost)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# There are three examples. How many numbers does `errors` hold?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# `predictions` is (m, 1) and `y` is (m,), so broadcasting makes `errors` (m, m): every prediction
+# minus every target. The tape would differentiate that without complaint, and the model would learn
+# to predict the mean of `y` for everyone. Give both the same shape.
+#
+# ```diff
+# -    errors = predictions - y
+# +    errors = predictions[:, 0] - y
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# The tape works by the chain rule. Do its job once by hand, for a cost that is gentler on outliers
+# than the squared error is:
+#
+# $$J = \log\left(1 + (wx - y)^2\right)$$
+#
+# Find $dJ/dw$. All three arguments are numbers.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def gentle_slope(w, x, y):
+    """Return dJ/dw, one number."""
+    # Your formula here.
+
+
+check_task(gentle_slope)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# Name the steps as the tape records them: $e = wx - y$, then $u = 1 + e^2$, then $J = \log u$. Now
+# go backwards, and multiply their slopes:
+#
+# $$\frac{dJ}{dw} = \frac{dJ}{du} \frac{du}{de} \frac{de}{dw} = \frac{1}{1 + e^2} \cdot 2e \cdot x$$
+#
+# For a small error this is close to the squared error's $2ex$. For a huge error it fades to 0, so
+# one wild example cannot drag the line away.
+#
+# ```python
+# def gentle_slope(w, x, y):
+#     error = w * x - y
+#     return 2 * error * x / (1 + error**2)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# You must fit a model with 5,000 parameters to 100 million house sales. One pass over all the sales
+# takes ten minutes, and you have an afternoon. How should each step get its gradient?
+#
+# - **A.** From the tape, on all the sales.
+# - **B.** From the tape, on a random mini-batch of 1,000 sales.
+# - **C.** From nudging each parameter in turn, on a mini-batch.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** This gradient is exact, but an afternoon buys only about 25 steps,
+# and gradient descent usually needs hundreds or thousands.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **This is the best choice.** A mini-batch's gradient is noisy, but it is right on average, and one
+# pass over the data now makes 100,000 steps. Many rough steps get much further than a few exact
+# ones.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** These finite differences need the cost again for each of the 5,000
+# parameters. The tape gets all the slopes from one pass forwards and one backwards. Nudging is for
+# checking a gradient, not for training.
 #
 # </details>
 

@@ -10,6 +10,8 @@
 # shows an answer.
 
 # %%
+from difflib import get_close_matches
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -17,7 +19,7 @@ import pandas as pd
 from tfml.autodiff import optimizer_step
 from tfml.backend import keras, tf
 from tfml.datasets import load_films, load_ratings
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import CollaborativeFilter, rating_matrix, rmse
 
@@ -184,12 +186,17 @@ my_ratings = {"Toy Story": 5, "Aladdin": 5, "The Lion King": 4.5, "Pulp Fiction"
 
 if ready(cofi_cost_func, cofiCostFuncV, normalize_ratings, predict_ratings, fold_in_user):
     titles = load_films().loc[items, "title"]
-    if unknown := set(my_ratings) - set(titles):
-        print(f"Not among the 300 titles: {sorted(unknown)}")
+    for title in sorted(set(my_ratings) - set(titles)):
+        nearest = get_close_matches(title, titles.tolist(), n=3, cutoff=0)
+        print(f"{title!r} is not among the 300 titles. The closest are {nearest}.")
     y = np.array([my_ratings.get(title, 0.0) for title in titles])
     r = titles.isin(my_ratings).to_numpy(int)
 
-    my_w, my_b = fold_in_user(X.numpy(), y, r, Ymean, 1.0)
+    if r.any():
+        my_w, my_b = fold_in_user(X.numpy(), y, r, Ymean, 1.0)
+    else:  # With no ratings, nothing decides b, and the equation has no single solution.
+        print("None of your titles is known, so you get each film's mean rating.")
+        my_w, my_b = np.zeros(X.shape[1]), 0.0
     stars = predict_ratings(X.numpy(), np.array([my_w]), np.array([[my_b]]), Ymean)
     table = pd.DataFrame({"you": np.ravel(stars), "everyone": Ymean[:, 0]}, index=titles)
     print(table[r == 0].nlargest(8, "you").round(1))
@@ -226,6 +233,125 @@ if ready(cofi_cost_func, cofiCostFuncV, normalize_ratings, predict_ratings, fold
 #
 # The training error falls further, and the error on the hidden ratings rises. Many users have fewer
 # ratings than parameters, so they can be fitted exactly, noise and all.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# This function reports the root mean squared error of the ratings that exist, which are those where
+# `R` is 1. Below, every prediction is off by exactly one star, so it should report 1. It flatters
+# the model.
+
+
+# %%
+def rating_error(predicted, Y, R):
+    """Return the root mean squared error of the real ratings, one number."""
+    squares = (predicted - Y) ** 2
+    squares[R == 0] = 0
+    return np.sqrt(squares.mean())
+
+
+few_ratings = np.array([[4.0, 0, 0, 0], [0, 0, 2, 0]])
+print("RMSE:", rating_error(few_ratings + 1, few_ratings, 1 * (few_ratings > 0)))
+check_task(rating_error)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Add a user who has rated nothing. Should the error change? Does it?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# The empty cells add nothing to the sum, but `mean` still counts them. Divide by the number of
+# ratings. In real data about 99 cells in 100 are empty, so the error would look ten times smaller
+# than it is.
+#
+# ```diff
+# -    return np.sqrt(squares.mean())
+# +    return np.sqrt(squares.sum() / R.sum())
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# The notes leave the gradient to the tape. Find one piece of it yourself. A film has a single
+# feature $x$, and the part of the cost that depends on it is
+#
+# $$J = \frac{1}{2} \sum_j \left(w^{(j)} x + b^{(j)} - y^{(j)}\right)^2 + \frac{\lambda}{2} x^2$$
+#
+# The sum is over the users who rated the film. Find $dJ/dx$. The arrays `w`, `b` and `y` have one
+# entry for each of those users.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def feature_slope(x, w, b, y, lambda_):
+    """Return dJ/dx, one number."""
+    # Your formula here.
+
+
+check_task(feature_slope)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# By the chain rule, each square gives twice its error times the error's own slope, which is
+# $w^{(j)}$. The twos cancel the halves:
+#
+# $$\frac{dJ}{dx} = \sum_j \left(w^{(j)} x + b^{(j)} - y^{(j)}\right) w^{(j)} + \lambda x$$
+#
+# Suppose that a user who likes this feature ($w > 0$) rated the film higher than predicted. Their
+# term is negative, so descent raises $x$. That is how ratings reveal a film's features.
+#
+# ```python
+# def feature_slope(x, w, b, y, lambda_):
+#     return np.sum((w * x + b - y) * w) + lambda_ * x
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A library has two million star ratings from 40,000 readers. It knows nothing about a reader or a
+# book except an id, and most readers have rated under 1% of the books. It wants to predict each
+# reader's ratings. What should it use?
+#
+# - **A.** A linear regression for each reader, on the books' features.
+# - **B.** PCA on the table of ratings, with 0 in the empty cells.
+# - **C.** Collaborative filtering, with mean normalisation.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** This is where the lecture starts, but it needs features such as
+# "romance" and "action" for every book. The library has none, and an id is only a name.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** An empty cell means "not read", but PCA would take it for a rating
+# of 0. It would mostly learn who has read what, and predict nearly 0 stars for any unread book.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** It learns the books' features and the readers' tastes together, from
+# the ratings alone, and its cost skips the empty cells. Mean normalisation gives a reader with few
+# ratings a sensible start, near each book's average.
 #
 # </details>
 

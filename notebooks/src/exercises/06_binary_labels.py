@@ -16,7 +16,7 @@ import numpy as np
 from tfml.autodiff import optimizer_step
 from tfml.backend import keras, tf
 from tfml.datasets import load_ratings
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import rating_matrix
 
@@ -114,6 +114,125 @@ if ready(binary_cofi_cost):
 #
 # To predict 1 for everything, with a large b. It needs some zeros to push against, such as unseen
 # items that count as weak dislikes.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# A table of stars has NaN where a user never saw a film. This function turns it into `Y`, with 1
+# for four stars or more, and `R`, with 1 where the film was seen. The table below holds three
+# ratings, but `R` claims more.
+
+
+# %%
+def likes_and_seen(stars):
+    """Return (Y, R): two tables of 0s and 1s, in the shape of stars."""
+    liked = stars >= 4
+    seen = stars != np.nan
+    return liked.astype(int), seen.astype(int)
+
+
+small_table = np.array([[5, np.nan, 2], [np.nan, np.nan, 4]])
+print("Films seen:", likes_and_seen(small_table)[1].sum())
+check_task(likes_and_seen)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Try `np.nan == np.nan` in a cell of its own.
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# NaN is unequal to everything, even to itself, so `seen` is true everywhere. Every unseen film
+# would enter the cost as a dislike, and the model would learn that nobody likes anything. Use
+# `np.isnan`.
+#
+# ```diff
+# -    seen = stars != np.nan
+# +    seen = ~np.isnan(stars)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# Take a user whose $w$ is 0, so that every film gets the same probability $g(b)$. They have $L$
+# likes and $D$ dislikes, and at least one of each. Their loss is
+#
+# $$J(b) = -L \log g(b) - D \log\left(1 - g(b)\right)$$
+#
+# Find the $b$ at which it is lowest. The sigmoid's slope is $g'(b) = g(b)\,(1 - g(b))$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def best_bias(likes, dislikes):
+    """Return the b with the lowest loss, one number."""
+    # Your formula here.
+
+
+check_task(best_bias)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# By the chain rule, $dJ/db = -L\,(1 - g) + D\,g$. That is zero when $g = L / (L + D)$, so the best
+# probability is the user's share of likes. Now solve $1 / (1 + e^{-b}) = L / (L + D)$. It gives
+# $e^{-b} = D / L$, so
+#
+# $$b = \log \frac{L}{D}$$
+#
+# A user who likes half of what they see has $b = 0$. With no dislikes at all, $b$ would grow for
+# ever.
+#
+# ```python
+# def best_bias(likes, dislikes):
+#     return np.log(likes / dislikes)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A shop logs which offers it showed to each customer, and which of those were clicked. It wants
+# each customer's chance of clicking on each offer, to multiply by the profit from a click. Which
+# model suits that?
+#
+# - **A.** The sigmoid and the cross-entropy loss, on the offers that were shown.
+# - **B.** The squared error of sheet 5, with the clicks as ratings of 0 and 1.
+# - **C.** Each offer's overall share of clicks.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **This is the best choice.** The sigmoid keeps every prediction between 0 and 1, and this loss is
+# lowest on average when the prediction is the true chance. Check on hidden clicks that the chances
+# are honest, as the picture above does.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** It may put the offers in a fair order, but nothing keeps its
+# predictions between 0 and 1. A chance of −0.2 times a profit means nothing.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** That is an honest chance, and a good baseline to beat. But it is the
+# same for every customer, so it cannot say who should see which offer.
 #
 # </details>
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from tfml.backend import keras
 from tfml.datasets import load_films, load_ratings
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import course_features, two_tower_model
 
@@ -147,6 +147,124 @@ if ready(build_tower, sq_dist, most_similar):
 # Content-based: the tower needs only features, such as the year and the genres, with a neutral
 # value for the average rating. A collaborative filter learns each film's vector from its ratings,
 # and has none to learn from.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# To score every film for every user in one call, the two towers need one row for each pair. The
+# rows should take the first user with each film in turn, then the second user, and so on. Two users
+# and four films should make eight different pairs. Look at what comes out.
+
+
+# %%
+def every_pair(x_u, x_m):
+    """Return (user_rows, film_rows), each with len(x_u) * len(x_m) rows."""
+    user_rows = np.tile(x_u, (len(x_m), 1))
+    film_rows = np.tile(x_m, (len(x_u), 1))
+    return user_rows, film_rows
+
+
+print(np.hstack(every_pair(np.array([[1], [2]]), np.array([[10], [20], [30], [40]]))).tolist())
+check_task(every_pair)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Does user 1 ever meet film 20? Compare `np.tile([1, 2], 3)` with `np.repeat([1, 2], 3)`.
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# Both lists cycle, so some pairs come twice and others never. The user must stay the same while the
+# films go round. The shapes were right all along, so the model would have raised no error, and
+# given the scores to the wrong people.
+#
+# ```diff
+# -    user_rows = np.tile(x_u, (len(x_m), 1))
+# +    user_rows = np.repeat(x_u, len(x_m), axis=0)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# How large is a match that is mere chance? Let $v_u$ and $v_m$ be vectors of length 1 with $d$
+# entries, which point in independent, random directions. Their dot product is 0 on average. Find
+# the average of its square, $(v_u \cdot v_m)^2$.
+#
+# You need no integral. Turn the axes so that $v_u = (1, 0, \dots, 0)$, and remember that no axis is
+# special for $v_m$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def mean_square_match(d):
+    """Return the average squared dot product, one number."""
+    # Your formula here.
+
+
+check_task(mean_square_match)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# With the axes turned, the dot product is the first entry of $v_m$. The squares of its $d$ entries
+# add up to 1, and by symmetry each has the same average. So
+#
+# $$\mathbb{E}\left[(v_u \cdot v_m)^2\right] = \frac{1}{d}$$
+#
+# With 32 entries, a chance match is typically about $1 / \sqrt{32} = 0.18$ from zero. Long vectors
+# leave room for many tastes that have little to do with each other.
+#
+# ```python
+# def mean_square_match(d):
+#     return 1 / d
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A jobs site gets 20,000 new adverts a day, and most are filled within a week. Each has a trade, a
+# town and a salary, and each visitor has a profile. The site must score a great many adverts for
+# every visit. Which model suits it?
+#
+# - **A.** Collaborative filtering on who applied for what.
+# - **B.** Two towers, one for the profile and one for the advert.
+# - **C.** One network that takes a profile and an advert together.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** It learns an advert's vector from the people who applied. By the
+# time that there are enough of them, the job has gone.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **This is the best choice.** A new advert gets its vector from its features, at once, and that
+# vector can be stored. A visit then costs one run of the user's tower, and a dot product for each
+# advert.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** This can handle new adverts too, and may be a little more accurate.
+# But the whole network must run again for every pair, so it suits only a short list that something
+# cheaper has chosen.
 #
 # </details>
 

@@ -16,7 +16,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_films, load_ratings
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.recommend import CollaborativeFilter, precision_at_k
 
@@ -118,6 +118,120 @@ if ready(retrieve_and_rank):
 #
 # Measure the lists' quality on held-out data, and the time for each visit, as the number grows.
 # Stop where more candidates no longer buy enough to be worth the wait.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# One source of candidates is the neighbours of the films that a user watched last. This user
+# watched cartoons years ago and thrillers this week, yet their candidates would all be cartoons.
+
+
+# %%
+def last_watched(items, days, n):
+    """Return the n items with the latest days, the latest first, or all if there are fewer."""
+    order = np.argsort(days)[:n]
+    return items[order[::-1]]
+
+
+diary = np.array(["Heat", "Bambi", "Seven", "Dumbo"])
+print(last_watched(diary, np.array([2001, 5, 2003, 9]), 2))
+check_task(last_watched)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# The function is right when `n` covers the whole diary. Which rows are left after `[:n]`?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# `np.argsort` puts the earliest day first, so the cut keeps the oldest films, and reversing them
+# afterwards does not bring the others back. Keep the end of the order. Ranking could never have
+# made up for this, since it sees only the candidates.
+#
+# ```diff
+# -    order = np.argsort(days)[:n]
+# +    order = np.argsort(days)[-n:]
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# Lists overlap, so merging them gives fewer candidates than their lengths add up to. Suppose that
+# each of $s$ sources picks $n$ different items at random from the same $N$, independently of the
+# other sources. How many different items do you get, on average? Start with the chance that one
+# given item is in none of the lists.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def distinct_candidates(N, n, sources):
+    """Return the average number of different items."""
+    # Your formula here.
+
+
+check_task(distinct_candidates)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# One source misses a given item with chance $1 - n/N$, so all of them miss it with chance
+# $(1 - n/N)^s$. Otherwise the item is a candidate. Add that chance up over the $N$ items:
+#
+# $$N \left(1 - \left(1 - \frac{n}{N}\right)^s\right)$$
+#
+# Ten lists of 10, drawn from the same 100 popular films, give only 65 films. A new source adds most
+# when it looks where the others do not.
+#
+# ```python
+# def distinct_candidates(N, n, sources):
+#     return N * (1 - (1 - n / N) ** sources)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A music service has ten million songs, and retrieves 200 candidates for each visit. Of the songs
+# that listeners went on to love, only 15% had been among their candidates. Those that had been were
+# nearly always ranked in the top ten. Where should the next month's work go?
+#
+# - **A.** Into a larger ranking network.
+# - **B.** Into ranking all ten million songs on every visit.
+# - **C.** Into more sources of candidates, and longer lists.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** Ranking already does well on what it is given. Even a perfect
+# ranking could show no more than the 15% that reach it.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** Nothing would be lost in retrieval, but each visit would take 50,000
+# times as much scoring. It is useful offline, on a few listeners, to see how much better retrieval
+# could gain.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** The measurements show that the songs are lost in retrieval. Add
+# sources, and watch both the 15% and the time for each visit.
 #
 # </details>
 

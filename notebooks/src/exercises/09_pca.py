@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from sklearn.datasets import load_digits
 
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()
@@ -121,6 +121,124 @@ if ready(pca_fit, pca_project, pca_reconstruct):
 #
 # No. Regression makes the vertical distances to the line small, and treats one feature as the
 # target. PCA makes the perpendicular distances small, and treats both alike.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# A common way to choose k is to keep the fewest axes that hold a given share of the variance. Here
+# we ask for 90%, and get less.
+
+
+# %%
+def axes_needed(variances, share):
+    """Return the fewest axes that keep at least this share. The largest variance is first."""
+    kept = np.cumsum(variances) / np.sum(variances)
+    return np.argmax(kept >= share)
+
+
+spectrum = np.array([60.0, 25, 10, 5])
+chosen = axes_needed(spectrum, 0.9)
+print(f"{chosen} axes keep {spectrum[:chosen].sum() / spectrum.sum():.0%} of the variance.")
+check_task(axes_needed)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# What does the function return when the first axis is enough by itself?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# `np.argmax` finds the position of the first True, and positions count from 0. Position 2 is the
+# third axis, so the number of axes is one more.
+#
+# ```diff
+# -    return np.argmax(kept >= share)
+# +    return np.argmax(kept >= share) + 1
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# PCA looks for the direction with the most variance. Two centred features have the variances
+# $\sigma_1^2$ and $\sigma_2^2$, and the covariance $c$, which is the mean of $x_1 x_2$. Project
+# them on the axis at the angle $\theta$, in radians:
+#
+# $$z = x_1 \cos\theta + x_2 \sin\theta$$
+#
+# Find the variance of $z$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def variance_along(var_1, var_2, cov, theta):
+    """Return the variance of z, one number."""
+    # Your formula here.
+
+
+check_task(variance_along)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# $z$ has mean 0, so its variance is the mean of $z^2$. Multiply out the square, and take the mean
+# of each of its three terms:
+#
+# $$\sigma_1^2 \cos^2\theta + 2c \cos\theta \sin\theta + \sigma_2^2 \sin^2\theta$$
+#
+# This is $u^\top \Sigma u$ for $u = (\cos\theta, \sin\theta)$. When the two variances are equal and
+# $c$ is positive, it is highest at 45°, so the first axis is the diagonal.
+#
+# ```python
+# def variance_along(var_1, var_2, cov, theta):
+#     cos, sin = np.cos(theta), np.sin(theta)
+#     return var_1 * cos**2 + 2 * cov * cos * sin + var_2 * sin**2
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# Last year a vineyard used PCA to draw its wines, with 30 measurements each, on a flat map. It
+# wants to add this year's wines to that map, to see whether they have drifted. How should it find
+# their places?
+#
+# - **A.** Subtract last year's mean, and project on last year's axes.
+# - **B.** Fit a new PCA to this year's wines, and lay one map over the other.
+# - **C.** Subtract this year's mean, and project on last year's axes.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **This is the best choice.** The mean and the axes together define the map. With both kept, the
+# same wine lands in the same place in either year, so a shift on the map is a real one. Look at the
+# reconstruction error too, since a drift at right angles to both axes will not show.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** The new axes are other mixtures of the measurements, and may even
+# point the opposite way. Places on the two maps cannot be compared.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** The directions are right, but this puts the new wines' centre
+# exactly on the old wines' centre. It removes the very drift that the vineyard is looking for.
 #
 # </details>
 

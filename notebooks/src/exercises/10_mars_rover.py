@@ -13,7 +13,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import hatch_bars, use_style
 from tfml.rl import MarsRover, play
 
@@ -133,6 +133,124 @@ if ready(discounted_return, bellman_backup, greedy_policy):
 #
 # Each backup multiplies the largest error in the table by γ or less. With γ < 1, any starting error
 # dies away.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# A rover drives right along a corridor of `n` states. With chance `stall` its wheels spin, and it
+# stays where it is. In the last state a wall keeps it there in any case. Each row of the table
+# holds the chances of the next state, so it must add up to 1. One row does not.
+
+
+# %%
+def drive_right(n, stall):
+    """Return P, (n, n): P[s, s2] is the chance of going from s to s2."""
+    P = np.zeros((n, n))
+    for s in range(n):
+        P[s, min(s + 1, n - 1)] = 1 - stall
+        P[s, s] = stall
+    return P
+
+
+print("The rows add up to", drive_right(4, 0.1).sum(axis=1))
+check_task(drive_right)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Follow the two assignments for the last state. Which cells do they write to?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# At the wall, both outcomes lead to the same state, and the second assignment wipes out the first.
+# Their chances must add. The Bellman equation would have taken the missing 0.9 for a chance that
+# the future is worth nothing.
+#
+# ```diff
+# -        P[s, s] = stall
+# +        P[s, s] += stall
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# The rover is one step from a terminal state with the reward $R$, and its own state has the
+# reward 0. It keeps driving towards the goal. On each try it stalls with chance $p$, and stays
+# where it is. Write the Bellman equation for the expected return $V$ of its state, and solve it for
+# $V$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def stalling_value(reward, gamma, stall):
+    """Return V, one number."""
+    # Your formula here.
+
+
+check_task(stalling_value)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# With chance $1 - p$ the next state is the goal, which is worth $R$. With chance $p$ it is the same
+# state, which is worth $V$ again. So $V = 0 + \gamma\,[(1 - p) R + p V]$. Collect the terms in $V$:
+#
+# $$V = \frac{\gamma\,(1 - p)\,R}{1 - \gamma p}$$
+#
+# With $p = 0$ this is $\gamma R$, as it should be. With $\gamma = 1$ it is $R$, since a rover that
+# does not mind waiting loses nothing by a stall.
+#
+# ```python
+# def stalling_value(reward, gamma, stall):
+#     return gamma * (1 - stall) * reward / (1 - gamma * stall)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A warehouse robot moves on a grid of 400 squares, with four actions. You have the map, the
+# rewards, and the chance of slipping on each square. The only positive reward is at the loading
+# bay. How should you find its policy?
+#
+# - **A.** Always take the action with the best reward on the next step.
+# - **B.** Apply the Bellman equation to a table of Q until it settles.
+# - **C.** Train a deep Q-network by letting the robot explore.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** On most squares, no action reaches the bay in one step, so this rule
+# has nothing to go on. The return counts later rewards too, and that is what shows the way.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **This is the best choice.** The table has only 1,600 entries, and you know everything on the
+# right-hand side of the equation. Value iteration finds the best policy in moments, without driving
+# the robot at all.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** It could work, but it would spend many trips on estimating what you
+# already know, and end with an approximation. A network is for states that are too many for a
+# table.
 #
 # </details>
 

@@ -17,7 +17,7 @@ import numpy as np
 
 from tfml.autodiff import optimizer_step
 from tfml.backend import keras, tf
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import COLORS, LINES, use_style
 from tfml.rl import MarsRover, compute_loss, soft_update, value_iteration
 
@@ -153,6 +153,121 @@ if ready(epsilon_greedy, build_q_network, store_transition):
 # That whichever state it was in when time ran out has no future. The state does not show the clock,
 # so the same state would get two different targets, and its Q would be pulled towards the reward
 # alone.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# ε should start at 1, and be multiplied by `decay` once after each episode, until it is down to
+# `floor`. With a decay of 0.99, it takes about 300 episodes to reach 0.05. This agent stops
+# exploring far sooner.
+
+
+# %%
+def epsilon_schedule(episodes, decay, floor):
+    """Return a list with the ε of each episode."""
+    epsilon, schedule = 1.0, []
+    for episode in range(episodes):
+        epsilon = max(floor, epsilon * decay**episode)
+        schedule.append(epsilon)
+    return schedule
+
+
+print("Episodes above the floor:", np.sum(np.array(epsilon_schedule(500, 0.99, 0.05)) > 0.05))
+check_task(epsilon_schedule)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# With a decay of 0.5, the list should begin 1, 0.5, 0.25, 0.125. How does it begin?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# The line mixes two right ways: multiplying the last ε by `decay`, and raising `decay` to the
+# episode's number. Together they give the powers 0, 1, 3, 6, 10 and so on. An agent that stops
+# exploring so early may never try the best action.
+#
+# ```diff
+# -        epsilon = max(floor, epsilon * decay**episode)
+# +        epsilon = max(floor, decay**episode)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# A full replay buffer holds the latest $N$ experiences, and gets a new one on each step. Every $k$
+# steps, the agent draws a mini-batch of $B$ from it, at random. How many times is one experience
+# drawn, on average, before it leaves the buffer? You may assume that $k$ divides $N$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def times_replayed(capacity, batch_size, learn_every):
+    """Return the average number of times that one experience is drawn."""
+    # Your formula here.
+
+
+check_task(times_replayed)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# An experience stays for $N$ steps, and in that time $N / k$ mini-batches are drawn. Each makes $B$
+# draws, and each draw picks this experience with chance $1 / N$. So the average is
+#
+# $$\frac{N}{k} \cdot B \cdot \frac{1}{N} = \frac{B}{k}$$
+#
+# The capacity cancels. A larger buffer does not use an experience more often. It spreads the same
+# uses over a longer time, among more varied company.
+#
+# ```python
+# def times_replayed(capacity, batch_size, learn_every):
+#     return batch_size / learn_every
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A controller for a greenhouse reads eight continuous sensors, and chooses one of five settings.
+# You have a simulator to practise on, but no table of its probabilities. How should Q be stored?
+#
+# - **A.** In a table, with each sensor cut into 20 ranges.
+# - **B.** In a network that takes a state and an action, and gives one number.
+# - **C.** In a network that takes a state, and gives five numbers.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** That makes 20⁸ states, which is over 25 billion. Hardly any would be
+# visited twice, and a table learns nothing about a state from its neighbours.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** This works, and is the lecture's first design. But every choice, and
+# every max in a target, needs five runs of the network.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** A network carries what it learns over to similar states, and a single
+# run gives Q for all the actions. This design needs a short, fixed list of actions, as there is
+# here.
 #
 # </details>
 

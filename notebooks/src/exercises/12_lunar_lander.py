@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.backend import tf
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import COLORS, GREY, use_style
 from tfml.rl import DQN, build_q_network, evaluate, make_env, play
 
@@ -146,6 +146,137 @@ if ready(compute_loss):
 # Each update leaves 0.99 of the gap, and 0.99⁶⁹ ≈ 0.5. So about 69.
 #
 # </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# A flight log holds each step's reward, and whether that step ended its episode. In this one, the
+# first flight lands, for +100, and the second crashes, for −100. Each also burns 2 points of fuel.
+# But the scores say that the crash was the better flight.
+
+
+# %%
+def episode_scores(rewards, ended):
+    """Return a list with the total reward of each episode."""
+    scores, total = [], 0
+    for reward, last in zip(rewards, ended, strict=True):
+        if last:
+            scores.append(total)
+            total = 0
+        total += reward
+    return scores
+
+
+print("Scores:", episode_scores([-1, -1, 100, -1, -1, -100], [0, 0, 1, 0, 0, 1]))
+check_task(episode_scores)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# To which flight is the +100 added? Where does the −100 go?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# The score is stored before the last reward has been added, so that reward goes to the next flight.
+# For the lander, the last reward is the one that tells a landing from a crash. Add it first.
+#
+# ```diff
+# -        if last:
+# -            scores.append(total)
+# -            total = 0
+# -        total += reward
+# +        total += reward
+# +        if last:
+# +            scores.append(total)
+# +            total = 0
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# The target takes a max over estimates, and that makes it too hopeful. Suppose that all $n$ actions
+# are truly worth 0, but each estimate has its own independent error, spread evenly from $-e$ to
+# $e$. Find the average of the largest estimate.
+#
+# Start with $n$ numbers from 0 to 1. The largest is below $t$ only if they all are, which has
+# chance $t^n$. Differentiate that to get its density.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def overestimate(n, e):
+    """Return the average of the largest of the n estimates."""
+    # Your formula here.
+
+
+check_task(overestimate)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# The density is $n t^{n-1}$, so the largest of the numbers has the mean
+# $\int_0^1 t \cdot n t^{n-1}\,dt = n / (n + 1)$. An estimate is $-e + 2et$, which gives
+#
+# $$-e + 2e\,\frac{n}{n + 1} = e\,\frac{n - 1}{n + 1}$$
+#
+# With the lander's four actions, the max is too high by $0.6\,e$, though each estimate is right on
+# average. Double Q-learning reduces this by letting one network choose the action and the other
+# value it.
+#
+# ```python
+# def overestimate(n, e):
+#     return e * (n - 1) / (n + 1)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A team wants a real delivery drone to learn to land. It owns three drones, and a crash costs a
+# week of repairs. Nobody can say what the right thrust is in each state, but the physics is well
+# known. How should it go about this?
+#
+# - **A.** Train in a simulator with varied wind and weight, and then test with care on a drone.
+# - **B.** Run deep Q-learning on the real drones.
+# - **C.** Train a network by supervised learning, from the state to the right thrust.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **This is the best choice.** Crashes in a simulator are free, and the variety keeps the agent from
+# relying on details that the simulator has wrong. The real tests still matter, since a policy that
+# works in simulation can fail on a real machine.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** The agent learns by trying bad actions, and it starts by acting at
+# random. Our lander crashes again and again before it first lands, and three drones would not last
+# a morning.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** That needs examples of the right thrust, and the team has none.
+# Reinforcement learning needs only a reward, which says what is wanted and not how to do it.
+#
+# </details>
+
+# %% [markdown]
+# The first course ends with [a project on real data](12_project_films.ipynb).
 
 # %%
 progress("12_lunar_lander")

@@ -15,7 +15,7 @@ import matplotlib.pyplot as plt
 import pandas as pd
 
 from tfml.datasets import load_groceries
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.plots.itemsets import draw_fp_tree
 
@@ -162,6 +162,123 @@ if ready(build_fp_tree):
 #
 # No: any fixed order works. But baskets would part ways nearer to the root, so the tree would
 # usually be larger.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# Apriori's second pass counts pairs. Each basket is a list with no repeats, in the order in which
+# its items were scanned. Beer and milk are together in all three baskets below, but with a
+# threshold of 3 they would not be found frequent.
+
+# %%
+from itertools import combinations
+
+
+def pair_counts(baskets):
+    """Return a dict from each pair that occurs, in alphabetical order, to its count."""
+    counts = Counter()
+    for basket in baskets:
+        counts.update(combinations(basket, 2))
+    return dict(counts)
+
+
+print(pair_counts([["beer", "milk"], ["milk", "beer"], ["beer", "milk"]]))
+check_task(pair_counts)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# How many keys should that dict have?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# `combinations` keeps the order that it is given, and a tuple's order matters. So one itemset's
+# count is split between two keys. Sort each basket first. If a pair is lost here, Apriori never
+# tries any larger set that holds it.
+#
+# ```diff
+# -        counts.update(combinations(basket, 2))
+# +        counts.update(combinations(sorted(basket), 2))
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# Why not simply try every rule? A shop sells $d$ items. A rule $A \to B$ needs two sets that are
+# not empty and have no item in common. Count the rules. Start from the fact that each item is in
+# $A$, or in $B$, or in neither.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def number_of_rules(d):
+    """Return the number of possible rules, a whole number."""
+    # Your formula here.
+
+
+check_task(number_of_rules)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# Three places for each item make $3^d$ arrangements. In $2^d$ of them $A$ is empty, and in $2^d$ of
+# them $B$ is. Taking both lots away removes the arrangement with both empty twice, so add it back
+# once:
+#
+# $$3^d - 2 \cdot 2^d + 1$$
+#
+# Two items give 2 rules, and the notes' five give 180. Twenty give about 3.5 billion, which is why
+# we find the frequent itemsets first.
+#
+# ```python
+# def number_of_rules(d):
+#     return 3**d - 2 * 2**d + 1
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A chain keeps 50 million baskets on slow storage, where one scan takes an hour. The baskets are
+# much alike, and once the rare items are dropped there are few different ones. Frequent sets of up
+# to eight items are expected. How should it mine them?
+#
+# - **A.** With Apriori.
+# - **B.** With FP-Growth.
+# - **C.** With one scan that counts every subset of every basket.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** It finds the right sets, but it scans once for each size, so it
+# needs eight hours or more. It would be the safer choice if the FP-tree were too large for memory.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **This is the best choice.** It scans twice, however long the sets are. Baskets that are alike
+# share their paths, so the tree should fit in memory, and the rest of the work happens there.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** One scan sounds best, but a single basket of 30 items has a billion
+# subsets. Both of the other methods exist to avoid counting sets that cannot be frequent.
 #
 # </details>
 

@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_penguins
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import hatch_bars, use_style
 
 use_style()
@@ -133,6 +133,122 @@ if ready(edge_length):
 #
 # From (0, 0) straight to (1, 1) is (1 + 1)² = 4, but by way of (1, 0) it is 1 + 1 = 2. A detour is
 # shorter than the direct way, so this is no distance.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# To compare distances or scalings, you can ask how often a point has the same label as its nearest
+# neighbour among the other points. `D` is the (N, N) table of distances. The labels below are coin
+# tosses, so the answer should be near 50%. It is too good to be true.
+
+
+# %%
+def neighbour_accuracy(D, labels):
+    """Return the share of the points that have their nearest neighbour's label."""
+    nearest = D.argmin(axis=1)
+    return np.mean(labels[nearest] == labels)
+
+
+places, tosses = np.random.default_rng(0).random((2, 200))
+print(f"{neighbour_accuracy(abs(places[:, None] - places), tosses > 0.5):.0%} right")
+check_task(neighbour_accuracy)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Print `nearest`. What is on the diagonal of `D`?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# Every point is at distance 0 from itself, so it is its own nearest neighbour. Rule out the
+# diagonal, without changing the caller's table. Random labels are a good test of any score: if it
+# is still high, the answer is leaking in.
+#
+# ```diff
+# -    nearest = D.argmin(axis=1)
+# +    nearest = np.where(np.eye(len(D)), np.inf, D).argmin(axis=1)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# Two points are drawn independently and evenly from a cube in $D$ dimensions, with edges of length
+# $L$. Find the average of their squared Euclidean distance. Work out one coordinate first. A number
+# drawn evenly from 0 to $L$ has the mean $L/2$, and its square has the mean $L^2/3$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def mean_square_distance(D, edge):
+    """Return the average squared distance, one number."""
+    # Your formula here.
+
+
+check_task(mean_square_distance)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# In one coordinate, $\mathbb{E}[(x - y)^2] = \mathbb{E}[x^2] - 2\,\mathbb{E}[x]\,\mathbb{E}[y] +
+# \mathbb{E}[y^2]$, since $x$ and $y$ are independent. That is $L^2/3 - L^2/2 + L^2/3 =
+# L^2/6$. The squared distance adds up $D$ such terms:
+#
+# $$\frac{D L^2}{6}$$
+#
+# Each useless feature adds its share, and buries the useful ones deeper. The $L^2$ shows why units
+# matter: a feature with ten times the range counts a hundred times as much.
+#
+# ```python
+# def mean_square_distance(D, edge):
+#     return D * edge**2 / 6
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A workshop looks for the spare part that is most like a broken one. Each part has 12 measurements,
+# all in millimetres. Small differences do no harm, even in all 12, but one large difference means
+# that the part will not fit. Which distance should it use?
+#
+# - **A.** The Manhattan distance, with q = 1.
+# - **B.** The Euclidean distance, after z-scoring each measurement.
+# - **C.** The Minkowski distance with a large q, on the millimetres.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** It adds the differences up. A part that is 0.2 mm off everywhere
+# scores 2.4, and loses to a useless one that is 2 mm off in one place. Manhattan suits the opposite
+# case, where one wild measurement should be forgiven.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** Scaling is for features whose units cannot be compared. Here a
+# millimetre matters equally everywhere, and z-scores would shrink a large gap in any measurement
+# that varies a lot between parts.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** As q grows, the largest difference takes over the sum. In the limit
+# the distance is simply the worst mismatch, which is what decides whether the part fits.
 #
 # </details>
 

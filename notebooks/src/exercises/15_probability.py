@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_penguins
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import hatch_bars, use_style
 
 use_style()
@@ -145,6 +145,120 @@ if ready(marginals, bayes_posterior, expectation, categorical_mle):
 # <details><summary>Answer</summary>
 #
 # An even chance. Of 10,000 people, 99 are ill and positive, and 99 are healthy and positive.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# To draw from a distribution `p`, lay its probabilities end to end along the line from 0 to 1. Then
+# draw `u` evenly from that line, and see in whose stretch it falls. The shares below should be near
+# 0.2, 0.3 and 0.5. Instead there is a fourth outcome, which does not exist.
+
+
+# %%
+def pick_outcomes(p, u):
+    """Return the outcome, from 0 to len(p) - 1, in whose stretch each u falls."""
+    right_ends = np.array(p)
+    return np.searchsorted(right_ends, u)
+
+
+picked = pick_outcomes([0.2, 0.3, 0.5], np.random.default_rng(0).random(10_000))
+print("Shares:", (np.bincount(picked) / len(picked)).round(2))
+check_task(pick_outcomes)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# `np.searchsorted` counts how many of the ends lie below each `u`. Draw the line. Where does the
+# second stretch end?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# The probabilities are the stretches' lengths, not their ends. The ends are the running totals,
+# 0.2, 0.5 and 1, which are called the cumulative distribution.
+#
+# ```diff
+# -    right_ends = np.array(p)
+# +    right_ends = np.cumsum(p)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# Maximum likelihood works for densities too. The wait $t$ between two calls to a help desk has the
+# density $p(t \mid \lambda) = \lambda e^{-\lambda t}$, where $\lambda$ is the rate of calls. You
+# have timed $N$ independent waits. Write down their log likelihood, and find the $\lambda$ at which
+# it is highest.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def best_rate(waits):
+    """Return the most likely rate, given an array of waits."""
+    # Your formula here.
+
+
+check_task(best_rate)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# Independent densities multiply, so their logs add up to $N \log\lambda - \lambda \sum_n t_n$. The
+# slope of that is $N / \lambda - \sum_n t_n$. It falls as $\lambda$ grows, and passes zero at
+#
+# $$\lambda^* = \frac{N}{\sum_n t_n}$$
+#
+# This is the number of calls divided by the time that they took, as common sense would have it. It
+# is not the mean of the $1 / t_n$, which one short wait would blow up.
+#
+# ```python
+# def best_rate(waits):
+#     return len(waits) / np.sum(waits)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A shop has sold a new kettle three times, and none has come back. Across its hundreds of other
+# kettles, between 4% and 12% come back. It must set money aside for returns of the new one. How
+# should it estimate their chance?
+#
+# - **A.** By maximum likelihood, from the three sales.
+# - **B.** By the other kettles' average, from now on.
+# - **C.** By Bayes' rule, with a prior taken from the other kettles.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** That gives 0 out of 3, and calls a return impossible. But even at a
+# rate of 12%, three sales bring no return about two times in three.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** Today that is nearly right. But it never learns, so it would say the
+# same after 300 of 1,000 new kettles had come back.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** After three sales the posterior is close to the prior. As sales mount
+# up, the likelihood takes over, and the estimate moves smoothly to this kettle's own rate.
 #
 # </details>
 

@@ -13,7 +13,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_films, load_ratings
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()
@@ -122,6 +122,128 @@ if ready(beta_map, beta_log_evidence, bernoulli_natural):
 #
 # It is the sigmoid $1 / (1 + e^{-\eta})$, which is $\mu$. In every exponential family the slope of
 # the log normaliser is the mean of $t(x)$.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# With a conjugate prior, you can update your belief each evening and throw the day's data away. The
+# result should be the same as from one update with all the data. Here the same six throws give two
+# different posteriors.
+
+
+# %%
+def belief_after(a, b, days):
+    """Return the posterior's (a, b). Each entry of days is an array of 0s and 1s."""
+    a_now, b_now = a, b
+    for throws in days:
+        a_now, b_now = a + np.sum(throws == 1), b + np.sum(throws == 0)
+    return int(a_now), int(b_now)
+
+
+six_throws = np.array([1, 1, 1, 1, 0, 0])
+print("In one day:   ", belief_after(2, 2, [six_throws]))
+print("In three days:", belief_after(2, 2, np.split(six_throws, 3)))
+check_task(belief_after)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Each throw should add 1 to a + b. Which throws does the second result hold?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# Every day starts again from the first prior, so only the last day counts. Yesterday's posterior
+# must be today's prior. The pseudocounts are the only memory that there is.
+#
+# ```diff
+# -        a_now, b_now = a + np.sum(throws == 1), b + np.sum(throws == 0)
+# +        a_now, b_now = a_now + np.sum(throws == 1), b_now + np.sum(throws == 0)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# Here is another conjugate pair. The number of orders $x$ on one day is Poisson, and its rate
+# $\lambda$ has a Gamma prior:
+#
+# $$p(x \mid \lambda) \propto \lambda^x e^{-\lambda}
+# \qquad p(\lambda) \propto \lambda^{a - 1} e^{-b\lambda}$$
+#
+# The mean of that Gamma distribution is $a / b$. You have the counts of $N$ independent days. Show
+# that the posterior is a Gamma distribution too, and find its mean.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def expected_rate(counts, a, b):
+    """Return the posterior mean of the rate, one number."""
+    # Your formula here.
+
+
+check_task(expected_rate)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# Multiply the prior by the $N$ likelihoods, and collect the powers:
+#
+# $$p(\lambda \mid x) \propto \lambda^{a + \sum_n x_n - 1}\, e^{-(b + N)\lambda}$$
+#
+# This has the prior's form, with $a + \sum_n x_n$ in place of $a$, and $b + N$ in place of $b$. So
+# its mean is $(a + \sum_n x_n) / (b + N)$. The prior acts like $b$ earlier days with $a$ orders
+# among them.
+#
+# ```python
+# def expected_rate(counts, a, b):
+#     return (a + np.sum(counts)) / (b + len(counts))
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# An old web page made 60 sales in 1,000 visits, and a new one has made 2 in 20. The owner asks how
+# likely it is that the new page is really better. You put a Beta prior on each page's rate. What
+# should you compare?
+#
+# - **A.** The two whole posteriors, by drawing many rates from each.
+# - **B.** The two MAP estimates.
+# - **C.** The two marginal likelihoods.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **This is the best choice.** The share of the draws in which the new page wins is the very
+# probability that was asked for. The new page's posterior is wide, so the answer will be well short
+# of certain.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** Each is only the peak of a posterior. They say which rate looks
+# higher, but not how surely: under a flat prior, 2 in 20 has the same peak as 200 in 2,000.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** A marginal likelihood compares models of the same data. These are of
+# different data, and the 20 visits would win merely because a short sequence is more probable than
+# a long one.
 #
 # </details>
 

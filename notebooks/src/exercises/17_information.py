@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from tfml.datasets import load_penguins
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()
@@ -122,6 +122,123 @@ if ready(entropy, kl_divergence, mutual_information):
 #
 # No. Six outcomes allow up to log 6, but if one of them takes nearly all the probability, the
 # entropy is close to 0.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# Mutual information starts from a joint table. This function builds one from two arrays of category
+# numbers, which count from 0. A joint table must add up to 1, and this one does not.
+
+
+# %%
+def joint_table(x, y):
+    """Return the table whose entry (i, j) is the share of the examples with x = i and y = j."""
+    counts = np.zeros((x.max() + 1, y.max() + 1))
+    counts[x, y] += 1
+    return counts / len(x)
+
+
+cloudy, rainy = np.array([0, 0, 0, 1, 1, 1, 1, 1]), np.array([0, 0, 0, 0, 1, 1, 1, 1])
+print("The table adds up to", joint_table(cloudy, rainy).sum())
+check_task(joint_table)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Print `counts`. The pair (1, 1) occurs four times. What is its count?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# With arrays as indices, `+=` reads all the old values first, and then writes each old value
+# plus 1. A cell that is named four times gets the same 1 written four times. Use a loop, or
+# `np.add.at`, which adds once for each mention.
+#
+# ```diff
+# -    counts[x, y] += 1
+# +    np.add.at(counts, (x, y), 1)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# You toss a coin until it shows heads, which has chance $\mu$ on each toss. The chance of $k$ tails
+# before that is
+#
+# $$p(k) = (1 - \mu)^k \mu \qquad k = 0, 1, 2, \dots$$
+#
+# and the mean of $k$ is $(1 - \mu) / \mu$. Find the entropy of $k$, in nats, as a formula with no
+# sum in it.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def waiting_entropy(mu):
+    """Return the entropy of the number of tails, one number."""
+    # Your formula here.
+
+
+check_task(waiting_entropy)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# The entropy is the mean of $-\log p(k) = -k \log(1 - \mu) - \log\mu$. Only $k$ varies there, so
+# put in its mean:
+#
+# $$H = -\frac{1 - \mu}{\mu} \log(1 - \mu) - \log\mu$$
+#
+# A fair coin gives $\log 4$. There are endlessly many outcomes, yet they are only as uncertain as
+# four equally likely ones.
+#
+# ```python
+# def waiting_entropy(mu):
+#     return -(1 - mu) / mu * np.log(1 - mu) - np.log(mu)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A power company wants to know which of 40 readings say most about whether demand will be high. It
+# suspects temperature, since demand is high on very cold days and on very hot ones. It has ten
+# years of hourly records. How should it rank the readings?
+#
+# - **A.** By their correlation with high demand.
+# - **B.** By their own entropy.
+# - **C.** By their mutual information with high demand, after cutting each into a few ranges.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** Correlation measures a straight-line trend. The cold days and the
+# hot days pull in opposite directions, so temperature could score nearly 0.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** Entropy says how much a reading varies, not whether that has
+# anything to do with demand. A sensor that gives pure noise could come first.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** It is 0 only if the two are independent, so it sees a link of any
+# shape. Keep the ranges few: with nearly empty cells, even noise seems to carry information.
 #
 # </details>
 

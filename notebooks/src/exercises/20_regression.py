@@ -14,7 +14,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_concrete
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 
 use_style()
@@ -136,6 +136,131 @@ if ready(soft_threshold):
 #
 # No, the $1/N$ keeps the loss the same. The MAP estimate would change, since its
 # $\lambda = \sigma^2 / (N s^2)$ halves.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# Cross-validation deals the points into K folds, and predicts each fold from a fit to the other
+# folds. The data below is a straight line plus noise, so a polynomial of degree 9 should do much
+# worse than one of degree 1. It seems to do better.
+
+
+# %%
+def cross_validate(x, y, M, K):
+    """Return the mean squared error of a polynomial of degree M on the held-out points."""
+    rows = np.arange(len(x))
+    folds, errors = rows % K, np.zeros(len(x))
+    for k in range(K):
+        held, kept = folds == k, rows != k
+        curve = np.polyfit(x[kept], y[kept], M)
+        errors[held] = np.polyval(curve, x[held]) - y[held]
+    return np.mean(errors**2)
+
+
+line_x = np.linspace(-1, 1, 60)
+line_y = line_x + np.random.default_rng(0).normal(0, 0.3, 60)
+for degree in 1, 9:
+    print(f"Degree {degree}: {cross_validate(line_x, line_y, degree, 2):.3f}")
+check_task(cross_validate)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Print `held.sum()` and `kept.sum()`. What should they add up to?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# `rows != k` leaves out one row, not one fold. Nearly all the held-out points are in the fit, so
+# the result is close to a training error, and that favours the more flexible model.
+#
+# ```diff
+# -        held, kept = folds == k, rows != k
+# +        held, kept = folds == k, folds != k
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# The LASSO sets weights to exactly 0, which ridge regression does not. With one feature, its cost
+# is
+#
+# $$E(w) = \frac1N \sum_n (w x_n - y_n)^2 + \lambda |w|$$
+#
+# Find the smallest $\lambda$ for which $w = 0$ is best. Compare the slope of the squared error at
+# $w = 0$ with the slope of the penalty on either side of 0.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def lambda_that_drops(x, y):
+    """Return the smallest lambda for which the best w is 0."""
+    # Your formula here.
+
+
+check_task(lambda_that_drops)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# At $w = 0$, the squared error has the slope $g = -\frac2N \sum_n x_n y_n$. A small step downhill
+# saves $|g|$ for each unit of $w$, and the penalty charges $\lambda$ for it. Longer steps save less
+# for each unit. So no step pays once $\lambda$ reaches
+#
+# $$\frac2N \left|\sum_n x_n y_n\right|$$
+#
+# Ridge's penalty $\lambda w^2$ is flat at 0, so there a small enough step always pays, unless $g$
+# is 0.
+#
+# ```python
+# def lambda_that_drops(x, y):
+#     return 2 * abs(np.mean(x * y))
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A brewery has 400 sensor readings for each of 150 batches, and wants to predict bitterness. It
+# believes that only a handful of the sensors matter, and would like to stop paying for the others.
+# Which regression should it fit?
+#
+# - **A.** Least squares.
+# - **B.** Ridge regression, on standardised readings.
+# - **C.** The LASSO, on standardised readings.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** With more weights than batches, endlessly many solutions fit the
+# data exactly, noise and all. A training error of 0 would say nothing about the next batch.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** It tames the overfitting, and is often best when many features each
+# matter a little. But it leaves all 400 weights in use, so no sensor can go.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** It sets most weights to exactly 0. Choose λ by cross-validation. Of
+# two sensors that say nearly the same thing it may keep either, so a dropped sensor need not be an
+# irrelevant one.
 #
 # </details>
 

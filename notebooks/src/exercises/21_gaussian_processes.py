@@ -14,7 +14,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 
 from tfml.datasets import load_co2
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import GREY, use_style
 from tfml.plots.regression import draw_band
 
@@ -169,6 +169,127 @@ if ready(bayes_predict, se_kernel, periodic_kernel, linear_kernel, gp_predict):
 # <details><summary>Answer</summary>
 #
 # Two rows of $B$ are equal, so it has no inverse. Any noise, however small, mends that.
+#
+# </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# A new measurement is uncertain for two independent reasons: the function's value has the variance
+# `f_var`, and the noise has the variance `noise_var`. This band should hold 95% of new
+# measurements. It holds too many, so it is wider than it needs to be.
+
+
+# %%
+def error_band(mean, f_var, noise_var):
+    """Return (low, high): 1.96 standard deviations of a new measurement each way."""
+    std = np.sqrt(f_var) + np.sqrt(noise_var)
+    return mean - 1.96 * std, mean + 1.96 * std
+
+
+f_values, noise_values = np.random.default_rng(0).normal(0, [[3], [4]], (2, 10_000))
+low, high = error_band(0, 3**2, 4**2)
+measured = f_values + noise_values
+print(f"Inside the band: {np.mean((low < measured) & (measured < high)):.1%}")
+check_task(error_band)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Print `measured.std()`. How do you get that number from 3 and 4?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# For independent quantities, the variances add, and the standard deviations do not. Here the spread
+# is $\sqrt{9 + 16} = 5$, not 7. Counting how many held-out points fall in a band tests any model's
+# error bars.
+#
+# ```diff
+# -    std = np.sqrt(f_var) + np.sqrt(noise_var)
+# +    std = np.sqrt(f_var + noise_var)
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# Every Bayesian regression has a kernel. Take the two basis functions of a wave:
+#
+# $$f(x) = w_1 \cos\omega x + w_2 \sin\omega x$$
+#
+# The weights are independent, each with mean 0 and standard deviation $s$. Find
+# $k(x_1, x_2) = \mathrm{Cov}[f(x_1), f(x_2)]$, and simplify it until it depends only on
+# $x_1 - x_2$.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def wave_kernel(x1, x2, omega, s):
+    """Return k(x1, x2), one number."""
+    # Your formula here.
+
+
+check_task(wave_kernel)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# $f$ has mean 0, so the covariance is the mean of $f(x_1) f(x_2)$. When you multiply out, $w_1 w_2$
+# has mean 0, and $w_1^2$ and $w_2^2$ each have mean $s^2$. That leaves
+#
+# $$s^2 (\cos\omega x_1 \cos\omega x_2 + \sin\omega x_1 \sin\omega x_2)
+# = s^2 \cos\omega(x_1 - x_2)$$
+#
+# Points a whole period apart move together, and points half a period apart move in opposite
+# directions. The weights have gone, and the kernel says all that there is to say about $f$.
+#
+# ```python
+# def wave_kernel(x1, x2, omega, s):
+#     return s**2 * np.cos(omega * (x1 - x2))
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# An airline has ten years of monthly passenger numbers. They rise steadily and peak every summer,
+# and the summer peaks grow taller each year. It wants a forecast for three years ahead. Which
+# kernel should it use?
+#
+# - **A.** A squared-exponential kernel.
+# - **B.** Linear + periodic.
+# - **C.** Linear + linear × periodic.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** With a short length scale it follows the past well, but the forecast
+# sinks back to the prior mean within months. With a long one it smooths the summers away.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **There is a better choice.** This has the trend and the season, but a sum gives every year a
+# swing of the same size. It would forecast summers that are too low, and winters that are too high.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **This is the best choice.** The first term is the trend. The product is a repeating pattern whose
+# size grows in a straight line. Adding kernels adds effects, and multiplying them lets one effect
+# scale another.
 #
 # </details>
 

@@ -16,7 +16,7 @@ from scipy.stats import multivariate_normal
 
 from tfml.cluster import gmm_m_step
 from tfml.datasets import load_penguins
-from tfml.exercises import check, hint, progress, ready, solution
+from tfml.exercises import check, check_task, hint, progress, ready, solution
 from tfml.plots import use_style
 from tfml.plots.clustering import draw_gaussians, draw_labels
 from tfml.similarity import ZScoreScaler, pairwise_distances
@@ -220,6 +220,133 @@ if ready(gmm_e_step):
 # mean and to 0 for the others, so the E step assigns and the M step moves.
 #
 # </details>
+
+# %% [markdown]
+# ## Find the bug
+#
+# The three tasks from here on are for practice, and earn no marks. In the first, mend the function
+# and run its cell again, until `check_task` passes it.
+#
+# This function counts the points in each of DBSCAN's clusters. The labels below have three points
+# in cluster 0 and two in cluster 1, and the rest are noise. Yet cluster 1 comes out as the larger.
+
+
+# %%
+def cluster_sizes(labels):
+    """Return the number of points in cluster 0, cluster 1 and so on."""
+    sizes = np.zeros(labels.max() + 1, dtype=int)
+    for label in labels:
+        sizes[label] += 1
+    return sizes
+
+
+print("Sizes:", cluster_sizes(np.array([0, 0, -1, 0, 1, -1, 1, -1])))
+check_task(cluster_sizes)
+
+# %% [markdown]
+# <details><summary>Hint</summary>
+#
+# Which entry is `sizes[-1]`?
+#
+# </details>
+#
+# <details><summary>The bug</summary>
+#
+# Noise has the label −1, and Python takes that index to mean the last entry. So the noise joins the
+# last cluster, with no error. Leave it out. Look for the same slip whenever code that was written
+# for k-means gets DBSCAN's labels, as in `colours[labels]`.
+#
+# ```diff
+# -    for label in labels:
+# +    for label in labels[labels >= 0]:
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Derive it
+#
+# A mixture in one dimension draws from $\mathcal N(\mu_1, \sigma_1^2)$ with chance $\pi$, which is
+# `weight`, and otherwise from $\mathcal N(\mu_2, \sigma_2^2)$. Find the variance of a draw. Use
+# $\mathrm{Var}[x] = \mathbb{E}[x^2] - \mathbb{E}[x]^2$, both for each component and for the whole.
+#
+# Work it out on paper, and then type your formula. `check_task` finds the same number in another
+# way, and compares.
+
+
+# %%
+def mixture_variance(weight, mu_1, mu_2, var_1, var_2):
+    """Return the variance of the mixture, one number."""
+    # Your formula here.
+
+
+check_task(mixture_variance)
+
+# %% [markdown]
+# <details><summary>The derivation</summary>
+#
+# The mean is $\pi\mu_1 + (1 - \pi)\mu_2$. In component $k$, the mean of $x^2$ is
+# $\sigma_k^2 + \mu_k^2$, and these mix with the same weights. Subtract the square of the mean, and
+# collect the terms in $\mu$:
+#
+# $$\pi\sigma_1^2 + (1 - \pi)\sigma_2^2 + \pi(1 - \pi)(\mu_1 - \mu_2)^2$$
+#
+# The first two terms are the variance within the clusters, and the last is the variance between
+# them. The data fixes the total, so making clusters tight also pushes them apart.
+#
+# ```python
+# def mixture_variance(weight, mu_1, mu_2, var_1, var_2):
+#     within = weight * var_1 + (1 - weight) * var_2
+#     return within + weight * (1 - weight) * (mu_1 - mu_2) ** 2
+# ```
+#
+# </details>
+
+# %% [markdown]
+# ## Which method, and why?
+#
+# A city has the places of 30,000 taxi pick-ups, and wants to find the busy stretches. They follow
+# winding streets and the river bank, nobody knows how many there are, and stray pick-ups are
+# scattered everywhere. Which method should it use?
+#
+# - **A.** K-means or k-medoids.
+# - **B.** DBSCAN.
+# - **C.** Single linkage.
+# - **D.** A Gaussian mixture.
+#
+# Choose one, and give your reason in a sentence. Say what is wrong with the others, too.
+#
+# <details><summary>If you chose A</summary>
+#
+# **There is a better choice.** Both need K, and give every stray point to a cluster. Their clusters
+# are the cells around centres, so a winding street would be chopped into pieces.
+#
+# </details>
+#
+# <details><summary>If you chose B</summary>
+#
+# **This is the best choice.** It follows dense regions of any shape, finds their number itself, and
+# calls the strays noise. Its `eps` is a distance in metres, which the city can judge. If the
+# suburbs' busy stretches are much thinner than the centre's, try OPTICS.
+#
+# </details>
+#
+# <details><summary>If you chose C</summary>
+#
+# **There is a better choice.** It can follow a winding shape, but a thin chain of stray points is
+# enough to join two stretches. DBSCAN's `min_pts` is there to stop that.
+#
+# </details>
+#
+# <details><summary>If you chose D</summary>
+#
+# **There is a better choice.** It suits overlapping, oval groups, and gives each point's chance of
+# being in each. But a bend needs several ovals, and you would have to choose how many.
+#
+# </details>
+
+# %% [markdown]
+# The second course ends with [a project on real data](22_project_concrete.ipynb).
 
 # %%
 progress("22_clustering_families")
