@@ -53,7 +53,7 @@ train.head()
 def show_validation(predicted, name):
     measured = validation[target].to_numpy()
     error = np.sqrt(np.mean((np.ravel(predicted) - measured) ** 2))
-    fig, ax = plt.subplots(figsize=(4.5, 3.6))
+    _, ax = plt.subplots(figsize=(4.5, 3.6))
     ax.plot(predicted, measured, ".")
     ax.plot([0, 80], [0, 80], "--", color="black")
     ax.set(xlabel="predicted strength (MPa)", ylabel="measured strength (MPa)")
@@ -111,22 +111,27 @@ project.check(my_model(pd.concat([train, validation], ignore_index=True), projec
 #
 # <details><summary>One solution</summary>
 #
-# This is ridge regression on the scaled features and the products of every two of them. On the
-# validation rows, any λ from 0.0001 to 0.01 does about equally well, so we take the middle one.
+# This is a Gaussian process on the scaled features. Of the length scales 2, 4 and 8, the first did
+# best on the validation rows.
 #
 # ```python
-# from tfml.regression import Ridge
+# from tfml.regression import gp_predict, se_kernel
 #
 #
 # def my_model(known, rows):
 #     X, X_new = (each[rows.columns].assign(age=np.log(each["age"])) for each in (known, rows))
+#     Z, Z_new = (((each - X.mean()) / X.std()).to_numpy() for each in (X, X_new))
+#     y = known[target].to_numpy()
 #
-#     def phi(table):
-#         Z = ((table - X.mean()) / X.std()).to_numpy()
-#         i, j = np.triu_indices(Z.shape[1])
-#         return np.hstack([Z, Z[:, i] * Z[:, j]])
+#     def kernel(A, B):
+#         return se_kernel(A, B, ell=2, sigma_f=30)
 #
-#     return Ridge(lambda_=0.001).fit(phi(X), known[target]).predict(phi(X_new))
+#     mean, _ = gp_predict(kernel, Z, y - y.mean(), Z_new, noise_var=20)
+#     return y.mean() + mean
 # ```
+#
+# Ridge regression on the products of every two features also beats the baseline on the validation
+# rows, but by less, and it falls short on the test rows. With only about 200 rows in each part,
+# scores are noisy, so look for a clear gain before you run the check.
 #
 # </details>

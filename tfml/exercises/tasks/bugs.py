@@ -96,7 +96,7 @@ def last_watched(items: Array, days: Array, n: int) -> list[int]:
 
 
 @task(
-    "trying every number of axes",
+    "a trial of every number of axes",
     # These shares are never met exactly, so rounding cannot decide the answer.
     lambda draw: (
         -np.sort(-draw.numbers(draw.count(2), low=1, high=9)),
@@ -152,7 +152,7 @@ def _labelled_points(draw: Draw) -> Inputs:
     return abs(x[:, None] - x), draw.flags(len(x))
 
 
-@task("leaving out one point at a time", _labelled_points)
+@task("a sorted list of each point's neighbours", _labelled_points)
 def neighbour_accuracy(D: Array, labels: Array) -> float:
     return np.mean(labels[np.argsort(D)[:, 1]] == labels)
 
@@ -178,9 +178,9 @@ def belief_after(a: float, b: float, days: list[Array]) -> tuple[float, float]:
     "a count for each cell",
     lambda draw: tuple(draw.rng.integers([[2], [3]], size=(2, draw.count(5)))),
 )
-def joint_table(x: Array, y: Array) -> list[list[float]]:
+def joint_table(x: Array, y: Array) -> Array:
     rows, columns = range(x.max() + 1), range(y.max() + 1)
-    return [[float(np.mean((x == i) & (y == j))) for j in columns] for i in rows]
+    return np.array([[np.mean((x == i) & (y == j)) for j in columns] for i in rows])
 
 
 def _emails(draw: Draw) -> Inputs:
@@ -190,8 +190,8 @@ def _emails(draw: Draw) -> Inputs:
 
 
 @task("a search for whole words", _emails)
-def word_table(emails: list[str], vocabulary: list[str]) -> list[list[int]]:
-    return [[int(f" {word} " in f" {each.lower()} ") for word in vocabulary] for each in emails]
+def word_table(emails: list[str], vocabulary: list[str]) -> Array:
+    return 1 * np.array([[f" {w} " in f" {each.lower()} " for w in vocabulary] for each in emails])
 
 
 def _noise_and_gaussian(draw: Draw) -> Inputs:
@@ -201,8 +201,8 @@ def _noise_and_gaussian(draw: Draw) -> Inputs:
 
 
 @task("the formula, used on one sample at a time", _noise_and_gaussian)
-def correlate(Z: Array, mu: Array, Sigma: Array) -> list[Array]:
-    return [mu + linalg.cholesky(Sigma, lower=True) @ z for z in Z]
+def correlate(Z: Array, mu: Array, Sigma: Array) -> Array:
+    return np.array([mu + linalg.cholesky(Sigma, lower=True) @ z for z in Z])
 
 
 def _curve_and_folds(draw: Draw) -> Inputs:

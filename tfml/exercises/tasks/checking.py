@@ -54,7 +54,7 @@ def check_task(function: Function) -> Result:
         result = replace(result, message=f"{name}: passed. It agrees with {evidence}.")
     elif result.status not in _SAID_IN_FULL:
         _, _, example = result.message.partition("\n\n")
-        headline = f"{name}: not right yet. It disagrees with {evidence}."
+        headline = f"{name}: not right yet. Work through the input below by hand."
         result = replace(result, status="wrong", message=f"{headline}\n\n{example}")
     print(result.message)
     return result

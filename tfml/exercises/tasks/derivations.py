@@ -112,7 +112,7 @@ def distinct_candidates(N: int, n: int, sources: int) -> float:
 def variance_along(var_1: float, var_2: float, cov: float, theta: float) -> float:
     corners = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]])  # Their covariance matrix is I.
     points = corners @ np.linalg.cholesky([[var_1, cov], [cov, var_2]]).T
-    return np.var(points @ [np.cos(theta), np.sin(theta)])
+    return float(np.var(points @ [np.cos(theta), np.sin(theta)]))
 
 
 @task(
@@ -178,7 +178,7 @@ def waiting_entropy(mu: float) -> float:
 @task("Bayes' rule, with and without the word", lambda draw: (_chance(draw), _chance(draw)))
 def word_weight(phi_spam: float, phi_ham: float) -> float:
     def log_odds(x: int) -> float:
-        joint = [0.3, 0.7] * stats.bernoulli.pmf(x, [phi_spam, phi_ham])  # Any prior will do.
+        joint = stats.bernoulli.pmf(x, [phi_spam, phi_ham]) * [0.3, 0.7]  # Any prior will do.
         return special.logit(joint[0] / joint.sum())
 
     return log_odds(1) - log_odds(0)
