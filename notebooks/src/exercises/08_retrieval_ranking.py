@@ -223,8 +223,8 @@ check_task(distinct_candidates)
 # <details><summary>If you chose B</summary>
 #
 # **There is a better choice.** Nothing would be lost in retrieval, but each visit would take 50,000
-# times as much scoring. It is useful offline, on a few listeners, to see how much better retrieval
-# could gain.
+# times as much scoring. It is useful offline, on a few listeners, to measure how much retrieval is
+# losing.
 #
 # </details>
 #

@@ -146,24 +146,23 @@ if ready(soft_threshold):
 # and run its cell again, until `check_task` passes it.
 #
 # Cross-validation deals the points into K folds, and predicts each fold from a fit to the other
-# folds. The data below is a straight line plus noise, so a polynomial of degree 9 should do much
-# worse than one of degree 1. It seems to do better.
+# folds. The data below is a straight line plus noise, so a polynomial of degree 9 should do worse
+# than one of degree 1. It seems to do better.
 
 
 # %%
 def cross_validate(x, y, M, K):
     """Return the mean squared error of a polynomial of degree M on the held-out points."""
-    rows = np.arange(len(x))
-    folds, errors = rows % K, np.zeros(len(x))
+    folds, errors = np.arange(len(x)) % K, np.zeros(len(x))
     for k in range(K):
-        held, kept = folds == k, rows != k
+        held, kept = folds == k, folds != K
         curve = np.polyfit(x[kept], y[kept], M)
         errors[held] = np.polyval(curve, x[held]) - y[held]
     return np.mean(errors**2)
 
 
-line_x = np.linspace(-1, 1, 60)
-line_y = line_x + np.random.default_rng(0).normal(0, 0.3, 60)
+line_x = np.linspace(-1, 1, 30)
+line_y = line_x + np.random.default_rng(0).normal(0, 0.3, 30)
 for degree in 1, 9:
     print(f"Degree {degree}: {cross_validate(line_x, line_y, degree, 2):.3f}")
 check_task(cross_validate)
@@ -177,11 +176,12 @@ check_task(cross_validate)
 #
 # <details><summary>The bug</summary>
 #
-# `rows != k` leaves out one row, not one fold. Nearly all the held-out points are in the fit, so
-# the result is close to a training error, and that favours the more flexible model.
+# `K` is the number of folds, and `k` is the current one. No fold has the number `K`, so every point
+# is kept. The held-out points are in the fit, and the result is a training error, which always
+# favours the more flexible model.
 #
 # ```diff
-# -        held, kept = folds == k, rows != k
+# -        held, kept = folds == k, folds != K
 # +        held, kept = folds == k, folds != k
 # ```
 #
