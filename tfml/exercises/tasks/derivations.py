@@ -121,7 +121,7 @@ def variance_along(var_1: float, var_2: float, cov: float, theta: float) -> floa
     _SIMULATED,
 )
 def stalling_value(reward: float, gamma: float, stall: float) -> float:
-    return np.mean(reward * gamma ** np.random.default_rng(0).geometric(1 - stall, _RUNS))
+    return float(np.mean(reward * gamma ** np.random.default_rng(0).geometric(1 - stall, _RUNS)))
 
 
 @task(
