@@ -5,6 +5,7 @@ from tfml import autodiff, recommend
 from tfml.recommend import RetrieveAndRank, TwoTower
 
 PAIRS = [("Ann", "a"), ("Ann", "b"), ("Bo", "a"), ("Cy", "c")]
+SHOP = [(j, i) for j in range(6) for i in range(6) if (i + j) % 3]
 STARS, LABELS = [5, 1, 4, 2], [1, 0, 1, 0]
 TRAINING = [
     recommend.build_tower,
@@ -35,8 +36,12 @@ TOWERS = {
     "more neighbours": (lambda: towers().similar_items("a", 30), [recommend.most_similar]),
 }
 LISTS = {
-    "fit": (lambda: lists(STARS), [autodiff.optimizer_step, recommend.unit_vectors]),
-    "predict": (lambda: lists(STARS).predict(PAIRS), [recommend.predict_ratings]),
+    "fit": (
+        lambda: RetrieveAndRank(random_state=0).fit(SHOP),
+        [autodiff.optimizer_step, recommend.ranker_cost, recommend.ease_vectors],
+    ),
+    "times": (lambda: RetrieveAndRank().fit(PAIRS, times=[1, 2, 3, 4]), [recommend.fade]),
+    "predict": (lambda: lists(STARS).predict(PAIRS), [recommend.predict_pairs]),
     "recommend": (lambda: lists().recommend("Bo"), [RANKING]),
     "candidates": (lambda: lists().candidates("Bo"), [RANKING]),
     "newcomer": (lambda: lists(STARS).recommend_for({"a": 5}), [recommend.fold_in_user, RANKING]),

@@ -99,7 +99,11 @@ def test_regions_may_be_nullable_or_categorical():
     regions = pd.DataFrame({"user": [7, 5, 2], "region": [1, None, 2]})
     for table in regions, regions.convert_dtypes(), regions.astype("category"):
         model = RetrieveAndRank(random_state=0).fit(CLEAN[PAIR], user_features=table)
-        assert [model._visit_by(user)[0].region for user in (7, 5, 2)] == ["1", None, "2"]
+        assert [model._signals.visit(*model._person(user), None).region for user in (7, 5, 2)] == [
+            "1",
+            None,
+            "2",
+        ]
         pd.testing.assert_frame_equal(model.recommend_for({}, region=pd.NA), model.recommend(99))
 
 

@@ -29,6 +29,10 @@ from .metrics import recall_at_k as recall_at_k
 from .metrics import rmse as rmse
 from .retrieval.catalogue import Catalogue as Catalogue
 from .retrieval.estimator import RetrieveAndRank as RetrieveAndRank
+from .retrieval.lecture import ease as ease
+from .retrieval.lecture import ease_vectors as ease_vectors
+from .retrieval.lecture import fade as fade
+from .retrieval.lecture import ranker_cost as ranker_cost
 from .retrieval.lecture import retrieve_and_rank as retrieve_and_rank
 from .retrieval.lecture import top_k as top_k
 from .retrieval.sources import Visit as Visit

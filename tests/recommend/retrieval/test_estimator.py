@@ -10,13 +10,14 @@ import tfml
 from tfml.datasets import load_films
 from tfml.recommend import (
     RetrieveAndRank,
+    ease_vectors,
     evaluate_lists,
     most_similar,
     synthetic_ratings,
     unit_vectors,
 )
 from tfml.recommend.data.ratings import read_ratings
-from tfml.recommend.retrieval.item_vectors import choice_vectors, enthusiasm_scale
+from tfml.recommend.retrieval.item_vectors import choice_vectors, enthusiasm_scale, rank_scale
 from tfml.recommend.retrieval.ranker import learn_weights
 
 PAIR = ["user", "item"]
@@ -39,7 +40,7 @@ def model(fitted):
     return copy.copy(fitted)
 
 
-@pytest.mark.parametrize("source", ["like_recent", "popular", "nearest_vectors"])
+@pytest.mark.parametrize("source", ["like_recent", "popular", "nearest_vectors", "neighbours"])
 def test_each_source_finds_the_users_camp(model, source):
     fan = {1: 5, 3: 5, 5: 5}
     found = model.set_params(sources=[source], n_candidates=40).recommend_for(
@@ -108,7 +109,9 @@ def test_bad_settings_are_named(camps, films):
 
 
 def test_enthusiasm_is_twice_the_share_below():
-    assert enthusiasm_scale(np.array([1, 5, 5, 9.0])).tolist() == [[1, 5, 9], [0.25, 1, 1.75]]
+    y = np.array([1, 5, 5, 9.0])
+    assert rank_scale(y).tolist() == [[1, 5, 9], [0.25, 1, 1.75]]
+    np.testing.assert_allclose(enthusiasm_scale(y), [[1, 5, 9], [-0.1, 1, 2.1]])
 
 
 @pytest.mark.parametrize("shape", [(40, 70), (70, 40)])
@@ -121,13 +124,15 @@ def test_the_axes_are_those_of_the_svd(shape):
     V, say = choice_vectors(ratings, weights.ravel(), 4, rng)
     popular = (weights.sum(axis=0) + 1) ** 0.25
     _, values, axes = np.linalg.svd(weights / np.sqrt(weights.sum(axis=1) + 1)[:, None] / popular)
-    trust = np.sqrt(1 - values[4] ** 2 / values[:4] ** 2)
-    np.testing.assert_allclose(np.abs(axes[:4] @ (V / popular[:, None])), np.diag(trust), atol=1e-3)
-    np.testing.assert_allclose(say, popular**-2, rtol=1e-6)
+    U, exact_say = ease_vectors(
+        values[:4] ** 2, axes[:4].T, 0.15 * np.mean(values[:4] ** 2), values[4] ** 2
+    )
+    np.testing.assert_allclose(np.abs(V), np.abs(U) * popular[:, None], atol=1e-3)
+    np.testing.assert_allclose(say, exact_say / popular**2, rtol=1e-3)
 
 
 def test_similar_items_are_the_lecture_s_at_length_one(model):
-    V = unit_vectors(model._catalogue.vectors_of(np.arange(40)))
+    V = unit_vectors(model._signals.catalogue.vectors_of(np.arange(40)))
     assert model.similar_items(7, 5)["item"].tolist() == most_similar(V, 7, 5).tolist()
 
 
@@ -142,7 +147,7 @@ def test_the_lists_on_movielens(movielens):
     model = RetrieveAndRank(random_state=0).fit(
         train[PAIR], train["rating"], item_features=load_films()
     )
-    assert evaluate_lists(model, test[PAIR], test["rating"], relevant_from=4)["ndcg"] >= 0.29
+    assert evaluate_lists(model, test[PAIR], test["rating"], relevant_from=4)["ndcg"] >= 0.33
 
 
 @pytest.mark.slow
@@ -203,7 +208,7 @@ def test_a_small_region_keeps_its_own_taste_until_a_person_shows_another():
     assert local_share(100, "island") <= 0.5
     assert local_share(0, 1) == local_share(1, 1) == 0
     # The other regions were dealt at random, so they say next to nothing.
-    assert np.abs(model._catalogue.appeal("1", np.arange(400))).max() < 0.2
+    assert np.abs(model._signals.catalogue.appeal("1", np.arange(400))).max() < 0.2
 
 
 def test_the_ranker_is_logistic_regression_drawn_to_its_prior():
@@ -211,6 +216,9 @@ def test_the_ranker_is_logistic_regression_drawn_to_its_prior():
     signals = rng.normal(size=(50_000, 5))
     liked = rng.random(len(signals)) < expit(signals @ [2, 0, -1, 0.5, 0] - 3)
     oracle = LogisticRegression().fit(signals, liked)  # So many rows outweigh its penalty.
-    weights, bias = learn_weights(signals, liked)
-    np.testing.assert_allclose([*weights, bias], [*oracle.coef_[0], *oracle.intercept_], atol=0.04)
-    assert learn_weights(signals[:0], liked[:0])[0].tolist() == [1, 0.5, 0, 0, 0]
+    examples = pd.DataFrame(signals).assign(**{"user's activity": 0.0, "y": liked * 1.0})
+    weights = pd.Series(learn_weights(examples, {"user's activity": 7}))
+    np.testing.assert_allclose(weights.iloc[:5], oracle.coef_[0], atol=0.04)
+    assert weights["user's activity"] == pytest.approx(7)  # The labels say nothing of it.
+    assert weights["bias"] == pytest.approx(oracle.intercept_[0], abs=0.04)
+    assert learn_weights(examples[~liked], {}) == {}

@@ -12,7 +12,6 @@ from tfml.recommend.base import with_blank_row
 from tfml.recommend.data.ids import search
 from tfml.recommend.data.ratings import Ratings
 from tfml.recommend.retrieval._fast import largest_dots
-from tfml.recommend.retrieval.item_vectors import choice_vectors
 from tfml.recommend.retrieval.lecture import top_k
 from tfml.recommend.retrieval.regions import REGION_WORTH, Tags, regional_tastes
 from tfml.recommend.two_tower.lecture import sq_dist, unit_vectors
@@ -20,6 +19,7 @@ from tfml.recommend.two_tower.lecture import sq_dist, unit_vectors
 # "More like this" looks among this many of the best-known items. The direction of a rarely
 # watched item's vector is mostly noise.
 WELL_KNOWN = 3000
+DOUBT = 2.0  # Everyone is taken to have made this many average choices, besides their own.
 
 
 @dataclass
@@ -52,6 +52,10 @@ class Catalogue(Storable):
     shares_in_region : dict
         For each region, ``(members, own, rest)``. An item's share of the region's ratings is
         ``rest`` times its overall share, plus its entry of ``own`` if it is among ``members``.
+    doubt : float
+        How much of ``typical_user`` goes into everyone's vector. It matters for short histories.
+    lift : array of shape (items,), optional
+        What the ranker makes of each item whoever is asking, as a factor on its matches.
 
     Examples
     --------
@@ -74,6 +78,8 @@ class Catalogue(Storable):
     popular_in_region: dict[str, np.ndarray] = field(default_factory=dict)
     typical_in_region: dict[str, np.ndarray] = field(default_factory=dict)
     shares_in_region: dict[str, tuple[np.ndarray, np.ndarray, float]] = field(default_factory=dict)
+    doubt: float = 0.0
+    lift: np.ndarray | None = None
 
     def _state(self) -> dict[str, Any]:
         return {}  # Beyond the fields there is only what follows from them, below.
@@ -83,6 +89,13 @@ class Catalogue(Storable):
     @cached_property
     def _row_of_item(self) -> np.ndarray:
         return with_blank_row(np.argsort(self.item_at_row), -1)
+
+    @cached_property
+    def _lift_and_reach(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's lift, and the greatest lifted length from that row on."""
+        lift = np.ones(len(self.items), np.float32) if self.lift is None else self.lift
+        lift, V = lift[self.item_at_row], self.vectors[:-1]
+        return lift, np.maximum.accumulate((lift * np.sqrt(np.vecdot(V, V)))[::-1])[::-1]
 
     @cached_property
     def _directions(self) -> np.ndarray:
@@ -163,26 +176,36 @@ class Catalogue(Storable):
             A vector of length 1.
         """
         own = (weights * self.say[items]).astype(np.float32) @ self.vectors_of(items)
+        own += self.doubt * self.typical_user
         typical = self.typical_in_region.get(region or "", self.typical_user)
-        if len(items) and region in self.shares_in_region:
+        if not len(items):
+            return unit_vectors.unchecked(typical)
+        if region in self.shares_in_region:
             distinct = self.shares_in_region[region][1].sum()
             own = len(items) * unit_vectors.unchecked(own) + REGION_WORTH * distinct * typical
         return unit_vectors.unchecked(own + 1e-4 * typical)
 
-    def best_matches(self, vector: np.ndarray, n: int) -> np.ndarray:
-        """The n items with the largest v · vector.
+    def best_matches(
+        self, vector: np.ndarray, n: int, without: np.ndarray | None = None
+    ) -> np.ndarray:
+        """The n items with the largest lift × (v · vector).
 
         Parameters
         ----------
         vector : array of shape (d,)
         n : int
+        without : array of shape (items,), optional
+            True for each item to leave out.
 
         Returns
         -------
         array of shape (n,)
             The best comes first.
         """
-        return self.item_at_row[largest_dots(self.vectors[:-1], vector, n)]
+        banned = np.zeros(len(self.items), bool) if without is None else without
+        scan = self.vectors[:-1], *self._lift_and_reach
+        rows = largest_dots(*scan, vector, n, lambda rows: banned[self.item_at_row[rows]])
+        return self.item_at_row[rows]
 
     def most_alike(self, items: np.ndarray, n: int, without: np.ndarray) -> np.ndarray:
         """For each item in turn, the n well-known ones whose vectors point most nearly its way.
@@ -245,24 +268,21 @@ class Catalogue(Storable):
 
 
 def learn_catalogue(
-    ratings: Ratings, weights: np.ndarray, regions: Tags | None, size: int, rng: np.random.Generator
+    ratings: Ratings, weights: np.ndarray, V: np.ndarray, say: np.ndarray, regions: Tags | None
 ) -> Catalogue:
-    """The catalogue of these ratings, each with its weight, in vectors of ``size`` numbers."""
-    V, say = choice_vectors(ratings, weights, size, rng)
+    """The catalogue of these ratings, each with its weight, and of their ``choice_vectors``."""
     votes = np.bincount(ratings.item, minlength=len(ratings.items))
     order = np.argsort(-np.vecdot(V, V), kind="stable")
-    everyone = np.bincount(ratings.item, weights, len(V)).astype(np.float32) * say
-    typical, popular = unit_vectors(everyone @ V), np.argsort(-votes, kind="stable")
-    local: dict[str, Any] = {}
+    everyone = (np.bincount(ratings.item, weights, len(V)).astype(np.float32) * say) @ V
+    typical, popular = unit_vectors(everyone), np.argsort(-votes, kind="stable")
+    more: dict[str, Any] = {"doubt": DOUBT * float(np.linalg.norm(everyone)) / len(ratings)}
     if regions:
         user_vectors = ratings.by_user((weights * say[ratings.item]).astype(np.float32)) @ V
-        local = regional_tastes(regions, ratings, votes, user_vectors, typical)
+        more |= regional_tastes(regions, ratings, votes, user_vectors, typical)
     votes, V = with_blank_row(votes), with_blank_row(V[order])
-    return Catalogue(ratings.items, votes, popular, V, order, say, typical, **local)
+    return Catalogue(ratings.items, votes, popular, V, order, say, typical, **more)
 
 
-def best_in_genres(tags: sparse.csr_array, likes: np.ndarray) -> list[np.ndarray]:
-    """Each genre's items, (items, genres) in ``tags``, by their number of ``likes``."""
-    columns = tags.tocsc()
-    genres = np.split(columns.indices, columns.indptr[1:])[:-1]
+def best_in_genres(genres: list[np.ndarray], likes: np.ndarray) -> list[np.ndarray]:
+    """Each genre's items, by their number of ``likes``."""
     return [members[np.lexsort((members, -likes[members]))] for members in genres]

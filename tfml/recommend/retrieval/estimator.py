@@ -1,44 +1,52 @@
 """Recommending from a large catalogue: retrieve a few hundred candidates, then rank only those."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
+from tfml._base.frames import as_pandas
 from tfml._base.validation import Seed, check_integer, check_option, generator, listed
 from tfml.recommend.base import Recommender
 from tfml.recommend.collaborative.estimator import CollaborativeFilter
 from tfml.recommend.data import feature_tables
 from tfml.recommend.data.ids import locate
-from tfml.recommend.data.ratings import hold_out, id_columns, read_ratings
+from tfml.recommend.data.ratings import id_columns, kind_of, read_history
+from tfml.recommend.data.scale import check_scale
 from tfml.recommend.metrics import evaluate_lists, liked_from
+from tfml.recommend.retrieval import stored
+from tfml.recommend.retrieval._fast_lists import certain_lists
 from tfml.recommend.retrieval.catalogue import best_in_genres
+from tfml.recommend.retrieval.checks import item_ids
 from tfml.recommend.retrieval.lecture import retrieve_and_rank, top_k
-from tfml.recommend.retrieval.ranker import PRIOR, learn_weights, prior_weights, training_examples
-from tfml.recommend.retrieval.ranking_features import RankingFeatures
-from tfml.recommend.retrieval.regions import places_of, read_regions
+from tfml.recommend.retrieval.log import Log, read_log
+from tfml.recommend.retrieval.people import People
+from tfml.recommend.retrieval.ranker import Ranker
+from tfml.recommend.retrieval.regions import Homes, places_of, read_regions, region_tags
+from tfml.recommend.retrieval.signals import Signals
 from tfml.recommend.retrieval.sources import SOURCES, Source, Visit, nearest_vectors
-from tfml.recommend.shelf import Lists, Shelf
+from tfml.recommend.shelf import Lists, Shelf, id_list
 
-# A model, and so its file, holds each of these as an attribute with "_" before its name.
-STORED = [each.name for each in fields(RankingFeatures) if each.name != "stars"]
+Person = tuple[People, int, Any]  # Some people, the row of one of them, and that one's id.
+Ranked = tuple[np.ndarray, np.ndarray, list[str]]  # Items, their z, and who found each.
 
 
 class RetrieveAndRank(Recommender):
     """Lists what a person is likely to choose and to like, without scoring every item.
 
     Quick sources retrieve some candidates, and the ranker scores each as g(w · signals + b). The
-    signals are the match between the person's vector and the item's, a predicted rating, and the
-    item's popularity. ``n_candidates`` and ``sources`` can be changed after ``fit``.
+    main signal is EASE's match between the person's history and the item. The others come from
+    people with like histories, ratings, popularity, trends, and what the person buys again.
+    ``n_candidates`` and ``sources`` can be changed after ``fit``.
 
     Parameters
     ----------
     n_candidates : int or None
-        How many items ``nearest_vectors`` retrieves. The notes' three sources add up to three
-        quarters as many again. None ranks the whole catalogue.
+        How many items ``nearest_vectors`` retrieves. The other sources add up to as many again.
+        None ranks the whole catalogue.
     sources : sequence
         Names of built-in sources, or your own functions ``(visit, n) -> item ids``.
     n_components : int
@@ -48,10 +56,10 @@ class RetrieveAndRank(Recommender):
 
     Attributes
     ----------
-    ranking_weights_ : Series
-        The ranker's w, by the name of each signal.
+    ranking_weights_, repeat_weights_ : Series
+        The ranker's w by the name of each signal: for new items, and for those chosen before.
     rating_model_ : CollaborativeFilter or None
-        The model that predicts the ratings. Likes alone need none.
+        A predictor of the ratings themselves, fitted when it is first asked for. Likes have none.
     users_, items_ : arrays
         The ids, sorted.
 
@@ -64,12 +72,18 @@ class RetrieveAndRank(Recommender):
     ['b', 'c']
     """
 
+    _signals: Signals
+    _people: People  # Those of users_.
+    _ranker: Ranker
+    _ranker_rows: int  # The length of the log that the ranker was trained on.
+    _regions: Homes | None
+
     def __init__(
         self,
         n_candidates: int | None = 200,
         *,
         sources: Sequence[str | Source] = tuple(SOURCES),
-        n_components: int = 80,
+        n_components: int = 128,
         random_state: Seed = None,
     ) -> None:
         self.n_candidates = n_candidates
@@ -83,19 +97,22 @@ class RetrieveAndRank(Recommender):
         y: Any = None,
         *,
         times: Any = None,
+        counts: Any = None,
         item_features: Any = None,
         user_features: Any = None,
     ) -> Self:
-        """Learn the vectors, the rating model and the ranker's weights.
+        """Learn the signals and the ranker's weights.
 
         Parameters
         ----------
         X : frame or array of shape (m, 2)
-            A user id and an item id in each row.
+            A user id and an item id in each row. A pair may come again, as a repeat purchase.
         y : array of shape (m,), optional
-            The ratings, or labels 0 and 1. Leave it out if every row is a like.
+            The ratings, or labels 0 and 1. Leave it out if every row is a like or a purchase.
         times : array of shape (m,), optional
-            When each item was watched, as numbers or dates.
+            When each row happened, as numbers or dates. The lists are then for what comes next.
+        counts : array of shape (m,), optional
+            Quantities, plays or minutes. A row with 0 is left out.
         item_features, user_features : DataFrame, optional
             Tables indexed by id. Only the items' ``genres`` and the users' ``region`` are read.
 
@@ -103,50 +120,129 @@ class RetrieveAndRank(Recommender):
         -------
         self
         """
-        self._named_sources()
-        size = check_integer("n_components", self.n_components)
-        ratings, kind = read_ratings(X, y, times)
-        user_ids, item_ids = id_columns(X)
-        genres = _column(item_features, "genres", "item", item_ids, ratings.items)
-        region_column = _column(user_features, "region", "user", user_ids, ratings.users)
-        homes, regions = read_regions(region_column, ratings.users)
-
-        rng = generator(self.random_state)
-        hidden, liked = hold_out(ratings, rng), ratings.y >= liked_from(ratings.y)
-        rating_model, stars, draft = None, None, None
-        if kind != "likes":  # Its draft chooses λ on the hidden rows, and has not trained on them.
-            rating_model = CollaborativeFilter()
-            draft = rating_model.fit_ratings(X, ratings, kind, hidden, rng)
-            stars = rating_model.factors_
-        features = RankingFeatures.learn(ratings, stars, regions, size, rng)
-        if genres is not None:
-            tags, _ = feature_tables.read_tags(genres.loc[ratings.items])
-            likes = np.bincount(ratings.item, liked, len(ratings.items))
-            features.catalogue.best_in_genre = best_in_genres(tags, likes)
-
-        # The ranker learns to find the hidden likes, from features that have not seen them.
-        weights, bias = prior_weights(len(PRIOR) - (regions is None)), 0.0
-        if hidden is not None and len(sought := ratings.rows(hidden & liked)):
-            blind = RankingFeatures.learn(ratings.rows(~hidden), draft, regions, size, rng)
-            examples = training_examples(blind, sought, places_of(ratings.users, homes), rng)
-            weights, bias = learn_weights(*examples)
-
-        self._note_ratings(X, [ratings], kind)
-        for name in STORED:
-            setattr(self, f"_{name}", getattr(features, name))
-        self.rating_model_, self._regions = rating_model, homes
-        self._weights, self._bias = weights, bias
+        log = read_log(X, y, times, counts)
+        self._learn(X, log.merged(), item_features, user_features, None)
+        self.kind_, self.rating_range_ = kind_of(log.y), (float(log.y.min()), float(log.y.max()))
+        self._note_columns(X, 2)
         return self
 
-    def _features(self) -> RankingFeatures:
-        self._check_fitted()
-        stars = self.rating_model_.factors_ if self.rating_model_ else None
-        return RankingFeatures(stars, *(getattr(self, f"_{name}") for name in STORED))
+    def partial_fit(
+        self,
+        X: Any,
+        y: Any = None,
+        *,
+        times: Any = None,
+        counts: Any = None,
+        item_features: Any = None,
+        user_features: Any = None,
+    ) -> Self:
+        """Add new rows, which may have new users and items, in a small part of the time of a fit.
+
+        The ranker keeps its weights until the rows have doubled, and is then trained again.
+
+        Parameters
+        ----------
+        X, y, times, counts : as for ``fit``
+            Only the new rows. Give the same ones of y, times and counts as before.
+        item_features, user_features : DataFrame, optional
+            A whole table, to replace the earlier one. Without it new ids have no genres or region.
+
+        Returns
+        -------
+        self
+        """
+        if not self.__sklearn_is_fitted__():
+            tables = {"item_features": item_features, "user_features": user_features}
+            return self.fit(X, y, times=times, counts=counts, **tables)
+        if len(self._id_columns(X)[0]) == 0:  # A day with no sales.
+            return self
+        if y is None and self.kind_ != "likes":
+            raise ValueError("This model was fitted with y, so partial_fit needs y too.")
+        X = self.align_columns(X)
+        new = read_log(X, y, times, counts, any_numbers=True)
+        if self.kind_ != "ratings" and kind_of(new.y) == "ratings":
+            raise ValueError("This model learned from likes or labels, so y may hold only 0 and 1.")
+        log = self._signals.log.joined(new)
+        check_scale(log.y, getattr(y, "name", None))  # A few rows cannot show their scale alone.
+        self._learn(X, log.merged(), item_features, user_features, self._signals)
+        scale = np.append(new.y, self.rating_range_)
+        self.kind_ = "ratings" if self.kind_ == "ratings" else kind_of(scale)
+        self.rating_range_ = float(scale.min()), float(scale.max())
+        return self
+
+    def _learn(
+        self, X: Any, log: Log, item_features: Any, user_features: Any, earlier: Signals | None
+    ) -> None:
+        self._named_sources()
+        size, rng = check_integer("n_components", self.n_components), generator(self.random_state)
+        user_column, item_column = id_columns(X)
+        genres = _column(item_features, "genres", "item", item_column, log.items)
+        regions = _column(user_features, "region", "user", user_column, log.users)
+        homes, names = (self._regions, earlier.regions) if earlier else (None, [])
+        if regions is not None:
+            homes, names = read_regions(regions)
+        places = places_of(log.users, homes)
+        tags = region_tags(places, names)
+
+        if earlier and len(log) < 2 * self._ranker_rows:
+            ranker, ranker_rows = self._ranker, self._ranker_rows
+            signals = Signals.learn(log, tags, size, rng, earlier.catalogue)
+            suggestions = signals.updated_suggestions(earlier, self._people.suggestions)
+        else:
+            ranker, ranker_rows = Ranker.learn(log, tags, places, size, rng), len(log)
+            signals = Signals.learn(log, tags, size, rng)
+            suggestions = signals.suggestions(log, np.arange(len(log.users)))
+        people = signals.people(log, np.arange(len(log.users)), places, suggestions)
+
+        catalogue, members = signals.catalogue, []
+        catalogue.lift = ranker.lift(signals)
+        if genres is not None:
+            by_genre = feature_tables.read_tags(genres.loc[log.items])[0].tocsc()
+            members = np.split(by_genre.indices, by_genre.indptr[1:])[:-1]
+        elif earlier:
+            moved = locate(log.items, earlier.log.items, "item")
+            members = [moved[each] for each in earlier.catalogue.best_in_genre]
+        likes = np.bincount(log.pairs.item, log.pairs.y >= liked_from(log.pairs.y), len(log.items))
+        catalogue.best_in_genre = best_in_genres(members, likes)
+
+        vars(self).pop("rating_model_", None)
+        self._signals, self._people, self._regions = signals, people, homes
+        self._ranker, self._ranker_rows = ranker, ranker_rows
+        self.users_, self.items_ = log.users, log.items
+        self._seen_starts, self._seen_items = people.history.starts, people.history.item
+
+    def _state(self) -> dict[str, Any]:
+        return stored.as_plain(super()._state())
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        super()._restore(stored.from_plain(state))
 
     @property
     def ranking_weights_(self) -> pd.Series:
-        """The weight that the ranker gives to each of its signals."""
-        return pd.Series(self._weights, list(PRIOR)[: len(self._weights)])
+        """The weight that the ranker gives to each signal, for an item that is new to a person."""
+        self._check_fitted()
+        return self._in_use(self._ranker.new)
+
+    @property
+    def repeat_weights_(self) -> pd.Series:
+        """The weight that the ranker gives to each signal, for an item chosen before."""
+        self._check_fitted()
+        return self._in_use(self._ranker.repeat)
+
+    def _in_use(self, weights: dict[str, float]) -> pd.Series:
+        first = np.zeros(1, int)
+        names = [*self._signals.of_pairs(self._people, first, first), *self._people.history.columns]
+        return pd.Series({name: weights[name] for name in names if name in weights})
+
+    @cached_property
+    def rating_model_(self) -> CollaborativeFilter | None:
+        """A predictor of the ratings themselves, fitted on the same rows when first asked for."""
+        self._check_fitted()
+        if self.kind_ == "likes":
+            return None
+        pairs = self._signals.log.pairs
+        X = pd.DataFrame({"user": self.users_[pairs.user], "item": self.items_[pairs.item]})
+        return CollaborativeFilter(random_state=self.random_state).fit(X, pairs.y)
 
     def recommend(
         self,
@@ -175,12 +271,24 @@ class RetrieveAndRank(Recommender):
             Each ``item``, the best first, with its ``score`` and the first ``source`` to find it.
         """
         shelf = self._shelf(include_seen, among, exclude)
-        return self._ranked(*self._visit_by(user), check_integer("n", n), shelf)
+        return self._table(self._ranked(self._person(user), check_integer("n", n), shelf))
 
     def _lists(self, users: Any, n: int, shelf: Shelf) -> Lists:
-        tables = [self._ranked(*self._visit_by(user), n, shelf) for user in users]
-        row, found = np.repeat(np.arange(len(tables)), list(map(len, tables))), pd.concat(tables)
-        return Lists(row, locate(self.items_, found["item"], "item"), found["score"].to_numpy())
+        j, found = locate(self.users_, users, "user"), []
+        left = np.ones(len(j), bool)
+        sources = self._named_sources().values()
+        if self.n_candidates is None or nearest_vectors in sources:
+            model = self._signals, self._people, self._ranker
+            rows, budget = np.flatnonzero(j >= 0), self._budget()
+            for lists in certain_lists(*model, j[rows], n, shelf, budget):
+                found.append(lists._replace(row=rows[lists.row]))
+                left[found[-1].row] = False
+        for row in np.flatnonzero(left):
+            items, z, _ = self._ranked(self._person(users[row : row + 1].tolist()[0]), n, shelf)
+            found.append(Lists(np.full(len(items), row), items, z))
+        row, item, z = map(np.concatenate, zip(*found, strict=True))
+        order = np.argsort(row, kind="stable")
+        return Lists(row[order], item[order], expit(z[order]))
 
     def recommend_for(
         self,
@@ -197,7 +305,8 @@ class RetrieveAndRank(Recommender):
         Parameters
         ----------
         ratings : dict
-            Their ``{item: rating}``, written oldest first.
+            Their ``{item: rating}``, written oldest first. If the model learned from purchases
+            or likes, give each item a 1, or its count if ``fit`` had counts.
         n : int
         region : int or str, optional
             Their region, as it was written in ``user_features``.
@@ -209,13 +318,58 @@ class RetrieveAndRank(Recommender):
         DataFrame
             As for ``recommend``.
         """
-        (items, y), features = self._history(ratings), self._features()
-        taste = features.stars.fold_in(items, y) if features.stars else None
-        known = items >= 0
-        region = None if pd.isna(region) else feature_tables.tag_name(region)
-        visit = features.visit(items[known][::-1], y[known][::-1], None, region)
         shelf = self._shelf(include_seen, among, exclude)
-        return self._ranked(visit, taste, check_integer("n", n), shelf)
+        return self._table(self._ranked(self._typed(ratings, region), check_integer("n", n), shelf))
+
+    def explain(
+        self, user: Any, items: Any = None, *, n: int = 10, reasons: int = 3
+    ) -> pd.DataFrame:
+        """Because you bought X: the items of a person's history that speak for each item.
+
+        The match is a sum with a term for each item of the history, and these are the largest.
+
+        Parameters
+        ----------
+        user : int, str or dict
+            An id, or a history as ``recommend_for`` takes it.
+        items : id, collection of ids or DataFrame, optional
+            What to explain, such as a list from ``recommend``. By default, the person's top n.
+        n : int
+        reasons : int
+            The most to give for each item.
+
+        Returns
+        -------
+        DataFrame
+            Each ``item``, a history item that it is listed ``because`` of, and that one's
+            ``share`` of all that speaks for it. An item that nothing speaks for has no row.
+
+        Examples
+        --------
+        >>> bought = [(1, "tea"), (1, "pot"), (2, "tea"), (2, "pot"), (3, "tea"), (4, "ink")]
+        >>> RetrieveAndRank(random_state=0).fit(bought).explain(3, "pot")
+          item because  share
+        0  pot     tea    1.0
+        """
+        person = self._typed(user, None) if hasattr(user, "items") else self._person(user)
+        if items is None:
+            listed_items = self._ranked(
+                person, check_integer("n", n), self._shelf(False, None, None)
+            )[0]
+        else:
+            ids = [items] if np.isscalar(items) else id_list(item_ids(as_pandas(items)), "items")
+            listed_items = np.array([self._known_item(each) for each in ids], int)
+        (people, j, _), catalogue, rows = person, self._signals.catalogue, []
+        had, weights = people.history.item, people.history.columns["weight"]
+        had, weights = had[people.history.of(j)], weights[people.history.of(j)].clip(0)
+        voices = catalogue.vectors_of(had) * (weights * catalogue.say[had])[:, None]
+        for item, v in zip(listed_items, catalogue.vectors_of(listed_items), strict=True):
+            terms = (voices @ v).clip(0)
+            best = top_k.unchecked(terms, check_integer("reasons", reasons))
+            rows += [(item, had[i], terms[i] / terms.sum()) for i in best if terms[i] > 0]
+        item, because, share = np.reshape(rows, (-1, 3)).T
+        ids = {"item": self.items_[item.astype(int)], "because": self.items_[because.astype(int)]}
+        return pd.DataFrame(ids | {"share": share})
 
     def candidates(self, user: Any) -> pd.DataFrame:
         """All that retrieval finds for a user, ranked.
@@ -229,7 +383,7 @@ class RetrieveAndRank(Recommender):
         DataFrame
             The list of ``recommend``, before it is cut to n.
         """
-        return self._ranked(*self._visit_by(user), None, self._shelf(False, None, None))
+        return self._table(self._ranked(self._person(user), None, self._shelf(False, None, None)))
 
     def predict(self, X: Any) -> np.ndarray:
         """The ranker's score, g(w · signals + b), for each pair.
@@ -244,13 +398,13 @@ class RetrieveAndRank(Recommender):
         array of shape (m,)
             Scores from 0 to 1, as ``recommend`` shows them.
         """
-        (users, items), features = self._pairs(X), self._features()
+        users, items = self._pairs(X)
+        z, known = np.empty(len(users)), users >= 0
+        z[known] = self._ranker.z(self._signals, self._people, users[known], items[known])
         places = places_of(self._id_columns(X)[0], self._regions)
-        visitors = np.where(users < 0, -2 - places, users)  # Newcomers differ only by region.
-        z = np.empty(len(users))
-        for rows in pd.Series(visitors).groupby(visitors).indices.values():
-            visit, taste = features.visit_of(users[rows[0]], None, places[rows[0]])
-            z[rows] = self._z(visit, taste, items[rows])
+        for place in np.unique(places[~known]):  # Newcomers differ only by region.
+            rows = ~known & (places == place)
+            z[rows] = self._z((self._signals.stranger(place), 0, None), items[rows])
         return expit(z)
 
     def score(self, X: Any, y: Any = None) -> float:
@@ -282,46 +436,67 @@ class RetrieveAndRank(Recommender):
             Each ``item``, the nearest first, with its squared ``distance``.
         """
         i = self._known_item(item)
-        return self._neighbours(*self._features().catalogue.nearest(i, check_integer("n", n)))
+        return self._neighbours(*self._signals.catalogue.nearest(i, check_integer("n", n)))
 
-    def _visit_by(self, user: Any) -> tuple[Visit, Any]:
-        return self._features().visit_of(self._user(user), user, *places_of([user], self._regions))
+    def _person(self, user: Any) -> Person:
+        if (j := self._user(user)) >= 0:
+            return self._people, j, user
+        return self._signals.stranger(*places_of([user], self._regions)), 0, user
 
-    def _z(self, visit: Visit, taste: Any, items: np.ndarray) -> np.ndarray:
-        # A saved model may have regions, and yet no weight for their appeal.
-        signals = self._features().signals(visit, taste, items)[: len(self._weights)]
-        return self._weights @ signals + self._bias
+    def _typed(self, ratings: Any, region: Any) -> Person:
+        self._check_fitted()
+        signals = self._signals
+        if self.kind_ == "likes" and signals.appetite is not None:
+            items, count = read_history(self.items_, ratings, (0, np.inf))
+            y = np.sign(count)
+        else:
+            (items, y), count = self._history(ratings), None
+        name = None if pd.isna(region) else feature_tables.tag_name(region)
+        place = signals.regions.index(name) if name in signals.regions else -1
+        return signals.newcomer(items, y, count, place), 0, None
 
-    def _ranked(self, visit: Visit, taste: Any, n: int | None, shelf: Shelf) -> pd.DataFrame:
-        # The sources know nothing of the shelf, so they could not fill a list from it.
-        if self.n_candidates is None or shelf.include_seen or not shelf.allowed.all():
-            items = np.flatnonzero(shelf.allowed)
-            items = items if shelf.include_seen else visit.unseen(items)
-            z = self._z(visit, taste, items)
+    def _z(self, person: Person, items: np.ndarray) -> np.ndarray:
+        people, j, _ = person
+        return self._ranker.z(self._signals, people, np.full(len(items), j), items)
+
+    def _budget(self) -> int | None:
+        return (
+            None if self.n_candidates is None else check_integer("n_candidates", self.n_candidates)
+        )
+
+    def _ranked(self, person: Person, n: int | None, shelf: Shelf) -> Ranked:
+        visit = self._signals.visit(*person, shelf.allowed)
+        repeats = visit.watched[shelf.allowed[visit.watched] & shelf.include_seen]
+        if (budget := self._budget()) is None:
+            items = np.union1d(np.flatnonzero(~visit.ruled_out), repeats)
+            z = self._z(person, items)
             best = top_k.unchecked(z, n or len(z))
-            return self._table(items[best], z[best], ["whole catalogue"] * len(best))
+            return items[best], z[best], ["whole catalogue"] * len(best)
 
-        lists, items = self._retrieve(visit, n or 0)
-        z_of = dict(zip(items.tolist(), self._z(visit, taste, items).tolist(), strict=True))
+        lists, items = self._retrieve(visit, repeats, budget, n or 0)
+        z_of = dict(zip(items.tolist(), self._z(person, items).tolist(), strict=True))
         # The model scores one batch, so the lists are already merged, and the seen items gone.
         # The batch is sorted, so a tie goes to the lower id, whichever source found it.
         ranked = retrieve_and_rank.unchecked([z_of], seen=(), score=z_of.get, k=n)
         finder = {item: name for name in reversed(lists) for item in lists[name]}
-        return self._table(ranked, [z_of[i] for i in ranked], [finder[i] for i in ranked])
+        z = np.array([z_of[item] for item in ranked])
+        return np.array(ranked, int), z, [finder[item] for item in ranked]
 
-    def _table(self, items: Any, z: Any, sources: list[str]) -> pd.DataFrame:
+    def _table(self, ranked: Ranked) -> pd.DataFrame:
+        items, z, sources = ranked
         return pd.DataFrame({"item": self.items_[items], "score": expit(z), "source": sources})
 
-    def _retrieve(self, visit: Visit, n: int) -> tuple[dict[str, list[int]], np.ndarray]:
-        """Each source's positions, topped up to n unseen items, and all the items to be scored."""
-        budget = check_integer("n_candidates", self.n_candidates)
-        found: dict[str, Any] = {}
+    def _retrieve(
+        self, visit: Visit, repeats: np.ndarray, budget: int, n: int
+    ) -> tuple[dict[str, list[int]], np.ndarray]:
+        """Each source's positions, topped up to n items, and all the items to be scored."""
+        found: dict[str, Any] = {"chosen before": repeats}
         for name, source in self._named_sources().items():
             found[name] = source(visit, budget)
             if source not in SOURCES.values():
                 positions = locate(self.items_, found[name], "item")
                 found[name] = positions[positions >= 0]
-        items = visit.unseen(np.unique(np.concatenate([np.zeros(0, int), *found.values()])))
+        items = np.union1d(visit.unseen(np.concatenate(list(found.values()))), repeats)
         if len(items) < n:
             matches = nearest_vectors(visit, n)
             found["top-up"] = matches[~np.isin(matches, items)][: n - len(items)]

@@ -23,15 +23,19 @@ Tags = tuple[sparse.csr_array, list[str]]  # A (raters, regions) matrix of 0s an
 Homes = tuple[np.ndarray, np.ndarray]
 
 
-def read_regions(column: pd.Series | None, raters: np.ndarray) -> tuple[Homes | None, Tags | None]:
-    if column is None:
-        return None, None
+def read_regions(column: pd.Series) -> tuple[Homes, list[str]]:
     tags, names = read_tags(column)
     places = np.full(len(column) + 1, -1)
     located, region = tags.nonzero()
     places[located] = region
-    homes = column.index.to_numpy(), places
-    return homes, (tags[column.index.get_indexer(raters)], names) if names else None
+    return (column.index.to_numpy(), places), names
+
+
+def region_tags(places: np.ndarray, names: list[str]) -> Tags | None:
+    """The ``Tags`` of the raters who live in these places."""
+    located = np.flatnonzero(places >= 0)
+    entries = np.ones(len(located), np.float32), (located, places[located])
+    return (sparse.csr_array(entries, (len(places), len(names))), names) if names else None
 
 
 def places_of(users: Any, homes: Homes | None) -> np.ndarray:

@@ -4,7 +4,7 @@ Those here give positions in the catalogue, and a user's own give ids.
 """
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -32,6 +32,10 @@ class Visit:
     vector : array of shape (n,)
         The person's taste, to be matched with the catalogue's vectors.
     catalogue : Catalogue
+    suggested : array
+        The positions of the items that people with like histories chose, the likeliest first.
+    allowed : array of shape (items,), optional
+        True for each item that ``among`` and ``exclude`` allow.
 
     Examples
     --------
@@ -49,6 +53,8 @@ class Visit:
     ratings: np.ndarray
     vector: np.ndarray
     catalogue: Catalogue
+    suggested: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    allowed: np.ndarray | None = None
 
     @property
     def items(self) -> np.ndarray:
@@ -56,7 +62,7 @@ class Visit:
         return self.catalogue.items[self.watched]
 
     def unseen(self, items: np.ndarray) -> np.ndarray:
-        """Those items that the person has not watched.
+        """Those items that the person has not watched, and that the list may hold.
 
         Parameters
         ----------
@@ -68,11 +74,12 @@ class Visit:
         array
             Some of them, in the same order.
         """
-        return items[~self._is_watched[items]]
+        return items[~self.ruled_out[items]]
 
     @cached_property
-    def _is_watched(self) -> np.ndarray:
-        flags = np.zeros(len(self.catalogue.items), bool)
+    def ruled_out(self) -> np.ndarray:
+        """True for each item of the catalogue that is watched, or is not allowed."""
+        flags = np.zeros(len(self.catalogue.items), bool) if self.allowed is None else ~self.allowed
         flags[self.watched] = True
         return flags
 
@@ -81,7 +88,7 @@ Source = Callable[[Visit, int], Iterable[Any]]
 
 
 def _first_unseen(visit: Visit, ranked: np.ndarray, n: int) -> np.ndarray:
-    return visit.unseen(ranked[: n + len(visit.watched)])[:n]
+    return visit.unseen(ranked[: n + np.count_nonzero(visit.ruled_out)])[:n]
 
 
 def like_recent(visit: Visit, n: int) -> np.ndarray:
@@ -108,9 +115,14 @@ def popular(visit: Visit, n: int) -> np.ndarray:
 
 def nearest_vectors(visit: Visit, n: int) -> np.ndarray:
     """n items: those whose learned vectors best match the person's."""
-    return visit.unseen(visit.catalogue.best_matches(visit.vector, n + len(visit.watched)))[:n]
+    return visit.catalogue.best_matches(visit.vector, n, without=visit.ruled_out)
+
+
+def neighbours(visit: Visit, n: int) -> np.ndarray:
+    """Up to a quarter of n: the favourites of the people whose histories are most like this one."""
+    return visit.unseen(visit.suggested)[: -(-n // 4)]
 
 
 SOURCES: dict[str, Source] = {
-    source.__name__: source for source in (like_recent, top_genres, popular, nearest_vectors)
+    each.__name__: each for each in (like_recent, top_genres, popular, nearest_vectors, neighbours)
 }
