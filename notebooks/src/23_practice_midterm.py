@@ -4,11 +4,14 @@
 # Can you do the second course's calculations by hand? Here are twelve questions, in the notes'
 # order. Use paper and a calculator.
 #
-# Put each answer in place of its `None` and run the cell. Give two decimals, or a sum such as
-# `4 / 7`. If you make a common mistake, you are told which. `exam.explain(3)` shows the working
-# for question 3.
+# Put each answer in place of its `None` and run the cell. Give two decimals, or write the answer
+# in quotes as you would on paper: `"4/7"`, `"28%"` or `"1/sqrt(2)"`. You may work a later part from
+# your own rounded answer to an earlier one. If you make a common mistake, you are told which.
+# `exam.explain(3)` shows the working for question 3.
 #
 # The numbers are drawn from the seed. For a new paper, change it and run all the cells again.
+# Your old answers are then left unmarked until you replace them. Each paper's marks are saved, so
+# you can close the notebook and carry on later.
 
 # %%
 from tfml.exercises import Midterm

@@ -240,7 +240,7 @@ assert not {{"tensorflow", "keras"}} & set(sys.modules)
 
 
 def test_progress_works_in_a_folder_that_cannot_keep_it(capsys, monkeypatch):
-    monkeypatch.setattr("tfml.exercises.record._unsaved", {})
+    monkeypatch.setattr("tfml.exercises.lab_files._unsaved", {})
     Path(".tfml-progress").mkdir()
     check(named("sq_dist", lambda a, b: (a - b) @ (a - b)))
     progress("07")

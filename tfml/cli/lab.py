@@ -7,6 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from tfml.exercises.lab_files import LAB_MARKER
+
 _TOUR = "00_tour.ipynb"
 
 
@@ -30,6 +32,8 @@ def run(arguments: argparse.Namespace) -> str | None:
     source, first_visit = files("tfml_notebooks"), not (folder / _TOUR).exists()
     copied = copy_new_notebooks(source, folder)
     copied += copy_new_notebooks(source / "exercises", folder / "exercises")
+    if not (folder / LAB_MARKER).exists():
+        (folder / LAB_MARKER).touch()
     print(f"Copied {copied} new notebooks to {folder}. Delete one to get a fresh copy next time.")
     if arguments.copy_only:
         return None

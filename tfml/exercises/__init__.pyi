@@ -2,12 +2,13 @@ from .catalogue import declare as declare
 from .declaration import Mistake as Mistake
 from .declaration import Note as Note
 from .drawing import Draw as Draw
+from .exams.courses import FirstCourseExam as FirstCourseExam
+from .exams.courses import Midterm as Midterm
 from .learner import check as check
 from .learner import hint as hint
 from .learner import progress as progress
 from .learner import ready as ready
 from .learner import solution as solution
-from .midterm.paper import Midterm as Midterm
 from .source import show_source as show_source
 from .tasks.checking import check_task as check_task
 from .tasks.projects import Project as Project

@@ -8,7 +8,7 @@ from tfml._base.validation import check_integer
 from tfml.exercises import catalogue
 from tfml.exercises.declaration import Function
 from tfml.exercises.judging import judge
-from tfml.exercises.record import UNTOUCHED, record, recorded
+from tfml.exercises.record import INTERRUPTED, UNTOUCHED, Entry, latest_entries, record
 from tfml.exercises.verdicts import Result
 
 _hints_given: Counter[str] = Counter()
@@ -71,6 +71,8 @@ def _judged(function: Function) -> Result:
     exercise = catalogue.find(function)
     if not callable(function):
         raise TypeError(f"Pass the function itself, with no quotes: check({exercise.name}).")
+    # This stands if no verdict follows, even when the kernel is killed.
+    record(exercise.name, INTERRUPTED)
     result = judge(exercise, function)
     record(exercise.name, "borrowed from tfml" if result.borrowed else result.status)
     return result
@@ -121,7 +123,7 @@ def solution(exercise: Function | str) -> None:
 
 
 def progress(sheet: str | int | None = None) -> None:
-    """Print the latest verdict on each exercise of one sheet, or a line for every sheet.
+    """Print one sheet's latest verdicts and when they were given, or a line for every sheet.
 
     Parameters
     ----------
@@ -135,19 +137,32 @@ def progress(sheet: str | int | None = None) -> None:
     ...
     0 of 5 done.
     """
-    sheets, statuses = catalogue.sheets(), recorded()
+    sheets, entries = catalogue.sheets(), latest_entries()
     if sheet is None:
         names = catalogue.names()
-        rows = {title: _sheet_summary(each, statuses) for title, each in sheets.items()}
+        rows = {title: _sheet_summary(each, entries) for title, each in sheets.items()}
     else:
         names = sheets[catalogue.find_sheet(sheet)]
-        rows = {name: statuses.get(name, UNTOUCHED) for name in names}
+        rows = {name: _dated(entries.get(name)) for name in names}
     for title, text in rows.items():
         print(f"{title:{max(map(len, rows))}}  {text}")
-    print(f"{sum(statuses.get(name) == 'passed' for name in names)} of {len(names)} done.")
+    print(f"{len(names) - len(_left(names, entries))} of {len(names)} done.")
 
 
-def _sheet_summary(names: list[str], statuses: dict[str, str]) -> str:
-    left = [name for name in names if statuses.get(name) != "passed"]
+def _sheet_summary(names: list[str], entries: dict[str, Entry]) -> str:
+    left = _left(names, entries)
+    tried = [entries[name] for name in names if name in entries]
+    when = max((entry.when for entry in tried if entry.status != UNTOUCHED), default="")
     count = f"{len(names) - len(left)} of {len(names)}"
-    return f"{count}  next: {left[0]}" if left else f"{count}  done"
+    summary = f"{count}  next: {left[0]}" if left else f"{count}  done"
+    return f"{summary}  (last checked {when})" if when else summary
+
+
+def _left(names: list[str], entries: dict[str, Entry]) -> list[str]:
+    return [name for name in names if name not in entries or entries[name].status != "passed"]
+
+
+def _dated(entry: Entry | None) -> str:
+    if entry is None or entry.status == UNTOUCHED:
+        return UNTOUCHED
+    return f"{entry.status}  ({entry.when or 'date unknown'})"

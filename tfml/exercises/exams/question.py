@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations
+from string import ascii_lowercase
 
 import numpy as np
 
@@ -15,6 +16,7 @@ class Part:
     """One number to find. ``working`` is ``rule`` with the numbers put in, as Python would read it.
 
     ``mistakes`` maps what to tell the learner to the number that the mistake gives.
+    ``from_earlier`` holds the ways to work it from the answers to earlier parts, named by letter.
     """
 
     asks: str
@@ -22,6 +24,7 @@ class Part:
     rule: str
     working: str
     mistakes: Mapping[str, float] = field(default_factory=dict)
+    from_earlier: tuple[str, ...] = ()
 
     def is_clear(self) -> bool:
         """Whether no number could be taken for two of the answer, the mistakes and a guess of 0."""
@@ -34,6 +37,10 @@ class Question:
     title: str
     text: str
     parts: tuple[Part, ...]
+
+    @property
+    def lettered(self) -> dict[str, Part]:
+        return dict(zip(ascii_lowercase, self.parts, strict=False))
 
 
 def whole(rng: np.random.Generator, low: int, high: int, n: int) -> list[int]:

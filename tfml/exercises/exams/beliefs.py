@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfml import probability as pr
-from tfml.exercises.midterm.question import Part, Question, added, whole
+from tfml.exercises.exams.question import Part, Question, added, whole
 
 
 def bayes_rule(rng: np.random.Generator) -> Question:
@@ -27,6 +27,7 @@ def bayes_rule(rng: np.random.Generator) -> Question:
             "You gave p(+ | ill); the question asks for p(ill | +).": found,
             "You did not divide by p(+).": found * ill,
         },
+        (f"{found} * {ill} / a", f"1 - {alarm} * (1 - {ill}) / a"),
     )
     text = (
         f"{ill:.0%} of patients are ill.\n"
@@ -126,6 +127,7 @@ def information(rng: np.random.Generator) -> Question:
             "You reversed the two distributions.": pr.kl_divergence(q, p, base=2),
             "You gave the cross-entropy.": pr.cross_entropy(p, q, base=2),
         },
+        (f"{pr.cross_entropy(p, q, base=2)} - a",),
     )
     mutual = Part(
         "I[x; y] in bits",
@@ -136,6 +138,7 @@ def information(rng: np.random.Generator) -> Question:
             in_nats: pr.mutual_information(joint),
             "You gave the joint entropy.": pr.entropy(joint, base=2),
         },
+        (f"a + {pr.entropy(p_y, base=2)} - {pr.entropy(joint, base=2)}",),
     )
     rows = (f"x = {x}    {row[0]:.2f}   {row[1]:.2f}" for x, row in enumerate(joint))
     text = "\n".join(["p(x, y)  y = 0  y = 1", *rows])
@@ -171,6 +174,7 @@ def spam(rng: np.random.Generator) -> Question:
             "You ignored the absent word.": pr.bayes_posterior(prior, phi[:, 0])[1],
             "You left out the prior.": np.exp(pr.nb_log_posterior([[1, 0]], [0.5, 0.5], phi))[0, 1],
         },
+        (f"1 / (1 + {joint_ham} / (a * {prior[1] * (1 - phi[1, 1])}))",),
     )
     text = (
         f'Of {spam} spams, {win_spam} hold "win" and {notes_spam} hold "notes".\n'

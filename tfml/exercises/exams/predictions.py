@@ -3,7 +3,7 @@
 import numpy as np
 
 from tfml import probability, regression
-from tfml.exercises.midterm.question import Part, Question, added, whole
+from tfml.exercises.exams.question import Part, Question, added, whole
 
 
 def conditioning(rng: np.random.Generator) -> Question:
@@ -54,6 +54,7 @@ def penalties(rng: np.random.Generator) -> Question:
         "sum(x y) / (sum(x**2) + N lambda)",
         f"{xy} / ({xx} + 3 * {lambda_})",
         {no_n: xy / (xx + lambda_)},
+        (f"a * {xx} / ({xx} + 3 * {lambda_})",),
     )
     lasso = Part(
         f"w by the LASSO with lambda = {lambda_}",
@@ -64,6 +65,7 @@ def penalties(rng: np.random.Generator) -> Question:
             no_n: (xy - lambda_ / 2) / xx,
             "You lost the 2 from the slope of the squared error.": (xy - 3 * lambda_) / xx,
         },
+        (f"a - 3 * {lambda_} / (2 * {xx})",),
     )
     posterior = regression.BayesianLinearRegression(0, prior_var, noise_var, fit_intercept=False)
     mode = Part(
@@ -72,6 +74,7 @@ def penalties(rng: np.random.Generator) -> Question:
         "ridge, with N lambda = noise variance / prior variance",
         f"{xy} / ({xx} + {noise_var} / {prior_var})",
         {"You took that ratio for lambda; it is N lambda.": xy / (xx + 3 * noise_var / prior_var)},
+        (f"a * {xx} / ({xx} + {noise_var} / {prior_var})",),
     )
     text = (
         f"Fit y = w x, with no intercept, to x = {x} and y = {y}.\n"
@@ -104,6 +107,7 @@ def gaussian_process(rng: np.random.Generator) -> Question:
         "C y / B",
         f"{C} * {y} / {B}",
         {"You left the noise out of B.": k * y / prior_var},
+        (f"a * {y} / {B}",),
     )
     variance = Part(
         f"the variance of a new, noisy observation at x = {x_new}",
@@ -111,6 +115,7 @@ def gaussian_process(rng: np.random.Generator) -> Question:
         "A - C**2 / B",
         f"{B} - ({C})**2 / {B}",
         {"You left the new observation's noise out of A.": var - noise_var},
+        (f"{B} - a^2 / {B}", f"{B} - a * b / {y}"),
     )
     text = (
         f"A GP has mean 0 and a squared-exponential kernel: ell = {ell}, sigma_f = {sigma_f}.\n"

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 from tfml import cluster, itemsets, pca, similarity
-from tfml.exercises.midterm.question import Part, Question, added, whole
+from tfml.exercises.exams.question import Part, Question, added, whole
 
 
 def rules(rng: np.random.Generator) -> Question:
@@ -36,6 +36,7 @@ def rules(rng: np.random.Generator) -> Question:
         "confidence / share of baskets with b",
         f"({both} / {m}) / ({b} / 8)",
         {"You divided by the count of b, as the notes do; divide by its share.": both / m / b},
+        (f"b / ({b} / 8)",),
     )
     return Question(
         "Frequent itemsets", f"There are eight baskets:\n{shown}", (count, confidence, lift)
@@ -98,6 +99,7 @@ def components(rng: np.random.Generator) -> Question:
         "total variance - captured variance",
         f"2 * {X[:, 0].var():g} - {long**2}",
         {"You added the squared distances up; average them.": 4 * short**2},
+        (f"2 * {X[:, 0].var()} - a",),
     )
     points = ", ".join(str(tuple(point)) for point in X.tolist())
     return Question("PCA", f"Sketch the four points {points}.", (variance, error))

@@ -1,0 +1,1 @@
+"""A practice exam for each course, with numbers drawn from a seed."""
