@@ -105,3 +105,29 @@ def test_a_lone_constant_that_changes_is_flagged(m, constant, other):
 def test_identical_rows_flag_nothing_but_a_change():
     model = Detector().fit([[0.1]] * 3)
     assert model.predict([[0.1], [0.3 - 0.2], [0.2]]).tolist() == [0, 0, 1]
+
+
+@pytest.mark.parametrize(("m", "times"), [(100, 1), (500, 2), (2000, 8)])
+@pytest.mark.parametrize(("unit", "offset"), [(1, 0), (0.01, 7), (-50, 0)])
+def test_a_far_out_count_is_flagged_although_training_had_it(m, times, unit, offset):
+    rng = np.random.default_rng(0)
+    grades = np.r_[[99] * times, rng.integers(1, 6, m - times)]
+    X = np.column_stack([rng.normal(size=(m, 4)), offset + unit * grades])
+    model = Detector()
+    assert model.fit_predict(X)[:times].all()
+    assert model.column_kinds_[-1] == "count"
+    assert model.predict(X[:times]).all()
+    assert model.explain(X[:1]).iloc[0, -1] * np.sign(unit) > 8
+
+
+def test_common_counts_are_not_rare_for_lying_far_apart():
+    X = np.tile([[0], [1], [2], [1000], [2000]], (100, 1))
+    assert Detector().fit(X).explain(X[:5]).abs().to_numpy().max() < 2
+
+
+@pytest.mark.parametrize("n_components", [8, "auto"])
+def test_copies_of_training_rows_do_not_raise_the_rate(n_components):
+    rng = np.random.default_rng(0)
+    copies = np.repeat(rng.normal(size=(150, 3)), 4, axis=0)
+    model = Detector(n_components=n_components, false_alarm_rate=0.05).fit(copies)
+    assert 0.01 < model.predict(rng.normal(size=(3000, 3))).mean() < 0.1

@@ -191,6 +191,12 @@ def test_of_numbered_classes_the_majority_is_normal(y):
     assert Detector().fit([[1], [2], [3], [50], [60]], y).mu_ == [2]
 
 
+@pytest.mark.parametrize("y", [[0, 0, 1, 1, 2, 2], [5, 6, 7, 8, 9, 9], [1.0, 1, 2, 2, 3, 4]])
+def test_classes_without_a_majority_are_refused(y):
+    with pytest.raises(ValueError, match="No class in y has half"):
+        Detector().fit(np.arange(6.0)[:, None], y)
+
+
 @pytest.mark.parametrize(("name", "K"), [("table", 1), ("mixture", 2)])
 def test_saving(check_saving, name, K):
     new = pd.concat([orders(8, seed=1), order(country="mars", items=9), order(price=0)])
@@ -199,3 +205,14 @@ def test_saving(check_saving, name, K):
         lambda model: [*model.decision_function(new), *model.explain(new).sum()],
         f"GaussianAnomalyDetector-{name}",
     )
+
+
+@pytest.mark.parametrize("options", [{}, {"covariance_type": "full"}, {"n_components": 2}])
+def test_mu_and_var_are_those_of_the_columns_whatever_their_kind(options):
+    rng = np.random.default_rng(0)
+    counts = rng.choice([9.99, 19.99, 44.5], 200), np.log1p(rng.poisson(2, 200))
+    X = np.column_stack([rng.normal(size=200), *counts, rng.choice([-3, 5], 200)])
+    model = Detector(transforms=None, **options).fit(X)
+    assert model.column_kinds_.tolist() == ["measurement", "count", "count", "flag"]
+    assert_allclose(model.mu_, X.mean(axis=0))
+    assert_allclose(np.diag(model.var_) if model.var_.ndim == 2 else model.var_, X.var(axis=0))

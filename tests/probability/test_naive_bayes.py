@@ -227,7 +227,7 @@ def test_a_vocabulary_with_common_words_does_as_well_as_binary_words(N, form):
 @pytest.mark.parametrize(
     ("X", "y", "message"),
     [
-        (pd.DataFrame({"a": ["x", "y"], "b": [0, None]}), [0, 1], "Column 'b' .* missing"),
+        (pd.DataFrame({"a": ["x", "y"], "b": [0, np.inf]}), [0, 1], "Column 'b' .* inf"),
         (sparse.csr_array([[0, 1], [0, np.nan]]), [0, 1], "Column 1 .* row 1"),
         (np.eye(2), ["a", None], "row 1"),
         (np.eye(2), ["a", np.nan], "row 1"),

@@ -6,7 +6,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse, stats
+from scipy import sparse, special, stats
 from sklearn.naive_bayes import CategoricalNB
 
 from tests.probability.closeness import assert_allclose
@@ -169,3 +169,49 @@ def test_rounding_tells_no_class_from_another(features, dtype):
     y, X = np.arange(20) % 2, np.full((20, 1), 0.3, dtype)
     X[y == 1] = np.nextafter(X[0], 1)
     assert_allclose(NaiveBayes(features=features).fit(X, y).predict_proba(X), 0.5)
+
+
+@pytest.mark.parametrize("column", ["length", "visits", "grade", "member"])
+@pytest.mark.parametrize("gap", [np.nan, None, pd.NA])
+def test_a_gap_in_a_new_row_leaves_its_column_out(column, gap):
+    X, y = table()
+    rest = X.drop(columns=column)
+    found = NaiveBayes().fit(X, y).predict_proba(X.assign(**{column: gap}))
+    assert_allclose(found, NaiveBayes().fit(rest, y).predict_proba(rest))
+
+
+@pytest.mark.parametrize("alpha", [0, 1])
+def test_each_column_learns_from_the_rows_that_have_it(alpha):
+    X, y = table()
+    X = X.drop(columns="town").astype(float) + np.array([1e6, 0, 0, 0])
+    gappy = X.mask(np.random.default_rng(0).random(X.shape) < 0.1 + 0.2 * y[:, None])
+    gappy.iloc[0] = np.nan
+    model = NaiveBayes(alpha).fit(gappy, y)
+    log_joint = np.log(model.prior_)
+    for column in X:
+        known = gappy[column].notna()
+        alone = NaiveBayes(alpha).fit(gappy.loc[known, [column]], y[known])
+        log_joint = log_joint + alone.predict_log_proba(X[[column]]) - np.log(alone.prior_)
+    assert_allclose(model.predict_proba(X), special.softmax(log_joint, axis=1))
+    assert_allclose(model.predict_proba(gappy[:1]), [model.prior_])
+
+    first = y < 2
+    online = NaiveBayes(alpha).partial_fit(gappy[first], y[first])
+    online.partial_fit(gappy[~first], y[~first])
+    assert_allclose(online.predict_proba(gappy), model.predict_proba(gappy))
+
+
+@pytest.mark.parametrize("kind", [None, "measurement", "count", "flag", "category"])
+def test_a_column_of_only_gaps_favours_no_class(kind):
+    X, y = table()
+    model = NaiveBayes(column_kinds={"empty": kind}).fit(X.assign(empty=np.nan), y)
+    expected = NaiveBayes().fit(X, y).predict_proba(X)
+    for value in np.nan, 0, 1:
+        assert_allclose(model.predict_proba(X.assign(empty=value)), expected)
+
+
+def test_saving_a_model_with_gaps(check_saving):
+    X, y = table(60)
+    X = X.assign(length=X.length.mask(X.index % 5 == 0), visits=X.visits.mask(X.index % 7 == 0))
+    model = NaiveBayes().fit(X, y)
+    check_saving(model, lambda model: model.predict_proba(X[:8]), "NaiveBayes-gaps")

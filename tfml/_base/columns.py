@@ -93,7 +93,7 @@ class Columns:
         """The positions of the columns of these kinds."""
         return np.flatnonzero(np.array([kind in kinds for kind in KINDS])[self.kind_numbers])
 
-    def encode(self, X: Any, *, gaps: bool = True) -> Any:
+    def encode(self, X: Any) -> Any:
         """X (m, n), or any piece of it, as floats. Never write to the result: it may be X itself.
 
         Numbers stay as they are, float32 too, and a gap (None, NaN, NA, a blank level) is NaN. A
@@ -101,7 +101,6 @@ class Columns:
         rounding of ``lowest`` or ``highest`` becomes exactly that. A sparse X stays sparse, unless
         there are categories. Infinity, dates, and text among numbers are errors that name the
         column. The columns must be in the order of training: see ``Estimator._in_fitted_order``.
-        With ``gaps=False``, a gap is an error too, unless it is in a category.
         """
         table = as_table(X)
         if table.shape[1] != len(self.steps):
@@ -113,10 +112,7 @@ class Columns:
             return without_repeats(table)
         table = table.toarray() if sparse.issparse(table) else table
         codes = {j: codes_of(table, j, each, self.rounding[j]) for j, each in self.levels.items()}
-        if not gaps:
-            for j in self.of_kind("category"):
-                codes[j] = np.nan_to_num(codes[j], nan=UNSEEN)
-        values, flags = numbers_of(table, codes, gaps), self.of_kind("flag")
+        values, flags = numbers_of(table, codes), self.of_kind("flag")
         if (rounding := np.maximum(self.rounding, rounding_of(table)))[flags].any():
             levels = np.array([self.lowest[flags], self.highest[flags]])
             values = snapped(values, flags, levels, rounding)

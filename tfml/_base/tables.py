@@ -95,20 +95,25 @@ def codes_of(table: Any, j: int, levels: np.ndarray, rounding: float = 0.0) -> n
     return codes[rows]
 
 
-def numbers_of(table: Any, codes: Mapping[int, np.ndarray], allow_gaps: bool = True) -> np.ndarray:
+def has_gaps(X: Any) -> bool:
+    """Whether a table of numbers holds NaN. A sparse one never does: ``as_table`` refuses that."""
+    if sparse.issparse(X) or X.dtype.kind != "f":
+        return False
+    # The sum is a number unless there is a gap, and it is much quicker than asking each entry.
+    return bool(np.isnan(np.einsum("ij->", X)) and np.isnan(X).any())
+
+
+def numbers_of(table: Any, codes: Mapping[int, np.ndarray]) -> np.ndarray:
     """A dense table as floats, with NaN for gaps, and ``codes`` in place of those columns."""
-    if not (codes or allow_gaps):
-        return as_matrix(table, keep_float32=True)
     if isinstance(table, np.ndarray) and table.dtype.kind != "O" and not codes:
-        # The sum is a number unless there is a gap, or something worse.
-        if table.dtype.kind != "f" or not np.isnan(np.einsum("ij->", table)):
+        if not has_gaps(table):
             return as_matrix(table, keep_float32=True)
         as_matrix(np.where(np.isnan(table), 0, table), keep_float32=True)
         return table if table.dtype == np.float32 else table.astype(float, copy=False)
     frame = pd.DataFrame(table).copy(deep=False)
     for j, column in codes.items():
         frame.isetitem(j, column)
-    gaps = frame.isna().to_numpy() & allow_gaps
+    gaps = frame.isna().to_numpy()
     for j in np.flatnonzero(gaps.any(axis=0)):
         column = frame.iloc[:, j]
         column = column.astype(float if column.dtype.kind in "biuf" else object)

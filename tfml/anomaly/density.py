@@ -126,23 +126,29 @@ class Density:
         Z = self.gaussian.z_scores(self.features.numbers_of(X))
         return np.asfortranarray(Z), 1.0 * (self.features.values_of(X)[:, column] == value)
 
-    def mean_and_variance(self) -> tuple[np.ndarray, np.ndarray]:
+    def mean_and_variance(self, sample: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """``mu_`` and ``var_``, for every column. A category has neither, and gets NaN."""
-        numbers, tallied, columns = (
-            self.features.numbers,
-            self.features.tallied,
-            self.features.columns,
-        )
-        m, mean, variance = self.frequencies.moments
+        features, columns = self.features, self.features.columns
+        numbers, tallied = features.numbers, features.tallied
+        m, mean, variance = (each.copy() for each in self.frequencies.moments)
+        # Counts were rounded to whole steps. The sample shows what that did to uneven ones.
+        for j in np.flatnonzero(columns.kinds[tallied] == "count"):
+            exact = columns.in_steps(sample, tallied[[j]])
+            if len(exact := exact[~np.isnan(exact)]):
+                mean[j] += exact.mean() - exact.round().mean()
+                variance[j] += exact.var() - exact.round().var()
         mu, var = np.full((2, len(columns.steps)), np.nan)
         steps = np.where(columns.steps > 0, columns.steps, 1)[tallied]
         steps[~self.frequencies.ordered | (m == 0)] = np.nan
         mu[tallied], var[tallied] = columns.lowest[tallied] + steps * mean, steps**2 * variance
-        mu[numbers], var[numbers] = self.gaussian.mu, self.gaussian.variances
-        if self.gaussian.full:
-            var = np.diag(var)
-            var[np.ix_(numbers, numbers)] = self.gaussian.var
-        return mu, var
+        mu[numbers] = self.gaussian.mu
+        var[numbers] = self.gaussian.variances - features.steps**2 / 12  # See usable_gaussian.
+        if not self.gaussian.full:
+            return mu, var
+        covariance = np.zeros((len(var), len(var)))
+        covariance[np.ix_(numbers, numbers)] = self.gaussian.var
+        np.fill_diagonal(covariance, var)
+        return mu, covariance
 
     def as_arrays(self) -> dict[str, Any]:
         """All but the transforms, in a form that can be saved."""

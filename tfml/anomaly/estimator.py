@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import Tags
+from sklearn.utils import ClassifierTags, Tags
 
 from tfml._base.chunks import Chunks
 from tfml._base.columns import ColumnKinds, read_columns
@@ -68,7 +68,7 @@ class GaussianAnomalyDetector(Estimator):
     mu_ : array of shape (n,)
         The means of the transformed features. A category has NaN.
     var_ : array of shape (n,) or (n, n)
-        Their variances, or the full covariance of a single Gaussian.
+        Their variances, or the full covariance of a single Gaussian, in which a flag stands alone.
     n_components_ : int
         The number of components.
     log_epsilon_ : float
@@ -105,6 +105,7 @@ class GaussianAnomalyDetector(Estimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
+        tags.classifier_tags = ClassifierTags(multi_class=False)  # Labels say normal or anomaly.
         return tags
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -116,8 +117,8 @@ class GaussianAnomalyDetector(Estimator):
             One example in each row, with any text and gaps. It may be Dask or memory-mapped.
         y : array of shape (m,), optional
             The examples marked 1 (or True) are anomalies, and are left out of the fit. With
-            classes such as 1, 2 and 3, those outside the majority class are. ±1, text and gaps
-            are errors.
+            classes such as 1, 2 and 3, one must have half of the rows, and the others are the
+            anomalies. ±1, text and gaps are errors.
 
         Returns
         -------
@@ -318,7 +319,7 @@ class GaussianAnomalyDetector(Estimator):
             log_epsilon = threshold(lowest, m, rate)
 
         self._density, self.log_epsilon_, self.n_components_ = density, log_epsilon, K
-        self.mu_, self.var_ = density.mean_and_variance()
+        self.mu_, self.var_ = density.mean_and_variance(sample)
         self.transforms_, self.column_kinds_ = features.transforms, training.columns.kinds
         self._note_columns(X, n)
         return training, held_out

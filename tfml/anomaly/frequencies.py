@@ -102,7 +102,11 @@ class Frequencies:
         log_guess = np.where(self.ordered[j] & (n_values > 1), bell, -np.log(others + 1))
         # The more values a column has shown, the likelier it is to show another.
         alpha = np.where(n_values > 1, n_values, self._share_of_changed_constants(alone))
-        return log_frequency.unchecked(times - own, m - own, log_guess, alpha)
+        # A 999 among five grades is no ordinary grade for having been seen once or twice. So the
+        # part of its distance that the column's values cannot fill counts as it does under a bell.
+        empty = np.fmax(np.abs(distance) - n_values, 0) * self.ordered[j]
+        trusted = (times - own) * np.exp(-(empty**2) / var / 2)
+        return log_frequency.unchecked(trusted, m - own, log_guess, alpha)
 
     def _share_of_changed_constants(self, left_out: np.ndarray | int) -> np.ndarray:
         """A column that only one row differs in is a constant that changed, and others may too."""

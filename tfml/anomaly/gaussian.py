@@ -10,6 +10,7 @@ import numpy as np
 
 from tfml._base.blocks import blocks
 from tfml._base.moments import Moments, merged
+from tfml._base.tables import has_gaps
 from tfml.anomaly.checks import kept_finite, moments_by
 from tfml.anomaly.lecture import estimate_gaussian, log_density
 from tfml.probability.gaussians.lecture import mvn_logpdf
@@ -113,11 +114,6 @@ class Summary(NamedTuple):
 
     moments: Moments
     known: np.ndarray
-
-
-def has_gaps(X: np.ndarray) -> bool:
-    # The sum is a number unless there is a gap, and it is much quicker than asking each entry.
-    return bool(np.isnan(np.einsum("ij->", X)) and np.isnan(X).any())
 
 
 def summarise(X: np.ndarray, full: bool, guide: Gaussian | None) -> Summary:

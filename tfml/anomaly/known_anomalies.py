@@ -30,11 +30,7 @@ def known_anomalies(y: Any, X: Any, m: int) -> np.ndarray:
 
 
 def _classes_as_labels(y: Any) -> Any:
-    """Of numbered classes, such as 1, 2 and 3, the one with most of the rows is the normal one.
-
-    If there is none, no class is known to be rare, and all are used: scikit-learn requires an
-    unsupervised model to accept any classes.
-    """
+    """Of numbered classes, such as 1, 2 and 3, the one with half of the rows or more is normal."""
     classes = pd.Series(np.ravel(y)).infer_objects()
     if (
         classes.dtype.kind not in "iuf"
@@ -42,8 +38,14 @@ def _classes_as_labels(y: Any) -> Any:
         or (classes != classes.abs().round()).any()
     ):
         return y
-    others = classes != classes.median()  # A class that has the majority is the median.
-    return others & (others.mean() < 0.5)
+    largest = classes.mode()[0]  # Of two that tie, the lower is normal, as with 0 and 1.
+    others = classes != largest
+    if others.mean() > 0.5:
+        raise ValueError(
+            "No class in y has half of the rows, so the labels do not say which examples are "
+            f"normal. Mark the anomalies, as in y != {largest:g}, or leave y out."
+        )
+    return others
 
 
 # A number of labels, and where the anomalies are among them.

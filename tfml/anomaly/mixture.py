@@ -11,7 +11,8 @@ import numpy as np
 from scipy.special import logsumexp, softmax
 
 from tfml._base.blocks import blocks
-from tfml.anomaly.gaussian import Gaussian, has_gaps
+from tfml._base.tables import has_gaps
+from tfml.anomaly.gaussian import Gaussian
 from tfml.cluster import KMeans
 from tfml.cluster.groups import first_distinct_rows
 from tfml.cluster.mixture.directions import clumpy_axes
@@ -77,11 +78,13 @@ def fit_mixtures(
     """
     (m, n), filled = Z.shape, _filled_from_neighbours(Z, levels)
 
+    record = _records(np.column_stack([filled, levels, np.zeros(m)]))
+
     def one_round(K: int, view: np.ndarray, folds: np.ndarray) -> tuple[list[Mixture], np.ndarray]:
         points = np.column_stack([view, levels, np.zeros(m)])  # K-means needs at least one column.
         mixtures, log_p = [], np.empty(m)
         for fold in np.unique(folds):
-            held = folds == fold
+            held = folds[record] == fold
             start = _clusters(points[~held], K, rng)
             mixtures.append(_em(filled[~held], levels[~held], floor, start, full))
             log_p[held] = mixtures[-1].log_p(Z[held], levels[held])
@@ -93,7 +96,7 @@ def fit_mixtures(
     if full and 1 < n < m / _ROWS_EACH:  # K-means cuts long, tilted groups across.
         clumpy = clumpy_axes(filled[:: m // 2000 + 1], n_components or 4, rng)(filled)
         trials += [(K, clumpy) for K in sizes if n_components or 1 < K <= 8]
-    folds = rng.permutation(m) % _FOLDS
+    folds = rng.permutation(record.max() + 1) % _FOLDS
     (K, view), first = trials[0], one_round(*trials[0], folds)
     for trial in trials[1:]:
         if _is_clear_gain((found := one_round(*trial, folds))[1] - first[1]):
@@ -102,6 +105,21 @@ def fit_mixtures(
     more = [one_round(size, view, rng.permutation(folds)) for size in (K, min(2 * K, sizes[-1]))]
     mixtures, log_p = zip(first, *more, strict=True)
     return K, [each for some in mixtures for each in some], _log_mean(log_p)
+
+
+def _records(X: np.ndarray) -> np.ndarray:
+    """A number for each row, which its copies share. Held out apart, they would look familiar.
+
+    Equal rows are copies if their values are too rare to have met by chance.
+    """
+    m = len(X)
+    _, first, which = np.unique(X, axis=0, return_index=True, return_inverse=True)
+    by_chance = np.full(m, float(m))
+    for column in X.T:
+        _, value, times = np.unique(column, return_inverse=True, return_counts=True)
+        by_chance *= times[value] / m
+    original = np.where(by_chance < 1, first[which], np.arange(m))
+    return np.unique(original, return_inverse=True)[1]
 
 
 def _is_clear_gain(gains: np.ndarray) -> bool:

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from tfml._base.tables import has_gaps
 from tfml.probability.gaussians.lecture import mvn_logpdf
-from tfml.probability.naive_bayes.features import deviations
+from tfml.probability.naive_bayes.features import deviations, filled
 from tfml.probability.naive_bayes.lecture import class_sums, nb_log_posterior
 
 
@@ -53,6 +54,13 @@ class WordEvidence:
         scores += of_no_words
         return scores
 
+    def scores_with_gaps(self, X: np.ndarray) -> np.ndarray:
+        """A word's presence and its absence are counted as two words, and a gap is neither."""
+        present, absent = np.abs(X) > 0, X == 0
+        both, phi = 1.0 * np.hstack([present, absent]), np.hstack([self.phi, 1 - self.phi])
+        log_p = self.formula(both, phi=phi, features="counts")
+        return log_p if self.extra is None else log_p + present @ self.extra.T
+
     @cached_property
     def _answers(self) -> tuple[np.ndarray, np.ndarray] | None:
         if not (self.prior.all() and self.phi.all() and (self.phi < 1).all()):
@@ -72,13 +80,16 @@ class MeasurementEvidence:
     """
 
     def __init__(self, origin: np.ndarray, mu: np.ndarray, var: np.ndarray) -> None:
-        self.origin, self.by_z, self.by_square = origin, mu / var, -0.5 / var
+        self.origin, self.mu, self.var = origin, mu, var
+        self.by_z, self.by_square = mu / var, -0.5 / var
         classes, zero = zip(mu, var, strict=True), np.zeros((1, len(origin)))
         self.at_origin = np.array([mvn_logpdf.unchecked(zero, *each) for each in classes])
 
     def scores(self, X: Any) -> np.ndarray:
-        """``mvn_logpdf(X - origin, mu[k], var[k])`` in each column k."""
+        """``mvn_logpdf(X - origin, mu[k], var[k])`` in each column k, without X's gaps."""
         log_p = np.empty((len(self.at_origin), X.shape[0]))
-        for rows, z in deviations(X, self.origin, at_least=64):
+        for rows, z in deviations(filled(X, self.origin), self.origin, at_least=64):
             log_p[:, rows] = self.by_z @ z.T + self.by_square @ (z * z).T
+        if has_gaps(X):  # They were filled with the origin, whose terms are taken back.
+            log_p += (np.log(self.var * 2 * np.pi) + self.mu**2 / self.var) / 2 @ np.isnan(X).T
         return (log_p + self.at_origin).T

@@ -14,7 +14,7 @@ from tfml._base.columns import ColumnKinds, Columns, read_columns
 from tfml._base.estimator import Estimator
 from tfml._base.labels import paired_rows, row_weights
 from tfml._base.rounding import constant_columns, rounding_of, snapped
-from tfml._base.tables import as_table, without_repeats
+from tfml._base.tables import as_table, has_gaps, without_repeats
 from tfml._base.validation import check_integer, check_number, check_option, column_names, listed
 from tfml.probability.naive_bayes._fast import MeasurementEvidence, WordEvidence, word_counts
 from tfml.probability.naive_bayes.class_labels import encoded, united
@@ -22,6 +22,7 @@ from tfml.probability.naive_bayes.features import (
     as_examples,
     as_words,
     deviations,
+    filled,
     only,
     origin_for,
     padded,
@@ -51,8 +52,8 @@ class NaiveBayes(ClassifierMixin, Estimator):
     alpha : float
         The pseudocount added to every count. 1 is Laplace smoothing, and 0 maximum likelihood.
     features : "auto", "binary", "counts" or "gaussian"
-        "auto" gives each column the model that suits its kind. The others give all columns one
-        model: words that are present if above 0, words that are counted, or Gaussians.
+        "auto" gives each column the model that suits its kind, and leaves out any gaps. The others
+        give all columns one model: words that are present if above 0, counted words, or Gaussians.
     class_alpha : float or None
         The pseudocount for the classes. None means ``alpha``, as in the slides; scikit-learn
         uses 0.
@@ -93,6 +94,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
     # These are for features="auto". A model without them has only words and Gaussians.
     _reading: Columns | None = None
     _frequencies: Frequencies | None = None
+    _gap_count: np.ndarray | None = None  # (K, D), once there has been a gap.
     # The file of a model of words alone may lack these.
     measured_: np.ndarray = np.empty(0, dtype=int)
     _origin: np.ndarray = np.empty(0)
@@ -303,9 +305,9 @@ class NaiveBayes(ClassifierMixin, Estimator):
 
         origin, sums = self._summed(X, only(values, measured), measured, codes, K, to_earlier)
         N_k = np.bincount(codes, minlength=K).astype(float)
-        N_kd = word_counts(
-            as_words(only(values, words), self.features, names or range(D)), codes, K
-        )
+        x = as_words(filled(only(values, words), 0), self.features, names or range(D))
+        N_kd = word_counts(x, codes, K)
+        gaps = word_counts(1.0 * np.isnan(values), codes, K) if has_gaps(values) else None
         if self.features == "binary" and not to_earlier:
             _warn_of_measurements(values, N_kd.sum(axis=0) > N / 2, names or range(D))
         frequencies = Frequencies.empty(reading, words, K) if reading else None
@@ -314,6 +316,9 @@ class NaiveBayes(ClassifierMixin, Estimator):
             N_k[rows] += self.class_count_
             N_kd[rows] += only(self.feature_count_, words)
             sums[rows] += self._sums
+            if self._gap_count is not None:
+                gaps = np.zeros((K, D)) if gaps is None else gaps
+                gaps[rows] += self._gap_count
             if reading and self._reading and self._frequencies:
                 frequencies = self._frequencies.with_classes(rows, K)
         counts = padded(N_kd, words, D, 0)
@@ -332,16 +337,33 @@ class NaiveBayes(ClassifierMixin, Estimator):
         self.feature_count_, self.phi_ = counts, padded(phi, words, D, np.nan)
         self._words, self.measured_, self._origin, self._sums = words, measured, origin, sums
         self._features, self._reading, self._frequencies = self.features, reading, frequencies
+        self._gap_count = gaps
+        if gaps is not None:
+            self._leave_out(gaps, alpha)
         self._prepare_predictions()
         if not to_earlier:
             self._note_columns(X, D)
         return self
+
+    def _leave_out(self, gaps: np.ndarray, alpha: float) -> None:
+        """Fit each column that has gaps again, with N_k counting only the examples that have it."""
+        N_k = self.class_count_[:, None] - gaps  # (K, D)
+        has_some = gaps.any(axis=0) & N_k.any(axis=0)
+        words = self._words[has_some[self._words]]
+        present = self.feature_count_[:, words]
+        outcomes = np.dstack([present, N_k[:, words] - present])
+        self.phi_[:, words] = laplace_smoothing.unchecked(outcomes, alpha)[..., 0]
+        (mu, var), (sums, squares) = self._gaussians, np.hsplit(self._sums, 2)
+        for j in np.flatnonzero(has_some[self.measured_]):
+            column = N_k[:, self.measured_[j]], sums[:, [j]], squares[:, [j]]
+            mu[:, [j]], var[:, [j]] = class_gaussians.unchecked(*column, alpha)
 
     def _summed(
         self, X: Any, x: Any, measured: np.ndarray, y: np.ndarray, K: int, to_earlier: bool
     ) -> tuple[np.ndarray, np.ndarray]:
         """An origin, and each class's Σz and Σz². Taking z = x - origin keeps their digits."""
         origin = self._origin if to_earlier else origin_for(x)
+        x = filled(x, origin)  # A gap then adds nothing to either sum.
         if len(measured) and not sparse.issparse(x):
             rounding = rounding_of(self._in_fitted_order(X) if to_earlier else X)
             rounding = rounding[measured] if np.ndim(rounding) else rounding
@@ -363,7 +385,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
             table = without_repeats(as_table(X))
             names = column_names(X)
             reading = read_columns(table, self.column_kinds, names=names, most_rows=JUDGED_ROWS)
-            return reading, reading.encode(table, gaps=False)
+            return reading, reading.encode(table)
         if self.column_kinds is not None:
             raise ValueError(
                 f"features={self.features!r} gives all columns one model, so column_kinds would do "
@@ -375,8 +397,10 @@ class NaiveBayes(ClassifierMixin, Estimator):
         """log p(x, class), but for a number that is added to each row."""
         values = self._new_examples(X, self._reading)
         names = self._columns or range(values.shape[1])
-        words = as_words(only(values, self._words), self._features, names)
-        log_joint = self._word_evidence.scores(words)
+        if has_gaps(words := only(values, self._words)):
+            log_joint = self._word_evidence.scores_with_gaps(words)
+        else:
+            log_joint = self._word_evidence.scores(as_words(words, self._features, names))
         if len(self.measured_):
             log_joint += self._measurement_evidence.scores(only(values, self.measured_))
         if self._frequencies:
@@ -396,7 +420,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
     def _new_examples(self, X: Any, reading: Columns | None) -> Any:
         table = as_table(self._in_fitted_order(X))
         self._check_width(table.shape[1])
-        return reading.encode(table, gaps=False) if reading else as_examples(table, self._features)
+        return reading.encode(table) if reading else as_examples(table, self._features)
 
     def _state(self) -> dict[str, Any]:
         state = {name: each for name, each in super()._state().items() if "evidence" not in name}
@@ -419,6 +443,7 @@ class NaiveBayes(ClassifierMixin, Estimator):
         tags = super().__sklearn_tags__()
         words_only = self.features in ("binary", "counts")
         tags.input_tags.sparse, tags.input_tags.positive_only = True, words_only
+        tags.input_tags.allow_nan = self.features == "auto"
         tags.classifier_tags.poor_score = words_only  # The checks score it on measurements.
         return tags
 

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from tfml._base.blocks import shifted_blocks
-from tfml._base.tables import as_table, without_repeats
+from tfml._base.tables import as_table, has_gaps, without_repeats
 from tfml._base.validation import as_matrix
 
 
@@ -48,8 +48,14 @@ def padded(table: np.ndarray, columns: np.ndarray, D: int, value: float) -> np.n
 def origin_for(X: Any) -> np.ndarray:
     """A point near the data. It is 0 in a sparse column that holds a 0, which then stays sparse."""
     if not sparse.issparse(X):
-        return X[0].astype(float)
+        first_known = np.isnan(X).argmin(axis=0) if has_gaps(X[:1]) else 0
+        return np.nan_to_num(X[first_known, np.arange(X.shape[1])].astype(float))
     return np.where(X.count_nonzero(axis=0) < X.shape[0], 0.0, X[[0]].toarray()[0])
+
+
+def filled(X: Any, values: Any) -> Any:
+    """X, with its column's entry of ``values`` in each gap."""
+    return np.where(np.isnan(X), values, X) if has_gaps(X) else X
 
 
 def deviations(X: Any, origin: np.ndarray, at_least: int) -> Iterator[tuple[slice, Any]]:

@@ -142,30 +142,37 @@ class Frequencies:
 
     def _one_hot(self, X: Any) -> Iterator[tuple[slice, Any]]:
         """For some rows at a time, a sparse table with a 1 in the cell of each of their values."""
-        for rows, i, d, x in self._entries(X):
-            shape = len(range(X.shape[0])[rows]), len(self.cells)
-            cell = self._edges.searchsorted(_cells(d, x))
-            yield rows, sparse.coo_array((np.ones(len(i)), (i, cell)), shape)
-
-    def _entries(self, X: Any) -> Iterator[tuple[slice, np.ndarray, np.ndarray, np.ndarray]]:
-        """Some rows, and the row, column and value of each of their entries that needs a cell."""
         d, first, _ = self._spans
-        above = np.full(len(self.words), np.inf)
+        above = np.full(len(self.words), np.inf)  # Only the values above this need a cell.
         above[d] = np.where(self.words[d], self._edges.imag[first], -np.inf)
         above[self.categories & (above < np.inf)] = UNSEEN
         columns = np.flatnonzero(above < np.inf)
         if sparse.issparse(X) and self.words[columns].any():
-            entries, ends = X.tocoo(copy=False), np.where(self.words, above, np.inf)
-            kept = np.flatnonzero(entries.data > ends.take(entries.col))
-            kept = kept[entries.data[kept] != 0]
-            yield slice(None), entries.row[kept], entries.col[kept], entries.data[kept]
+            yield slice(None), self._sparse_cells(X, np.where(self.words, above, np.inf))
             columns = columns[~self.words[columns]]
         part = only(X, columns)
         part = part.toarray() if sparse.issparse(part) else part  # These columns are nearly full.
-        for rows in blocks(len(part), len(columns)) if len(columns) else ():
-            x = part[rows]
-            i, j = np.nonzero((x > above[columns]) & ((x != 0) | ~self.words[columns]))
-            yield rows, i, columns[j], x[i, j]
+        for rows in blocks(len(part), len(columns), at_least=1024) if len(columns) else ():
+            yield rows, self._dense_cells(part[rows], columns, above[columns])
+
+    def _sparse_cells(self, X: Any, above: np.ndarray) -> Any:
+        entries = X.tocoo(copy=False)
+        kept = np.flatnonzero(entries.data > above.take(entries.col))
+        kept = kept[entries.data[kept] != 0]
+        cell = self._edges.searchsorted(_cells(entries.col[kept], entries.data[kept]))
+        shape = X.shape[0], len(self.cells)
+        return sparse.coo_array((np.ones(len(kept)), (entries.row[kept], cell)), shape)
+
+    def _dense_cells(self, X: np.ndarray, columns: np.ndarray, above: np.ndarray) -> Any:
+        (N, D), (d, first, sizes) = X.shape, self._spans
+        counted = (above < X) & ((X != 0) | ~self.words[columns])  # A gap is above nothing.
+        cell, edges, places = np.zeros((N, D), np.int32), self._edges.imag, d.searchsorted(columns)
+        for j in np.flatnonzero(counted.any(axis=0)):
+            start, size = first[places[j]], sizes[places[j]]
+            cell[:, j] = start + edges[start : start + size - 1].searchsorted(X[:, j])
+        row_starts = np.arange(0, N * D + 1, D, dtype=np.int32)
+        shape = N, len(self.cells)
+        return sparse.csr_array((1.0 * counted.ravel(), cell.ravel(), row_starts), shape)
 
 
 def _upper_edges(cells: np.ndarray) -> np.ndarray:

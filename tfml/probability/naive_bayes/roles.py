@@ -25,9 +25,11 @@ def some_rows(N: int) -> Any:
 
 def often_zero(X: Any) -> np.ndarray:
     """Whether 0 is as common as one value of a count. Near that share, either part does well."""
-    present = X.count_nonzero(axis=0) if sparse.issparse(X) else np.count_nonzero(X, axis=0)
-    N = X.shape[0]
-    return N - present >= max(min(2, N / 2), N / 16)
+    if sparse.issparse(X):
+        N, zeros = X.shape[0], X.shape[0] - X.count_nonzero(axis=0)
+    else:
+        N, zeros = np.sum(~np.isnan(X), axis=0), np.sum(X == 0, axis=0)
+    return zeros >= np.maximum(np.minimum(2, N / 2), N / 16)
 
 
 def words_and_gaussians(columns: Columns, X: Any, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -42,7 +44,8 @@ def words_and_gaussians(columns: Columns, X: Any, y: np.ndarray) -> tuple[np.nda
     gaussian &= ~words
     for d in np.flatnonzero(gaussian & (columns.steps > 0) & ~columns.declared):
         x = X[:, [d]].toarray()[:, 0] if sparse.issparse(X) else X[:, d]
-        gaussian[d] = not _frequencies_tell_more(x.astype(float), y)
+        known = ~np.isnan(x)
+        gaussian[d] = not _frequencies_tell_more(x[known].astype(float), y[known])
     return np.flatnonzero(words), np.flatnonzero(gaussian)
 
 
@@ -52,9 +55,10 @@ def _frequencies_tell_more(x: np.ndarray, y: np.ndarray) -> bool:
     Akaike's criterion says whether the class follows better from each value's own frequencies than
     from Gaussians. Where it is in doubt, the two predict equally well.
     """
-    (values, v), y = np.unique(x - x[0], return_inverse=True), np.unique(y, return_inverse=True)[1]
-    K, L = y.max() + 1, len(values)
-    if len(x) < 2 * L:
+    values, v = np.unique(x - x[:1], return_inverse=True)
+    classes, y = np.unique(y, return_inverse=True)
+    K, L = len(classes), len(values)
+    if not 0 < 2 * L <= len(x):
         return False
     N_kv = np.bincount(y * L + v, minlength=K * L).reshape(K, L)
     N_k, z = N_kv.sum(axis=1), values[:, None] / np.abs(values).max(initial=1e-300)
