@@ -17,7 +17,7 @@ import pandas as pd
 
 import tfml
 from tfml.anomaly import GaussianAnomalyDetector
-from tfml.cluster import KMeans, compare_k
+from tfml.cluster import KMeans, compare_k, describe_clusters
 from tfml.datasets import load_films, load_ratings
 from tfml.itemsets import association_rules, fp_growth
 from tfml.pca import PCA
@@ -27,7 +27,7 @@ from tfml.recommend import RetrieveAndRank, evaluate_lists, random_split
 from tfml.similarity import ZScoreScaler
 
 use_style()
-pd.set_option("display.precision", 3, "display.width", 120)
+pd.set_option("display.precision", 3, "display.width", 120, "display.max_colwidth", None)
 
 # All that this notebook writes goes here, and is removed when the kernel stops.
 scratch = tempfile.TemporaryDirectory()
@@ -188,31 +188,31 @@ right.set(xlabel="first component", ylabel="second component", title="The users,
 right.legend(title="cluster", loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
-users.groupby(kinds.labels_).mean().assign(users=np.bincount(kinds.labels_)).rename_axis(
-    "cluster"
-).round(2)
+describe_clusters(users, kinds.labels_).round(2)
 
 # %% [markdown]
 # The curve has no sharp elbow, and the picture no gaps: these are [useful slices](01_kmeans.ipynb)
-# of one crowd, not separate species. Read the table to name them. In the film club, the busy
-# regulars form one cluster. The others came for a day or two, and are either kind or hard to
-# please.
+# of one crowd, not separate species. The table gives each cluster's medians, and what makes it
+# stand out, so that you can name it. In the film club, the busy regulars form one cluster. The
+# others came for a day or two, and are either kind or hard to please.
 #
 # ## Anomalies: who is unlike the rest?
 #
 # The same table serves. We have no labels, so the [detector](02_anomaly_detection.ipynb) flags
-# about the oddest 1%. `explain` gives each feature in standard deviations from its mean.
+# about the oddest 1%. `explain` says how unusual each feature is, in standard deviations.
 
 # %%
 detector = GaussianAnomalyDetector()
 odd = users[detector.fit_predict(users) == 1]
 print(f"{len(odd)} of {len(users)} users are flagged.")
+print(dict(zip(users.columns, detector.column_kinds_, strict=True)))
 detector.explain(odd).head(10).round(1)
 
 # %% [markdown]
-# Read along a row for the reason. Some members give nearly every film top marks, some watch what
-# few others do, and two have come back on hundreds of days. A flag means "look at this one", and
-# not that anything is wrong.
+# Read along a row for the reason. Most of these members have come back on a hundred days or more,
+# and one watches what few others do. The days were read as a count, even as logarithms, because a
+# few values fill most of that column: more than half of the members came only once. A flag means
+# "look at this one", and not that anything is wrong.
 #
 # ## Recommendations: what should each user try next?
 #

@@ -131,3 +131,10 @@ def test_copies_of_training_rows_do_not_raise_the_rate(n_components):
     copies = np.repeat(rng.normal(size=(150, 3)), 4, axis=0)
     model = Detector(n_components=n_components, false_alarm_rate=0.05).fit(copies)
     assert 0.01 < model.predict(rng.normal(size=(3000, 3))).mean() < 0.1
+
+
+@pytest.mark.parametrize("m", [20, 30])
+def test_chance_skew_in_a_few_rows_does_not_hide_a_wild_measurement(m):
+    rng, draw = np.random.default_rng(0), beside_bells(lambda rng, m: rng.random((m, 10)) < 0.05)
+    wild = [[8] + [0] * 12]
+    assert np.mean([Detector().fit(draw(rng, m)).predict(wild) for _ in range(60)]) > 0.9

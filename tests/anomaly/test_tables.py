@@ -191,10 +191,14 @@ def test_of_numbered_classes_the_majority_is_normal(y):
     assert Detector().fit([[1], [2], [3], [50], [60]], y).mu_ == [2]
 
 
-@pytest.mark.parametrize("y", [[0, 0, 1, 1, 2, 2], [5, 6, 7, 8, 9, 9], [1.0, 1, 2, 2, 3, 4]])
-def test_classes_without_a_majority_are_refused(y):
-    with pytest.raises(ValueError, match="No class in y has half"):
+@pytest.mark.parametrize("y", [[0, 0, 0, 1, 1, 2], [5, 6, 7, 8, 9, 9], [1.0, 1, 2, 2, 3, 4]])
+def test_a_rare_class_without_a_majority_is_refused(y):
+    with pytest.raises(ValueError, match="No class in y has most"):
         Detector().fit(np.arange(6.0)[:, None], y)
+
+
+def test_classes_of_equal_size_are_all_normal():
+    assert Detector().fit(np.arange(6.0)[:, None], [0, 0, 1, 1, 2, 2]).mu_ == [2.5]
 
 
 @pytest.mark.parametrize(("name", "K"), [("table", 1), ("mixture", 2)])

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import ClassifierTags, Tags
+from sklearn.utils import Tags
 
 from tfml._base.chunks import Chunks
 from tfml._base.columns import ColumnKinds, read_columns
@@ -105,7 +105,6 @@ class GaussianAnomalyDetector(Estimator):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
-        tags.classifier_tags = ClassifierTags(multi_class=False)  # Labels say normal or anomaly.
         return tags
 
     def fit(self, X: Any, y: Any = None) -> Self:
@@ -117,8 +116,8 @@ class GaussianAnomalyDetector(Estimator):
             One example in each row, with any text and gaps. It may be Dask or memory-mapped.
         y : array of shape (m,), optional
             The examples marked 1 (or True) are anomalies, and are left out of the fit. With
-            classes such as 1, 2 and 3, one must have half of the rows, and the others are the
-            anomalies. ±1, text and gaps are errors.
+            classes such as 1, 2 and 3, those outside the majority class are. With no majority, all
+            must be of about equal size, and are all normal. ±1, text and gaps are errors.
 
         Returns
         -------

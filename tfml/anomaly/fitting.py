@@ -100,7 +100,7 @@ def held_out_parts(density: Density, X: np.ndarray, automatic: bool) -> np.ndarr
     parts = np.empty((2, m))
     for fold in range(_FOLDS):
         held = np.arange(m) % _FOLDS == fold
-        other = replace(features, transforms=choose_transforms(X[~held], measurements, at_least=16))
+        other = replace(features, transforms=choose_transforms(X[~held], measurements, at_least=9))
         gaussian = fit_gaussian(
             other.numbers_of(X), density.gaussian.full, other.steps, other.numbers.tolist()
         )

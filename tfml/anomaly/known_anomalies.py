@@ -30,7 +30,11 @@ def known_anomalies(y: Any, X: Any, m: int) -> np.ndarray:
 
 
 def _classes_as_labels(y: Any) -> Any:
-    """Of numbered classes, such as 1, 2 and 3, the one with half of the rows or more is normal."""
+    """Of numbered classes, such as 1, 2 and 3, the one with most of the rows is the normal one.
+
+    Classes of about equal size are all normal, since none is rare. scikit-learn requires an
+    unsupervised model to accept those.
+    """
     classes = pd.Series(np.ravel(y)).infer_objects()
     if (
         classes.dtype.kind not in "iuf"
@@ -38,14 +42,15 @@ def _classes_as_labels(y: Any) -> Any:
         or (classes != classes.abs().round()).any()
     ):
         return y
-    largest = classes.mode()[0]  # Of two that tie, the lower is normal, as with 0 and 1.
-    others = classes != largest
-    if others.mean() > 0.5:
+    sizes = classes.value_counts()  # The largest comes first.
+    if 2 * sizes.iloc[0] > len(classes):
+        return classes != sizes.index[0]
+    if 2 * sizes.iloc[-1] <= sizes.iloc[0]:
         raise ValueError(
-            "No class in y has half of the rows, so the labels do not say which examples are "
-            f"normal. Mark the anomalies, as in y != {largest:g}, or leave y out."
+            "No class in y has most of the rows, so the labels do not say which examples are "
+            f"normal. Mark the anomalies, as in y == {sizes.index[-1]:g}, or leave y out."
         )
-    return others
+    return np.zeros(len(classes))
 
 
 # A number of labels, and where the anomalies are among them.

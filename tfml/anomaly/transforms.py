@@ -88,7 +88,8 @@ def _shifted(c: float) -> str:
 
 Transform = Log | Power
 
-FEWEST = 20  # A handful of values has no shape to speak of.
+FEWEST = 12  # A handful of values has no shape to speak of.
+_BY_CHANCE = 1.5  # Over m, this is about the most misfit that m Gaussian values have by luck.
 _SAMPLE = 2000  # Quantiles that stand in for a long column.
 _AS_GOOD = 0.01  # Misfits that differ by less than this count as equal.
 _CONVINCING = 0.02  # The most misfit that a strong transform may leave.
@@ -112,7 +113,7 @@ def choose_transform(x: ArrayLike) -> Transform | None:
     Returns
     -------
     transform : Log, Power or None
-        None means that x is best left as it is, or has fewer than 20 values.
+        None means that x is best left as it is, or has fewer than 12 values.
 
     Examples
     --------
@@ -209,6 +210,7 @@ def _choose(x: np.ndarray, must_halve: bool) -> list[Transform | None]:
     of_strong = misfit[len(_MILD) :]
     of_strong[of_strong > _CONVINCING] = np.inf
     misfit[1:][must_halve & (misfit[1:] > misfit[0] / 2)] = np.inf
+    misfit[0] -= _BY_CHANCE / m  # The fewer the values, the more skew a true bell can show.
     choice = (misfit <= misfit.min(axis=0) + _AS_GOOD).argmax(axis=0)
     choice *= (np.maximum(1e-9 * np.abs(low), 1e-70) < spread) & (spread < 1e70)  # Or is constant.
     cs = shifts[choice, np.arange(len(x))] * spread - low
