@@ -4,15 +4,13 @@
 from dataclasses import replace
 
 from tfml.exercises.declaration import Function
-from tfml.exercises.judging import judge
+from tfml.exercises.running import run
 from tfml.exercises.tasks import bugs, derivations
 from tfml.exercises.tasks.declaration import Task
-from tfml.exercises.verdicts import Result
+from tfml.exercises.trials import trials_of
+from tfml.exercises.verdicts import Result, failure
 
 TASKS = {n: t for n, t in (vars(bugs) | vars(derivations)).items() if isinstance(t, Task)}
-
-# Any other failure is a wrong value. Its cause is not named, since finding it is the task.
-_SAID_IN_FULL = "not attempted", "crashed", "returned nothing", "wrong shape", "changed its input"
 
 
 def check_task(function: Function) -> Result:
@@ -48,13 +46,26 @@ def check_task(function: Function) -> Result:
             f"There is no task called {name!r}: keep the name that the sheet gives. "
             "The numbered exercises go to check, not to check_task."
         )
-    exercise, evidence = TASKS[name]
-    result = judge(exercise, function)
-    if result.passed:
-        result = replace(result, message=f"{name}: passed. It agrees with {evidence}.")
-    elif result.status not in _SAID_IN_FULL:
-        _, _, example = result.message.partition("\n\n")
-        headline = f"{name}: not right yet. Work through the input below by hand."
-        result = replace(result, status="wrong", message=f"{headline}\n\n{example}")
+    result = _verdict(TASKS[name], function)
     print(result.message)
     return result
+
+
+def _verdict(task: Task, function: Function) -> Result:
+    """Unlike ``judge``, this tries only the drawn inputs, and does not look for the cause.
+
+    A search or a simulation holds only for those inputs, and finding the cause is the task.
+    """
+    name = task.exercise.name
+    for trial in trials_of(task.exercise):
+        outcome = run(task.exercise, function, trial.inputs)
+        if outcome.returned_nothing:
+            return Result(name, "not attempted", f"{name}: not attempted yet. It returns nothing.")
+        if not trial.accepts(outcome):
+            result = failure(function, trial, outcome, ())
+            if result.status != "wrong":
+                return result
+            _, _, example = result.message.partition("\n\n")
+            headline = f"{name}: not right yet. Work through the input below by hand."
+            return replace(result, message=f"{headline}\n\n{example}")
+    return Result(name, "passed", f"{name}: passed. It agrees with {task.evidence}.")
