@@ -209,7 +209,7 @@ print(dict(zip(users.columns, detector.column_kinds_, strict=True)))
 detector.explain(odd).head(10).round(1)
 
 # %% [markdown]
-# Read along a row for the reason. Most of these members have come back on a hundred days or more,
+# Read along a row for the reason. Most of these members have come back on very many different days,
 # and one watches what few others do. The days were read as a count, even as logarithms, because a
 # few values fill most of that column: more than half of the members came only once. A flag means
 # "look at this one", and not that anything is wrong.
