@@ -71,8 +71,9 @@ FAULTY = {
     "dates": (CLEAN.assign(weight=pd.date_range("2020", periods=40, tz="UTC")), "dates"),
     "durations": (CLEAN.assign(weight=pd.to_timedelta(CLEAN["age"], "D")), "dates or times"),
 }
-# The detector leaves a gap out, and gives a categorical column no order. tests/anomaly checks how.
-OWN_READING = {"GaussianAnomalyDetector": ["categorical", "gap", "nullable gap", "categorical gap"]}
+# These leave a gap out, and the detector gives a categorical column no order. Their tests say how.
+GAPS = ["gap", "nullable gap", "categorical gap"]
+OWN_READING = {"GaussianAnomalyDetector": ["categorical", *GAPS], "NaiveBayes": GAPS}
 
 
 def cases(frames, cls):

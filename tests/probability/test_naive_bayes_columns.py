@@ -215,3 +215,12 @@ def test_saving_a_model_with_gaps(check_saving):
     X = X.assign(length=X.length.mask(X.index % 5 == 0), visits=X.visits.mask(X.index % 7 == 0))
     model = NaiveBayes().fit(X, y)
     check_saving(model, lambda model: model.predict_proba(X[:8]), "NaiveBayes-gaps")
+
+
+@pytest.mark.parametrize("dtype", ["Float64", "category", object])
+def test_a_gap_is_the_same_in_any_type(dtype):
+    X, y = table()
+    X = X.assign(length=X.length.mask(X.index % 9 == 0))
+    other = X.astype({"length": dtype})
+    expected = NaiveBayes().fit(X, y).predict_proba(X)
+    assert_allclose(NaiveBayes().fit(other, y).predict_proba(other), expected)
