@@ -13,6 +13,8 @@ from typing import Any
 
 from tfml.exercises import bank
 from tfml.exercises.declaration import Exercise
+from tfml.exercises.labs import LABS
+from tfml.exercises.restating import restated_trials
 from tfml.exercises.trials import trials_of
 
 _own: dict[str, Exercise] = {}  # These come first, so a teacher may use any name.
@@ -39,7 +41,7 @@ def declare(solution: Callable[..., Any], **fields: Any) -> None:
     >>> result = check(double)
     double: passed...
     """
-    exercise = Exercise(solution, **fields)
+    exercise = Exercise(solution, **{"needs_arrays": False, **fields})
     for mistake in exercise.variants:
         exercise.making(mistake)  # A faulty edit should stop its author now, not a learner later.
     _own[exercise.name] = exercise
@@ -61,6 +63,7 @@ def load_file(path: Path) -> list[Exercise]:
             declared = [each for each in _own.values() if each not in before]
             for exercise in declared:
                 trials_of(exercise)
+                restated_trials(exercise)
     finally:
         sys.path.remove(str(path.parent))
     return declared
@@ -108,6 +111,8 @@ def find(function_or_name: Any) -> Exercise:
         )
     if name in _own:
         return _own[name]
+    if name in LABS and LABS[name].exercise not in _own:
+        name = LABS[name].exercise
     if name not in _bank():
         close = difflib.get_close_matches(name, names(), n=1)
         advice = f"Did you mean {close[0]}?" if close else "progress() lists the exercises."

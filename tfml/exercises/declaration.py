@@ -1,6 +1,9 @@
 """What an exercise consists of."""
 
+import ast
+import contextlib
 import inspect
+import re
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -90,6 +93,7 @@ class Exercise:
     optional: Sequence[str] = ()
     may_use: Sequence[Function] = ()
     notes: Sequence[Note] = ()
+    needs_arrays: bool = True
     trials: int = 60
     tolerance: float = 1e-4
 
@@ -121,6 +125,16 @@ class Exercise:
         return listing(self.solution)
 
     @cached_property
+    def result_names(self) -> list[str]:
+        """``["mu", "var"]`` for a solution that ends in ``return mu, var``."""
+        with contextlib.suppress(OSError, SyntaxError):  # Typed at a prompt, or beside a %magic.
+            match ast.parse(self.source).body:
+                case [*_, ast.FunctionDef(body=[*_, ast.Return(value=ast.Tuple(elts=parts))])]:
+                    texts = [re.sub(r"^float\((.*)\)$", r"\1", ast.unparse(x)) for x in parts]
+                    return [text for text in texts if text.isidentifier()]
+        return []
+
+    @cached_property
     def variants(self) -> list[Mistake]:
         """The mistakes, with one entry for each way to make them."""
         return [
@@ -141,17 +155,24 @@ class Exercise:
                 raise LookupError(f"{mistake.label!r} is not an edit.")
         return defined(source, self.name, {"np": np} | inspect.unwrap(self.solution).__globals__)
 
-    def drawn_inputs(self) -> Iterator[Inputs]:
-        """The same inputs on every run. Half are small, to have a small one to show."""
+    def draws(self) -> Iterator[tuple[Draw, Inputs]]:
+        """The same inputs on every run, each after a draw that gives it again.
+
+        Half are small, to have a small one to show.
+        """
         if self.inputs is None:
             return
         rng = np.random.default_rng(zlib.crc32(self.name.encode()))
         for size in np.geomspace(1, LARGEST_SIZE, self.trials).round():
-            draws = (self.inputs(Draw(rng, int(size))) for _ in range(_MOST_REDRAWS))
-            inputs = next((drawn for drawn in draws if drawn is not None), None)
+            for _ in range(_MOST_REDRAWS):
+                state = rng.bit_generator.state
+                if (inputs := self.inputs(Draw(rng, int(size)))) is not None:
+                    break
             if not isinstance(inputs, tuple):
                 raise TypeError(
                     f"The inputs of {self.name} must return a tuple of arguments, such as (X,), "
                     f"but gave {type(inputs).__name__} at size {size:g}."
                 )
-            yield inputs
+            again = np.random.default_rng(0)
+            again.bit_generator.state = state
+            yield Draw(again, int(size)), inputs

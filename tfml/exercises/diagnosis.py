@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from tfml.exercises.declaration import Exercise, Function, Mistake
 from tfml.exercises.running import Outcome, quietly, run
+from tfml.exercises.time_limit import limited
 from tfml.exercises.trials import Trial
 from tfml.exercises.values import WrongShape, close, conformed
 
@@ -18,16 +19,28 @@ class Attempt(NamedTuple):
     right: bool
 
 
-def diagnose(exercise: Exercise, attempts: Sequence[Attempt]) -> tuple[Mistake, ...]:
-    """The one mistake, or failing that the two together, that the answer behaves like."""
+def evidence_in(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """The attempts that a diagnosis must account for, with the failures first."""
     failures_first = sorted(attempts, key=lambda attempt: attempt.right)
     # An answer with a slip in its formula may also miss an edge case, which can wait.
     ordinary = [attempt for attempt in failures_first if not attempt.trial.is_edge_case]
-    evidence = ordinary if any(not attempt.right for attempt in ordinary) else failures_first
+    return ordinary if any(not attempt.right for attempt in ordinary) else failures_first
+
+
+def diagnose(exercise: Exercise, evidence: Sequence[Attempt]) -> tuple[Mistake, ...]:
+    """The one mistake, or failing that the two together, that the answer behaves like."""
     for mistakes, wrong in _suspects(exercise):
         if _explains(mistakes, wrong, evidence):
             return mistakes
     return ()
+
+
+def behaves_like(wrong: Function, attempts: Sequence[Attempt]) -> bool:
+    """Whether ``wrong`` gives the answer's result on every trial, and crashes where it does."""
+    # A large failure comes first, since it rules out nearly every suspect at once.
+    telling = [each for each in attempts if each.outcome.has_value and not each.right]
+    middle = telling[len(telling) // 2 :][:1]
+    return bool(middle) and _explains([], wrong, [*middle, *attempts])
 
 
 def _suspects(exercise: Exercise) -> Iterator[tuple[tuple[Mistake, ...], Function]]:
@@ -42,13 +55,13 @@ def _suspects(exercise: Exercise) -> Iterator[tuple[tuple[Mistake, ...], Functio
             both = exercise.making(*pair)
         except (LookupError, SyntaxError):  # The two edit the same place.
             continue
-        yield pair, both
+        yield pair, limited(both, seconds=1)  # Nobody has tried the two together.
 
 
 def _explains(mistakes: Sequence[Mistake], wrong: Function, attempts: Sequence[Attempt]) -> bool:
     evidence = False
     for trial, outcome, right in attempts:
-        if mistakes[0].recognise and outcome.has_value:
+        if mistakes and mistakes[0].recognise and outcome.has_value:
             if not _recognised(mistakes[0].recognise, outcome, trial):
                 return False
             evidence |= not right

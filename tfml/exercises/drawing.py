@@ -20,6 +20,8 @@ class Draw:
     rng : Generator
     size : int
         It grows from 1 to 12 over the trials.
+    scale : float
+        The unit of ``numbers`` of either sign. It is 1, except in the large and the tiny trials.
 
     Examples
     --------
@@ -30,6 +32,7 @@ class Draw:
 
     rng: np.random.Generator
     size: int
+    scale: float = 1
 
     def count(self, least: int = 1) -> int:
         """A length, from ``least`` to ``least + size``.
@@ -57,7 +60,8 @@ class Draw:
         numbers : array of that shape
         """
         digits = (self.size > 2) + (self.size > 5) + (high - low <= 2)
-        return self.rng.uniform(low, high, shape).round(digits).clip(low, high) + 0.0  # No -0.
+        drawn = self.rng.uniform(low, high, shape).round(digits).clip(low, high) + 0.0  # No -0.
+        return drawn * self.scale if low < 0 < high else drawn
 
     def flags(self, *shape: int, chance: float = 0.5) -> np.ndarray:
         """Integers that are 1 with this chance, and otherwise 0.

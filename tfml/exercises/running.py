@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from tfml.exercises.declaration import Exercise, Function, Inputs
+from tfml.exercises.pictures import new_figures_closed
 from tfml.exercises.values import close, plain
 
 _MOST_YIELDED = 10_000  # A generator may never end.
@@ -80,7 +81,7 @@ def run(exercise: Exercise, function: Function, inputs: Inputs) -> Outcome:
         return result
 
     arguments = copy.deepcopy(inputs)
-    with quietly() as printed:
+    with quietly() as printed, new_figures_closed():
         try:
             observe = exercise.observe
             outcome.value = plain(observe(watched, *arguments) if observe else watched(*arguments))

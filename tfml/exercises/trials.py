@@ -37,7 +37,7 @@ class Trial:
 @cache
 def trials_of(exercise: Exercise) -> list[Trial]:
     """The drawn trials, the smallest first, and then the edge cases."""
-    drawn, trials = sorted(exercise.drawn_inputs(), key=size), []
+    drawn, trials = sorted((inputs for _, inputs in exercise.draws()), key=size), []
     for number, inputs in enumerate([*drawn, *exercise.edge_cases]):
         expected = run(exercise, exercise.reference or exercise.solution, inputs)
         if not expected.has_value:

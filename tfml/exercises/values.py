@@ -41,7 +41,7 @@ def plain(value: Any) -> Any:
     return value
 
 
-def _as_numbers(value: Any) -> np.ndarray | None:
+def as_numbers(value: Any) -> np.ndarray | None:
     if not isinstance(value, numbers.Number | np.generic | np.ndarray | list | tuple):
         return None
     try:
@@ -62,8 +62,8 @@ def conformed(got: Any, expected: Any, what: str = "Your result") -> Any:
         if got.keys() != expected.keys():
             return got
         return {key: conformed(got[key], expected[key], f"Your {key!r}") for key in expected}
-    if not isinstance(expected, tuple) and (array := _as_numbers(expected)) is not None:
-        given = _as_numbers(got)
+    if not isinstance(expected, tuple) and (array := as_numbers(expected)) is not None:
+        given = as_numbers(got)
         if given is None or (given.shape != array.shape and (given.size or array.size)):
             raise wrong
         return given.reshape(array.shape)[()]
@@ -76,6 +76,23 @@ def conformed(got: Any, expected: Any, what: str = "Your result") -> Any:
     if isinstance(expected, Set) and not isinstance(got, Set):
         raise wrong
     return got
+
+
+def is_list_for_array(got: Any, expected: Any) -> bool:
+    """Whether a result, or a member of a tuple of results, is a list where ours is an array."""
+    if isinstance(expected, tuple) and isinstance(got, tuple | list):
+        return any(map(is_list_for_array, got, expected))
+    return isinstance(expected, np.ndarray) and isinstance(got, list | tuple)
+
+
+def lost_an_axis(got: Any, expected: Any) -> bool:
+    """Whether ``got``, or a member of it, lacks an axis along which ``expected`` has length 1."""
+    if isinstance(expected, tuple) and isinstance(got, tuple):
+        return any(map(lost_an_axis, got, expected))
+    x, y = as_numbers(got), as_numbers(expected)
+    if x is None or y is None:
+        return False
+    return x.ndim < y.ndim and close(x.squeeze(), y.squeeze(), 1e-4)
 
 
 def _table(value: Any) -> Any:
@@ -107,7 +124,7 @@ def close(a: Any, b: Any, tolerance: float) -> bool:
         return True
     if isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and all(close(a[key], b[key], tolerance) for key in a)
-    x, y = _as_numbers(a), _as_numbers(b)
+    x, y = as_numbers(a), as_numbers(b)
     if x is not None and y is not None:
         return x.shape == y.shape and (
             x.tobytes() == y.tobytes()
@@ -135,7 +152,7 @@ def form(value: Any) -> str:
         return f"a list of {len(value)}" if value else "an empty list"
     if isinstance(value, list) and all(isinstance(each, np.ndarray) for each in value):
         return f"a list of {len(value)} array(s), the first of shape {value[0].shape}"
-    if (array := _as_numbers(value)) is not None:
+    if (array := as_numbers(value)) is not None:
         return f"an array of shape {array.shape}" if array.ndim else "a single number"
     if _is_sequence(value):
         return f"a list of {len(value)}"

@@ -1,7 +1,5 @@
 """The result of a check, and its wording."""
 
-import ast
-import contextlib
 import copy
 import inspect
 import linecache
@@ -13,9 +11,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tfml.exercises.declaration import Exercise, Function, Mistake
+from tfml.exercises.labs import lab_of
 from tfml.exercises.running import Outcome
 from tfml.exercises.trials import Trial
-from tfml.exercises.values import WrongShape, close, conformed, form, plain, shown
+from tfml.exercises.values import WrongShape, close, conformed, form, lost_an_axis, plain, shown
 
 Status = Literal[
     "passed",
@@ -25,8 +24,14 @@ Status = Literal[
     "wrong shape",
     "changed its input",
     "known mistake",
+    "systematic error",
     "wrong",
 ]
+
+_LOST_AXIS = (
+    "Your numbers are right here, but an axis of length 1 is gone. np.cov, squeeze and SciPy's "
+    "logpdf all drop such an axis; put it back with np.atleast_1d, np.atleast_2d or reshape."
+)
 
 
 @dataclass(frozen=True)
@@ -87,15 +92,38 @@ def success(exercise: Exercise, trials: int, notes: Sequence[str], borrowed: str
     return Result(exercise.name, "passed", "\n".join(lines), borrowed=borrowed)
 
 
+def list_for_array(exercise: Exercise) -> Result:
+    message = (
+        f"{exercise.name}: wrong shape.\nYour numbers are right, but they are in a list, and later "
+        "code needs an array: on a list, == and * do not work entry by entry. Use np.array(...)."
+    )
+    return Result(exercise.name, "wrong shape", message)
+
+
 def failure(
-    function: Function, trial: Trial, outcome: Outcome, mistakes: Sequence[Mistake]
+    function: Function,
+    trial: Trial,
+    outcome: Outcome,
+    mistakes: Sequence[Mistake] = (),
+    clues: Sequence[str] = (),
+    places: Sequence[str] = (),
 ) -> Result:
+    """``clues`` account for the wrong results, and ``places`` only say where they occur."""
     exercise = trial.exercise
     status, reasons = _symptom(function, trial, outcome)
     if mistakes:
         status = "known mistake"
         reasons = [mistake.message for mistake in mistakes] + (reasons if outcome.error else [])
+    elif clues or (places and status == "wrong"):
+        reasons = [*clues, *places, *(reasons if status != "wrong" else [])]
+        status = "systematic error"
+    elif places:
+        reasons += places
+        if status == "wrong shape" and lost_an_axis(outcome.value, trial.expected.value):
+            reasons.append(_LOST_AXIS)
     inputs = dict(zip(exercise.input_names, trial.inputs, strict=False))
+    if lab := lab_of(exercise, function):
+        inputs = {theirs: inputs[ours] for ours, theirs in lab.parameters.items()}
     sections = {"Smallest input that fails": _assignments(inputs.items())}
     if outcome.has_value and status != "changed its input":
         sections |= _both_results(trial, outcome.value)
@@ -140,6 +168,8 @@ def _crash(exercise: Exercise, function: Function, error: BaseException) -> list
     own = [pair for pair in traceback.walk_tb(error.__traceback__) if pair[0].f_globals is home]
     if not own:
         call = f"{exercise.name}({', '.join(exercise.parameters)})"
+        if lab := lab_of(exercise, function):
+            call = f"{function.__name__}({', '.join(lab.parameters.values())})"
         return [error_summary(error), f"check calls your function as {call}."]
     frame, number = own[-1]
     line = linecache.getline(frame.f_code.co_filename, number).strip()[:200]
@@ -158,7 +188,7 @@ def error_summary(error: BaseException) -> str:
 
 
 def _both_results(trial: Trial, got: Any) -> dict[str, str]:
-    expected, names = trial.expected.value, _returned_names(trial.exercise)
+    expected, names = trial.expected.value, trial.exercise.result_names
     right = "Expected, or anything as good" if trial.exercise.agree else "Expected"
     if isinstance(got, tuple) and isinstance(expected, tuple) and len(names) == len(got):
         got, expected = (dict(zip(names, each, strict=False)) for each in (got, expected))
@@ -169,15 +199,6 @@ def _both_results(trial: Trial, got: Any) -> dict[str, str]:
         differing = [key for key in expected if not close(got[key], expected[key], tolerance)]
         got, expected = ({key: each[key] for key in differing} for each in (got, expected))
     return {"Yours": _assignments(got.items()), right: _assignments(expected.items())}
-
-
-def _returned_names(exercise: Exercise) -> list[str]:
-    """``["mu", "var"]`` for a solution that ends in ``return mu, var``."""
-    with contextlib.suppress(OSError, SyntaxError):  # Typed at a prompt, or beside a %magic.
-        match ast.parse(exercise.source).body:
-            case [*_, ast.FunctionDef(body=[*_, ast.Return(value=ast.Tuple(elts=parts))])]:
-                return [part.id for part in parts if isinstance(part, ast.Name)]
-    return []
 
 
 def _assignments(pairs: Iterable[tuple[Any, Any]]) -> str:

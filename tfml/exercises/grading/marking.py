@@ -16,6 +16,8 @@ from tfml.exercises.declaration import Function
 from tfml.exercises.grading.kernel import Kernel, read_cells
 from tfml.exercises.grading.marks import Mark, Marked
 from tfml.exercises.judging import judge
+from tfml.exercises.labs import spellings, written_as
+from tfml.exercises.restating import restated_trials
 from tfml.exercises.statements import global_names
 from tfml.exercises.trials import trials_of
 from tfml.exercises.verdicts import Result, error_summary
@@ -61,6 +63,7 @@ class _Run:
         self.names, self.begin, self.stopped = names, begin, stopped
         self.kernel = Kernel.instance(self.may_run, is_script)
         self.definitions: dict[str, list[Function]] = defaultdict(list)
+        self.latest: dict[str, Function] = {}  # Under each name, the labs' names too.
         self.seen: dict[str, Mark] = {}  # The last verdict on an attempt that check printed.
         self.broken: dict[str, Mark] = {}
         self.statement, self.checks = "", 0
@@ -88,9 +91,11 @@ class _Run:
 
     def note_definitions(self) -> None:
         for name in self.names:
-            function, known = self.kernel.user_ns.get(name), self.definitions[name]
-            if callable(function) and not (known and known[-1] is function):
-                known.append(function)
+            for spelling in spellings(name):
+                function = self.kernel.user_ns.get(spelling)
+                if callable(function) and function is not self.latest.get(spelling):
+                    self.latest[spelling] = function
+                    self.definitions[name].append(function)
 
     def check(self, function: Function) -> Result:
         self.checks += 1
@@ -110,7 +115,8 @@ class _Run:
         """A pass that the student saw stands. Otherwise their last attempt is tried."""
         seen, mark = self.seen.get(name), None
         for function in reversed([each for each in self.definitions[name] if _is_own(each)]):
-            self.kernel.user_ns[name] = function  # For the later answers that call it.
+            # For the later answers that call it.
+            self.kernel.user_ns[written_as(name, function)] = function
             if seen and seen.points and not _is_stub(function):
                 break
             if (mark := self.judged(name, function)).status != _UNTOUCHED:
@@ -129,6 +135,7 @@ class _Run:
             return self.stopped[step]
         self.begin(step, True)  # The student does not pay for the solution's results.
         trials_of(exercise := catalogue.find(name))
+        restated_trials(exercise)
         self.begin(step, False)
         result = judge(exercise, function)
         if result.borrowed:

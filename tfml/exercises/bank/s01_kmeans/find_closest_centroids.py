@@ -11,7 +11,7 @@ def inputs(draw: Draw) -> tuple | None:
     n = draw.count()
     X, centroids = draw.numbers(draw.count(), n), draw.numbers(draw.count(), n)
     distances = np.sort(np.linalg.norm(X[:, None] - centroids, axis=2))
-    return (X, centroids) if np.all(np.diff(distances) > 1e-6) else None
+    return (X, centroids) if np.all(np.diff(distances) > 1e-6 * draw.scale) else None
 
 
 def equally_near(

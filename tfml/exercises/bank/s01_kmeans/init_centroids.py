@@ -6,7 +6,6 @@ import numpy as np
 
 from tfml import cluster
 from tfml.exercises import Draw, Mistake
-from tfml.exercises.bank.chance import ignoring_rng
 from tfml.exercises.declaration import Exercise
 
 
@@ -19,7 +18,7 @@ def inputs(draw: Draw) -> tuple | None:
 
 
 def many_starts(function: Callable, X: np.ndarray, K: int) -> dict:
-    rng = np.random.default_rng(0)
+    rng, again = np.random.default_rng(0), np.random.default_rng(0)
     starts = np.array([function(X, K, rng) for _ in range(100)], dtype=float)
     same = np.isclose(starts[:, :, None, :], X).all(axis=3)  # (start, centroid, example)
     return {
@@ -27,6 +26,10 @@ def many_starts(function: Callable, X: np.ndarray, K: int) -> dict:
         "every centroid is a row of X": same.any(axis=2).all(),
         "no start has a row twice": same.sum(axis=1).max() <= 1,
         "in 100 starts, every row has a turn": same.any(axis=(0, 1)).all(),
+        "the same rng gives the same start": all(
+            np.array_equal(np.asarray(function(X, K, again), dtype=float), start)
+            for start in starts[:10]
+        ),
     }
 
 
@@ -51,6 +54,11 @@ exercise = Exercise(
             {"X[chosen]": "X[:K]"},
         ),
         Mistake(
+            "rng ignored",
+            "Your randomness does not come from rng, so the same seed gives another start.",
+            {"default_rng(rng)": "default_rng()"},
+        ),
+        Mistake(
             "not data points",
             "Your centroids are not rows of X; the notes start from K of the examples.",
             {"X[chosen]": "rng.uniform(X.min(axis=0), X.max(axis=0), X[chosen].shape)"},
@@ -59,5 +67,4 @@ exercise = Exercise(
             ),
         ),
     ],
-    notes=[ignoring_rng(np.eye(3), 2)],
 )

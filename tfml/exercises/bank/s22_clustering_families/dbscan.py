@@ -67,7 +67,7 @@ exercise = Exercise(
         Mistake(
             "no border points",
             "Only your core points get a cluster; the other points within eps of one join it too.",
-            {"labels[reached] =": "labels[reached[core[reached]]] ="},
+            {"return labels": "return np.where(core, labels, -1)"},
         ),
         Mistake(
             "< for <=",
