@@ -51,8 +51,9 @@ def test_two_mistakes_together_are_both_named():
 
 def test_it_does_not_guess_from_a_partial_match():
     result = gaussian(lambda X: (X.mean(axis=0), X.var(axis=0, ddof=int(len(X) < 8))))
-    assert (result.status, result.mistakes) == ("wrong", ())
-    assert "none of the mistakes" in result.message
+    assert (result.status, result.mistakes) == ("systematic error", ())
+    assert "Wherever your var is wrong, the whole of it is off by one factor" in result.message
+    assert "- 1" not in result.message.split("\n\n")[0]
 
 
 @pytest.mark.parametrize("name", ["select_threshold", "estimate_gaussian", "precision_recall_f1"])
@@ -344,3 +345,92 @@ def test_a_list_equals_its_array_and_a_real_difference_never_does(array, change)
     assert close(conformed(plain(array.tolist()), array), array, 1e-4)
     assert not close(array + change * (1 + np.abs(array)), array, 1e-4)
     assert not close(array[None], array, 1e-4)
+
+
+def test_a_list_does_not_pass_where_a_later_answer_needs_an_array():
+    def find_closest_centroids(X, centroids):
+        return [np.argmin(np.sum((x - centroids) ** 2, axis=1)) for x in X]
+
+    result = check(find_closest_centroids)
+    assert result.status == "wrong shape"
+    assert "np.array" in result.message
+
+
+def test_an_axis_that_a_library_drops_is_explained():
+    from scipy.stats import multivariate_normal
+
+    def covariance(X):
+        return np.cov(X, rowvar=False, bias=True)
+
+    def mvn_logpdf(X, mu, Sigma):
+        return multivariate_normal(mu, Sigma).logpdf(X)
+
+    for function, words in (covariance, "only one column"), (mvn_logpdf, "only one row"):
+        result = check(function)
+        assert result.status == "wrong shape"
+        assert f"only when X has {words}" in result.message
+        assert "an axis of length 1 is gone" in result.message
+
+
+@pytest.mark.parametrize("source", [np.random.default_rng, lambda: np.random.default_rng(0)])
+def test_randomness_must_come_from_rng(source):
+    other = source()
+
+    def init_centroids(X, K, rng):
+        return other.permutation(X)[:K]
+
+    assert "does not all come from rng" in check(init_centroids).message
+
+
+def test_the_lab_s_start_counts_and_leaves_the_global_generator_alone(capsys):
+    def kMeans_init_centroids(X, K):
+        return X[np.random.permutation(X.shape[0])[:K]]
+
+    before = np.random.get_state()
+    assert check(kMeans_init_centroids).passed
+    assert close(np.random.get_state()[1:], before[1:], 0)
+    progress(1)
+    assert "1 of 5 done" in capsys.readouterr().out
+    first_rows = check(named("kMeans_init_centroids", lambda X, K: X[:K]))
+    assert first_rows.mistakes == ("first K rows",)
+
+
+def test_the_lab_s_cost_is_checked_with_the_lab_s_arguments():
+    from tfml.backend import tf
+
+    def cofi_cost_func_v(X, W, b, Y, R, lambda_):
+        errors = (tf.matmul(X, tf.transpose(W)) + b - Y) * R
+        return tf.nn.l2_loss(errors) + lambda_ * (tf.nn.l2_loss(X) + tf.nn.l2_loss(W))
+
+    assert check(cofi_cost_func_v).passed
+    doubled = check(named("cofi_cost_func_v", lambda *given: 2 * cofi_cost_func_v(*given)))
+    assert doubled.mistakes == ("half missing",)
+    assert list(doubled.inputs) == ["X", "W", "b", "Y", "R", "lambda_"]
+
+
+@pytest.mark.slow
+def test_pictures_and_display_inside_an_answer_stay_out_of_a_notebook():
+    import nbformat
+    from nbclient import NotebookClient
+
+    code = """
+import matplotlib.pyplot as plt
+from tfml.exercises import check, declare
+
+def double(x):
+    return 2 * x
+
+declare(double, edge_cases=[(1,), (2,), (3,)])
+
+def double(x):
+    display(x)
+    plt.plot([0, x])
+    if x == 2:
+        plt.show()
+    return x + x
+
+check(double)
+"""
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    outputs = NotebookClient(notebook).execute().cells[0].outputs
+    assert [each.get("text") for each in outputs] == ["double: passed, on all 3 inputs.\n"]

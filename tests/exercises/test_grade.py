@@ -110,6 +110,13 @@ def test_the_mark_is_what_jupyter_showed(mark_here, status, cells):
     assert mark.status == status, mark.message
 
 
+@pytest.mark.parametrize("check", ["", CHECK.replace("sq_dist", "kMeans_init_centroids")])
+def test_an_answer_under_the_lab_s_name_earns_the_mark(mark_here, check):
+    lab = "def kMeans_init_centroids(X, K):\n    return np.random.permutation(X)[:K]\n"
+    stub = "def init_centroids(X, K, rng):\n    pass\n"
+    assert mark_here("a.ipynb", NUMPY, lab, check, stub, exercise="init_centroids").points == 1
+
+
 def test_an_answer_calls_the_other_answers_and_not_the_stubs_below_them(mark_here):
     answer = "def distortion(X, idx, c):\n    return sq_dist(X, c[idx]) / len(X)\n"
     assert mark_here("a.ipynb", NUMPY, SQ_DIST, answer, STUB, exercise="distortion").points

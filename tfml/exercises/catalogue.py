@@ -41,7 +41,7 @@ def declare(solution: Callable[..., Any], **fields: Any) -> None:
     >>> result = check(double)
     double: passed...
     """
-    exercise = Exercise(solution, **{"needs_arrays": False, **fields})
+    exercise = Exercise(solution, **fields)
     for mistake in exercise.variants:
         exercise.making(mistake)  # A faulty edit should stop its author now, not a learner later.
     _own[exercise.name] = exercise

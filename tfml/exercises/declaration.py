@@ -93,7 +93,8 @@ class Exercise:
     optional: Sequence[str] = ()
     may_use: Sequence[Function] = ()
     notes: Sequence[Note] = ()
-    needs_arrays: bool = True
+    requirements: Sequence[Note] = ()
+    needs_arrays: bool = False
     trials: int = 60
     tolerance: float = 1e-4
 

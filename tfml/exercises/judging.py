@@ -37,6 +37,8 @@ def _verdict(exercise: Exercise, function: Function) -> verdicts.Result:
     for trial, outcome, _ in attempts:
         if exercise.needs_arrays and is_list_for_array(outcome.returned, trial.expected.returned):
             return verdicts.list_for_array(exercise)
+    if unmet := [each.message for each in exercise.requirements if _applies(each, function)]:
+        return verdicts.requirements_unmet(exercise, unmet)
     restated = restated_trials(exercise)
     for each in restated:
         if not each.accepts(outcome := run(exercise, function, each.inputs)):

@@ -16,7 +16,7 @@ def nothing_shown() -> Iterator[None]:
             stack.enter_context(capture_output(stdout=False, stderr=False))
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             # Showing takes long, can wait for a window to close, and closes the user's figures.
-            stack.enter_context(mock.patch.object(pyplot, "show", lambda *_, **__: None))
+            stack.enter_context(mock.patch.object(pyplot, "show"))
         yield
 
 

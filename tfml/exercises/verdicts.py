@@ -92,6 +92,11 @@ def success(exercise: Exercise, trials: int, notes: Sequence[str], borrowed: str
     return Result(exercise.name, "passed", "\n".join(lines), borrowed=borrowed)
 
 
+def requirements_unmet(exercise: Exercise, messages: Sequence[str]) -> Result:
+    lines = [f"{exercise.name}: systematic error.", *messages]
+    return Result(exercise.name, "systematic error", "\n".join(lines))
+
+
 def list_for_array(exercise: Exercise) -> Result:
     message = (
         f"{exercise.name}: wrong shape.\nYour numbers are right, but they are in a list, and later "

@@ -10,7 +10,7 @@ def minkowski(x, y, q):
 
 
 def scale(X_train, X, method):
-    scaled = X.copy()
+    scaled = X.astype(float)
     for j, column in enumerate(X_train.T.tolist()):
         shift, spread = {
             "min-max": (min(column), max(column) - min(column)),

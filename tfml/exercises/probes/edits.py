@@ -12,18 +12,22 @@ import numpy as np
 from tfml.exercises.declaration import Exercise, Function
 from tfml.exercises.diagnosis import Attempt, behaves_like
 from tfml.exercises.probes import slips
+from tfml.exercises.running import run
 from tfml.exercises.time_limit import limited
 
-_MOST_SECONDS = 2  # Of processor time. Only a slow solution gets this far.
+# Of processor time. The search gets the least, and more if the solution itself is slow.
+_LEAST_SECONDS, _MOST_SECONDS = 0.5, 2
 
 
 def clues(attempts: Sequence[Attempt]) -> Iterator[str]:
-    deadline = time.thread_time() + _MOST_SECONDS
-    for old, new, function in _edited_solutions(attempts[0].trial.exercise):
+    exercise, start = attempts[0].trial.exercise, time.thread_time()
+    run(exercise, exercise.solution, attempts[0].trial.inputs)
+    deadline = start + min(_LEAST_SECONDS + 300 * (time.thread_time() - start), _MOST_SECONDS)
+    for old, new, function in _edited_solutions(exercise):
         if behaves_like(function, attempts):
             yield (
-                f"On every input, your result is what the solution would give {_in_words(old, new)}. "
-                "Look at the step of yours that does that work."
+                "On every input, your result is what the solution would give "
+                f"{_in_words(old, new)}. Look at the step of yours that does that work."
             )
         if time.thread_time() > deadline:
             return

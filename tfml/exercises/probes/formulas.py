@@ -32,7 +32,7 @@ CHANGES: list[tuple[str, Callable[[Any], Any], str]] = [
     ("the right one without its decimals", np.trunc, "Look for int, or an array of integers."),
     ("the right one rounded down", np.floor, "Look for // where / is meant."),
     *[
-        (f"the right one rounded to {k} decimals", lambda x, k=k: x.round(k), "Do not round it.")  # type: ignore[misc]
+        (f"the right one rounded to {k} decimals", lambda x, k=k: x.round(k), "Do not round it.")
         for k in range(5)
     ],
     ("the right one in reverse order", lambda x: x[::-1], ORDER),
@@ -122,7 +122,7 @@ def clues(part: Part) -> Iterator[str]:
     largest = np.argmax(np.where(np.isfinite(right), np.abs(right), 0))
     factor, gap = got[largest] / right[largest], np.median(got - right)
     if np.isfinite(factor) and always(lambda case: case.right * factor):
-        yield f"{start} {factor:.4g} times the right one. Look for a constant factor in the formula."
+        yield f"{start} {factor:.4g} times the right one. Look for a constant factor."
     if np.isfinite(gap) and always(lambda case: case.right + gap):
         size = f"{abs(gap):.4g} too {'large' if gap > 0 else 'small'}"
         yield f"{start} {size}. Look for a constant that is added or left out, or a count from 1."

@@ -18,6 +18,7 @@ def inputs(draw: Draw) -> tuple:
 exercise = Exercise(
     cluster.compute_centroids,
     inputs=inputs,
+    needs_arrays=True,  # The answer to best_of_restarts works with its result.
     hints=[
         "Go through the clusters, k = 0 to K - 1. Each gives one row of the result.",
         "X[idx == k] holds the examples of cluster k.",

@@ -27,6 +27,7 @@ exercise = Exercise(
     inputs=inputs,
     edge_cases=[(np.array([[0.0]]), np.array([[3.0], [-1.0], [1.0]]))],
     agree=equally_near,
+    needs_arrays=True,  # The answer to best_of_restarts works with its result.
     hints=[
         "Start with one example, X[i]. You need its squared distance to each of the K centroids.",
         "np.sum((X[i] - centroids) ** 2, axis=1) gives all K distances at once.",

@@ -6,6 +6,7 @@ import numpy as np
 
 from tfml import cluster
 from tfml.exercises import Draw, Mistake
+from tfml.exercises.bank.chance import ignoring_rng
 from tfml.exercises.declaration import Exercise
 
 
@@ -18,7 +19,7 @@ def inputs(draw: Draw) -> tuple | None:
 
 
 def many_starts(function: Callable, X: np.ndarray, K: int) -> dict:
-    rng, again = np.random.default_rng(0), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     starts = np.array([function(X, K, rng) for _ in range(100)], dtype=float)
     same = np.isclose(starts[:, :, None, :], X).all(axis=3)  # (start, centroid, example)
     return {
@@ -26,10 +27,6 @@ def many_starts(function: Callable, X: np.ndarray, K: int) -> dict:
         "every centroid is a row of X": same.any(axis=2).all(),
         "no start has a row twice": same.sum(axis=1).max() <= 1,
         "in 100 starts, every row has a turn": same.any(axis=(0, 1)).all(),
-        "the same rng gives the same start": all(
-            np.array_equal(np.asarray(function(X, K, again), dtype=float), start)
-            for start in starts[:10]
-        ),
     }
 
 
@@ -38,6 +35,7 @@ exercise = Exercise(
     inputs=inputs,
     observe=many_starts,
     trials=12,
+    needs_arrays=True,  # The answer to best_of_restarts works with its result.
     hints=[
         "Pick K row numbers first, and then take those rows of X.",
         "rng.permutation(m) shuffles the numbers 0 to m - 1. Any K of them are all different.",
@@ -54,11 +52,6 @@ exercise = Exercise(
             {"X[chosen]": "X[:K]"},
         ),
         Mistake(
-            "rng ignored",
-            "Your randomness does not come from rng, so the same seed gives another start.",
-            {"default_rng(rng)": "default_rng()"},
-        ),
-        Mistake(
             "not data points",
             "Your centroids are not rows of X; the notes start from K of the examples.",
             {"X[chosen]": "rng.uniform(X.min(axis=0), X.max(axis=0), X[chosen].shape)"},
@@ -67,4 +60,5 @@ exercise = Exercise(
             ),
         ),
     ],
+    requirements=[ignoring_rng(np.eye(3), 2)],
 )

@@ -65,5 +65,5 @@ exercise = Exercise(
             lambda m, batch_size, rng: np.array_split(rng.permutation(m), -(-m // batch_size)),
         ),
     ],
-    notes=[ignoring_rng(5, 2)],
+    requirements=[ignoring_rng(5, 2)],
 )

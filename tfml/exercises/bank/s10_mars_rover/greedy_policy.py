@@ -8,7 +8,8 @@ from tfml.exercises.declaration import Exercise
 def inputs(draw: Draw) -> tuple:
     """No two entries tie, and none is a whole number, which could pass for an action."""
     states, actions = draw.count(least=2), min(draw.count(least=2), 4)
-    return (draw.rng.permutation(states * actions).reshape(states, actions) - 2.5,)
+    Q = draw.rng.permutation(states * actions).reshape(states, actions) - 2.5
+    return (Q * draw.scale,)
 
 
 exercise = Exercise(

@@ -71,5 +71,5 @@ exercise = Exercise(
             {"len(q_values)": "len(q_values) - 1"},
         ),
     ],
-    notes=[ignoring_rng(np.arange(3.0), 0.5)],
+    requirements=[ignoring_rng(np.arange(3.0), 0.5)],
 )

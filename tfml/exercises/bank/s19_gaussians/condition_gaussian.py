@@ -23,6 +23,7 @@ exercise = Exercise(
     probability.condition_gaussian,
     inputs=inputs,
     edge_cases=[tuple(map(np.array, ([0.0], [0.0], [[1.0]], [[1.0]], [[0.5]], [1.0])))],
+    needs_arrays=True,  # The answers of sheet 21 may work with its result.
     hints=[
         "Both results use C times the inverse of B, so work that out once.",
         "It turns the surprise, y - b, into a change in the mean.",

@@ -6,7 +6,7 @@ from tfml.exercises.declaration import Exercise
 
 
 def inputs(draw: Draw) -> tuple:
-    return draw.numbers(draw.count()), float(draw.numbers(low=0.5, high=3))
+    return draw.numbers(draw.count()), float(draw.numbers(low=0.5, high=3)) * draw.scale
 
 
 exercise = Exercise(

@@ -11,7 +11,8 @@ def inputs(draw: Draw) -> tuple:
     """Whole numbers, so that some points lie at exactly eps."""
     m, n = 2 + 2 * draw.count(), draw.choice([1, 2, 2, 3] if draw.size > 2 else [1])
     X = draw.rng.integers(0, 1 + round(1.5 * m ** (1 / n)), (m, n)).astype(float)
-    return X, draw.choice([1.0, 1.5, 2.0]), draw.choice([1, 2, 3, 3, 4, 4, 5])
+    eps = draw.choice([1.0, 1.5, 2.0])
+    return X * draw.scale, eps * draw.scale, draw.choice([1, 2, 3, 3, 4, 4, 5])
 
 
 def same_clusters(
