@@ -141,3 +141,16 @@ def test_a_solution_that_truncates_integers_fails_no_right_answer():
         return x / 3
 
     assert check(thirds).passed
+
+
+def test_a_tensorflow_answer_need_not_take_integers():
+    from tfml.backend import tf
+
+    def distortion(X, idx, centroids):
+        return tf.reduce_mean(tf.norm(X - centroids[idx], axis=1) ** 2).numpy()
+
+    def estimate_gaussian(X):
+        return tf.nn.moments(tf.constant(X), axes=0)
+
+    assert check(distortion).passed
+    assert check(estimate_gaussian).passed

@@ -5,6 +5,7 @@ where that is so: it must itself give the same results, or the same results in t
 """
 
 import contextlib
+import traceback
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tfml.exercises.declaration import Exercise
-from tfml.exercises.running import quietly, run
+from tfml.exercises.running import Outcome, quietly, run
 from tfml.exercises.trials import Trial, trials_of
 from tfml.exercises.values import WrongShape, as_numbers, close, conformed, plain, size
 
@@ -42,12 +43,23 @@ class Restated(Trial):
     original: Trial
     units: tuple[float, ...] = ()
 
+    def accepts(self, outcome: Outcome) -> bool:
+        return super().accepts(outcome) or (self.clue == INTEGERS and _is_tensorflow(outcome))
+
     def alike(self, got: Any, expected: Any) -> bool:
         try:
             pair = conformed(got, expected), expected
         except WrongShape:
             return False
         return self.original.alike(*(_divided(each, self.units) for each in pair))
+
+
+def _is_tensorflow(outcome: Outcome) -> bool:
+    """TensorFlow never turns integers into floats, so its callers know to give it floats."""
+    frames = traceback.walk_tb(outcome.error and outcome.error.__traceback__)
+    modules = [str(frame.f_globals.get("__name__")) for frame, _ in frames]
+    modules += [type(part).__module__ for part in _parts(outcome.returned)]
+    return any(module.startswith("tensorflow") for module in modules)
 
 
 @cache
@@ -69,7 +81,9 @@ def _as_integers(exercise: Exercise) -> list[Restated]:
             inputs = tuple(x.astype(int) if _is_whole(x) else x for x in trial.inputs)
             found.append(Restated(exercise, inputs, trial.expected, True, INTEGERS, trial))
     found = found[-2 * _MOST :]
-    solved = all(each.accepts(run(exercise, exercise.solution, each.inputs)) for each in found)
+    solved = all(
+        Trial.accepts(each, run(exercise, exercise.solution, each.inputs)) for each in found
+    )
     return found if solved else []
 
 

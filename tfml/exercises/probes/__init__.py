@@ -4,6 +4,7 @@ Each clue says what was observed, and then what to look for. The first probes ac
 results exactly. The last ones only say where the results go wrong.
 """
 
+import contextlib
 from collections.abc import Sequence
 from itertools import chain
 
@@ -16,7 +17,7 @@ from tfml.exercises.running import quietly
 
 def explanation(function: Function, attempts: Sequence[Attempt]) -> list[str]:
     """The simplest rule that gives the answer's wrong results, if there is one."""
-    with quietly():
+    with quietly(), _giving_up():
         parts = wrong_parts(attempts)
         # Many slips end in the same NaN, or the same False, so such results single none out.
         is_telling = are_varied([each.outcome.value for each in attempts if not each.right])
@@ -33,15 +34,19 @@ def explanation(function: Function, attempts: Sequence[Attempt]) -> list[str]:
             *map(formulas.loose_clues, parts),
         )
         return [clue] if (clue := next(clues, None)) else []
+    return []
 
 
 def whereabouts(attempts: Sequence[Attempt]) -> list[str]:
     """The parts or entries of the result that go wrong, and the inputs on which they do."""
-    with quietly():
-        places = chain(*map(entries.clues, wrong_parts(attempts)))
-        found = [
-            *blamed_parts(attempts),
-            next(places, None),
-            conditions.clue(attempts),
-        ]
+    found: list[str | None] = []
+    with quietly(), _giving_up():
+        found += blamed_parts(attempts)
+        found.append(next(chain(*map(entries.clues, wrong_parts(attempts))), None))
+        found.append(conditions.clue(attempts))
     return [clue for clue in found if clue]
+
+
+def _giving_up() -> contextlib.suppress:
+    """An answer may return any object at all. One that no probe can read still gets a verdict."""
+    return contextlib.suppress(Exception)

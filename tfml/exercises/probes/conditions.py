@@ -21,6 +21,8 @@ FIXED = "Look for a size or a limit that is fixed in your code."
 
 # What an array of numbers may be like, and what to look for then.
 KINDS: list[tuple[str, Callable[[Any], Any], str]] = [
+    ("has only one row or entry", lambda x: len(x) == 1, CASE),
+    ("has only one column", lambda x: x.shape[1] == 1, CASE),
     ("has a row of zeros", lambda x: not x.any(axis=1).all(), CASE),
     ("has a constant column", lambda x: not np.ptp(x, axis=0).all() and x.ndim == 2, CASE),
     ("is all zeros", lambda x: not x.any(), CASE),
@@ -30,8 +32,6 @@ KINDS: list[tuple[str, Callable[[Any], Any], str]] = [
     ("holds a negative number", lambda x: (x < 0).any(), SIGNS),
     ("has two equal rows or entries", lambda x: len(np.unique(x, axis=0)) < len(x), TIES),
     ("has a tie within a row", lambda x: not np.diff(np.sort(x, axis=1)).all(), TIES),
-    ("has only one row or entry", lambda x: len(x) == 1, CASE),
-    ("has only one column", lambda x: x.shape[1] == 1, CASE),
     ("has more than one column", lambda x: x.shape[1] > 1, "Look at how you combine the columns."),
     ("is not square", lambda x: x.shape[0] != x.shape[1], AXES),
 ]

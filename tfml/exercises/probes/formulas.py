@@ -134,7 +134,7 @@ def clues(part: Part) -> Iterator[str]:
         for words, sign in ("plus", 1), ("minus", -1):
             for times in 1, 2:
                 if always(
-                    lambda c, n, k: c.right + np.multiply(k, c.inputs[n]), name, sign * times
+                    lambda c, n, k: c.right + k * np.asarray(c.inputs[n], float), name, sign * times
                 ):
                     term = name if times == 1 else f"twice {name}"
                     yield f"{start} the right one {words} {term}. Look at how {name} is added."
