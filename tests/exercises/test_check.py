@@ -365,11 +365,16 @@ def test_an_axis_that_a_library_drops_is_explained():
     def mvn_logpdf(X, mu, Sigma):
         return multivariate_normal(mu, Sigma).logpdf(X)
 
-    for function, words in (covariance, "only one column"), (mvn_logpdf, "only one row"):
+    also_wrong = named("covariance", lambda X: np.cov(X.T))
+    for function, words in [
+        (covariance, "only one column"),
+        (also_wrong, "only one column"),
+        (mvn_logpdf, "only one row"),
+    ]:
         result = check(function)
         assert result.status == "wrong shape"
         assert f"only when X has {words}" in result.message
-        assert "an axis of length 1 is gone" in result.message
+        assert "An axis of length 1 is gone" in result.message
 
 
 @pytest.mark.parametrize("source", [np.random.default_rng, lambda: np.random.default_rng(0)])

@@ -98,6 +98,7 @@ def test_a_rule_that_fails_on_one_input_is_not_stated():
     assert "none of the mistakes" in result.message
 
 
+@pytest.mark.slow
 def test_edits_and_arguments_that_make_a_loop_endless_are_given_up():
     result = verdict(halvings, lambda n, floor: halvings(n, floor) + int(n) % 7)
     assert result.status == "wrong"

@@ -92,7 +92,7 @@ def lost_an_axis(got: Any, expected: Any) -> bool:
     x, y = as_numbers(got), as_numbers(expected)
     if x is None or y is None:
         return False
-    return x.ndim < y.ndim and close(x.squeeze(), y.squeeze(), 1e-4)
+    return x.ndim < y.ndim and x.squeeze().shape == y.squeeze().shape
 
 
 def _table(value: Any) -> Any:

@@ -14,7 +14,7 @@ from tfml.exercises.declaration import Exercise, Function, Mistake
 from tfml.exercises.labs import lab_of
 from tfml.exercises.running import Outcome
 from tfml.exercises.trials import Trial
-from tfml.exercises.values import WrongShape, close, conformed, form, lost_an_axis, plain, shown
+from tfml.exercises.values import WrongShape, close, conformed, form, plain, shown
 
 Status = Literal[
     "passed",
@@ -27,11 +27,6 @@ Status = Literal[
     "systematic error",
     "wrong",
 ]
-
-_LOST_AXIS = (
-    "Your numbers are right here, but an axis of length 1 is gone. np.cov, squeeze and SciPy's "
-    "logpdf all drop such an axis; put it back with np.atleast_1d, np.atleast_2d or reshape."
-)
 
 
 @dataclass(frozen=True)
@@ -122,10 +117,8 @@ def failure(
     elif clues or (places and status == "wrong"):
         reasons = [*clues, *places, *(reasons if status != "wrong" else [])]
         status = "systematic error"
-    elif places:
+    else:
         reasons += places
-        if status == "wrong shape" and lost_an_axis(outcome.value, trial.expected.value):
-            reasons.append(_LOST_AXIS)
     inputs = dict(zip(exercise.input_names, trial.inputs, strict=False))
     if lab := lab_of(exercise, function):
         inputs = {theirs: inputs[ours] for ours, theirs in lab.parameters.items()}

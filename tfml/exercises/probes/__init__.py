@@ -41,6 +41,8 @@ def whereabouts(attempts: Sequence[Attempt]) -> list[str]:
     """The parts or entries of the result that go wrong, and the inputs on which they do."""
     found: list[str | None] = []
     with quietly(), _giving_up():
+        if lost := conditions.lost_axis(attempts):
+            return [lost]
         found += blamed_parts(attempts)
         found.append(next(chain(*map(entries.clues, wrong_parts(attempts))), None))
         found.append(conditions.clue(attempts))

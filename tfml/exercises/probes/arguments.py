@@ -1,5 +1,6 @@
 """Arguments that an answer ignores, or takes for something else."""
 
+import inspect
 import numbers
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
@@ -62,7 +63,8 @@ def ignored(function: Function, attempts: Sequence[Attempt]) -> Iterator[str]:
 def _is_ignored(function: Function, place: int, attempts: Sequence[Attempt]) -> bool:
     exercise = attempts[0].trial.exercise
     yours, ours = (
-        _with_changed(each, [place], _something_else) for each in (function, exercise.solution)
+        _with_changed(each, [place], _something_else)
+        for each in (function, _unchecked(exercise.solution))
     )
     mattered = 0
     for trial, outcome, _ in reversed(attempts):
@@ -94,7 +96,7 @@ def _something_else(value: Any) -> Any:
 
 def swapped_or_cut(attempts: Sequence[Attempt]) -> Iterator[str]:
     exercise = attempts[0].trial.exercise
-    solution, names = exercise.solution, exercise.parameters
+    solution, names = _unchecked(exercise.solution), exercise.parameters
     for i, j in combinations(range(len(names)), 2):
         if behaves_like(_with_swapped(solution, i, j), attempts):
             yield f"{AS_IF} with {names[i]} and {names[j]} swapped. Look at where each is used."
@@ -110,7 +112,7 @@ def swapped_or_cut(attempts: Sequence[Attempt]) -> Iterator[str]:
 
 def misread(attempts: Sequence[Attempt]) -> Iterator[str]:
     exercise = attempts[0].trial.exercise
-    solution = exercise.solution
+    solution = _unchecked(exercise.solution)
     for place, name in enumerate(exercise.parameters):
         for words, change in MISREADINGS.items():
             if behaves_like(_with_changed(solution, [place], change), attempts):
@@ -145,3 +147,8 @@ def _with_swapped(function: Function, i: int, j: int) -> Function:
     return limited(
         lambda *given: function(*(given[{i: j, j: i}.get(k, k)] for k in range(len(given))))
     )
+
+
+def _unchecked(solution: Function) -> Function:
+    """A lecture function's checks would refuse a changed argument, such as half of a prior."""
+    return inspect.unwrap(solution) if solution.__module__.startswith("tfml.") else solution

@@ -10,7 +10,7 @@ import numpy as np
 
 from tfml.exercises.diagnosis import Attempt
 from tfml.exercises.probes.parts import is_array
-from tfml.exercises.values import as_numbers
+from tfml.exercises.values import as_numbers, lost_an_axis
 
 CASE = "Look at how you treat that case."
 TIES = "Look at how you treat ties and repeats."
@@ -50,6 +50,20 @@ def clue(attempts: Sequence[Attempt]) -> str | None:
             if chance < BY_CHANCE or (sets_apart and not holds.all()):
                 found.append((chance, f"Your function goes wrong only when {words}. {advice}"))
     return min(found, key=lambda each: each[0], default=(0, None))[1]
+
+
+def lost_axis(attempts: Sequence[Attempt]) -> str | None:
+    """Why the shape is wrong on the first failure, if that happens for one row or column only."""
+    lost = np.array([lost_an_axis(a.outcome.value, a.trial.expected.value) for a in attempts])
+    if not lost[0] or lost.all():
+        return None
+    kinds = [words for words, holds, _ in _conditions(attempts) if np.array_equal(holds, lost)]
+    when = f"when {kinds[0]}" if kinds else "on some inputs"
+    return (
+        f"An axis of length 1 is gone, but only {when}. "
+        "np.cov, squeeze and SciPy's logpdf all drop such an axis; put it back with "
+        "np.atleast_1d, np.atleast_2d or reshape."
+    )
 
 
 def _conditions(attempts: Sequence[Attempt]) -> Iterator[tuple[str, np.ndarray, str]]:
