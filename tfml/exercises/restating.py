@@ -56,7 +56,7 @@ class Restated(Trial):
 
 def _is_tensorflow(outcome: Outcome) -> bool:
     """TensorFlow never turns integers into floats, so its callers know to give it floats."""
-    frames = traceback.walk_tb(outcome.error and outcome.error.__traceback__)
+    frames = traceback.walk_tb(outcome.error.__traceback__ if outcome.error else None)
     modules = [str(frame.f_globals.get("__name__")) for frame, _ in frames]
     modules += [type(part).__module__ for part in _parts(outcome.returned)]
     return any(module.startswith("tensorflow") for module in modules)
