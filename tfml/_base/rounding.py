@@ -21,6 +21,17 @@ def rounding_of(X: Any) -> Any:
     return _rounding_of_type(X.dtype if hasattr(X, "dtype") else np.asarray(X).dtype)
 
 
+def rounding_noise(rounding: np.ndarray | float, sizes: np.ndarray) -> np.ndarray:
+    """The deviation of the rounding errors in columns of these sizes, with room to spare.
+
+    ``rounding`` comes from ``rounding_of``, and bounds the gap between two values. Whole numbers
+    have none of their own, but the work is done in float64.
+    """
+    rounding = np.maximum(rounding, rounding_of(sizes))
+    # float16's bound is one step, and the other types' bounds are several.
+    return sizes * np.where(rounding < np.finfo(np.float16).eps, rounding / 4, rounding / 2)
+
+
 @np.errstate(over="ignore")
 def equal_up_to_rounding(a: Any, b: Any, rounding: Any) -> np.ndarray:
     """Where a and b differ by no more than ``rounding``, from ``rounding_of``, of their size."""

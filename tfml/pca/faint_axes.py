@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from tfml._base.rounding_noise import rounding_noise
+from tfml._base.rounding import rounding_noise
 
 RESOLUTION = 1e-9  # An eigenvalue this far below the largest has lost most of its digits.
 

@@ -10,8 +10,7 @@ from scipy import linalg
 from scipy.linalg import lapack
 
 from tfml._base.blocks import blocks
-from tfml._base.rounding import constant_columns
-from tfml._base.rounding_noise import rounding_noise
+from tfml._base.rounding import constant_columns, rounding_noise
 from tfml._base.threads import one_blas_thread
 from tfml.regression.linear.residuals import residual_products
 
