@@ -9,6 +9,8 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 from scipy.spatial.distance import pdist
 from sklearn import metrics
+from sklearn.datasets import load_wine
+from sklearn.preprocessing import scale
 
 from tfml.cluster import (
     KMeans,
@@ -40,10 +42,22 @@ def test_one_crowd_has_no_elbow(kind, n):
     assert {elbow(J.loc[:top]) for top in range(3, 11)} == {None}
 
 
+@pytest.mark.parametrize("top", [6, 10])
+def test_clusters_that_overlap_have_a_gentle_elbow(top):
+    assert elbow(curve(scale(load_wine().data), top)) == 3
+
+
+def test_a_gentle_elbow_needs_three_values_after_it():
+    J = {K: K**-0.5 if K <= 3 else 3**-0.25 * K**-0.25 for K in range(1, 7)}  # The slope halves.
+    assert elbow(J) == 3
+    assert elbow({K: J[K] for K in range(1, 6)}) is None
+
+
 def test_elbows_by_hand():
     assert elbow({4: 0, 1: 9, 3: 0, 2: 4}) == 3
     assert elbow({1: 5, 2: 5, 3: 5}) is None
     assert elbow({1: 10_000, 2: 200, 3: 101, 4: 2, 5: 1.8, 6: 1.7}) == 4  # Two pairs of clusters.
+    assert elbow({1: 100, 2: 20, 3: 15, 4: 14.5, 5: 14.2}) == 3  # The last, if not the sharpest.
     with pytest.raises(ValueError, match="three or more"):
         elbow({1: 2, 2: 1})
     with pytest.raises(ValueError, match="negative"):

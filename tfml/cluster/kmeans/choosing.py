@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from tfml._base.chunked_estimator import as_chunks
+from tfml._base.frames import as_pandas
 from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector
 from tfml.cluster.judging.silhouettes import silhouettes
 from tfml.cluster.kmeans.estimator import KMeans
 from tfml.similarity.sparse import Points, as_points, is_sparse
 
-_SILHOUETTE_ROWS = 10_000  # The silhouette's time grows with the square of the rows.
-_SHARP = 3.0  # Data with no clusters bends by up to about 2.6.
+_SILHOUETTE_ROWS = 4_000  # The silhouette's time grows with the square of the rows.
+# Data with no clusters bends by up to about 2.6 against 1/√K, and 1.7 on logarithmic axes.
+_SHARP, _GENTLE = 3.0, 1.75
 
 
 def compare_k(
@@ -40,7 +42,7 @@ def compare_k(
     table : DataFrame
         It is indexed by K, and has a ``distortion`` column. With ``cost`` it has a ``cost`` column
         too, whose ``idxmin()`` is the best K. The last column is the mean ``silhouette``, which is
-        NaN for K = 1. Above 10,000 rows, it is that of a random 10,000.
+        NaN for K = 1. Above 4,000 rows, it is that of a random 4,000.
 
     Examples
     --------
@@ -48,7 +50,7 @@ def compare_k(
     {1: 26.0, 2: 1.0}
     """
     rows, sample, clusterings = {}, None, {}
-    for K in progress_bar(list(ks), description="Comparing K", unit="K"):
+    for K in progress_bar(list(as_pandas(ks)), description="Comparing K", unit="K"):
         model = KMeans(K, **options).fit(X)
         rows[K] = {"distortion": model.distortion_} | ({"cost": cost(model)} if cost else {})
         sample = _sample(X) if sample is None else sample
@@ -77,6 +79,9 @@ def elbow(distortions: pd.Series | pd.DataFrame | dict[int, float]) -> int | Non
     three values on each side of a K count, so a wider range does not move an elbow. Where clusters
     form larger groups, there are several elbows, and the last sharp one is given.
 
+    Clusters that overlap leave only a gentle bend. So if no bend is sharp, log J is set against
+    log K, where an elbow is over 1.75 times as steep before K as over the three values after it.
+
     Parameters
     ----------
     distortions : Series, DataFrame or dict
@@ -95,24 +100,32 @@ def elbow(distortions: pd.Series | pd.DataFrame | dict[int, float]) -> int | Non
     >>> print(elbow({1: 120, 2: 60, 3: 40, 4: 30}))
     None
     """
-    if isinstance(distortions, pd.DataFrame):
-        distortions = distortions["distortion"]
-    curve = pd.Series(distortions).sort_index()
+    given = as_pandas(distortions)
+    if isinstance(given, pd.DataFrame):
+        given = (given.set_index("K") if "K" in given else given)["distortion"]
+    curve = pd.Series(given).sort_index()
     ks, J = curve.index.to_numpy(), as_vector(curve, "distortions")
     if len(ks) < 3 or ks[0] < 1 or not curve.index.is_unique:
         raise ValueError("An elbow needs three or more distortions, each under its own K (1 up).")
     if J.min() < 0:
         raise ValueError("A distortion cannot be negative. If these are scores, change their sign.")
-    bends = np.array([_bend(ks**-0.5, J, i) for i in range(1, len(ks) - 1)])
-    sharpest = np.flatnonzero(bends >= min(bends.max(), 2 * _SHARP))[-1]
-    return int(ks[1 + sharpest]) if bends[sharpest] > _SHARP else None
+    sharp = [i for i in range(1, len(ks) - 1) if _bend(ks**-0.5, J, i) > _SHARP]
+    # A gentle bend could be one unlucky fit, so it needs all three values after it.
+    inner = range(1, len(ks) - 3) if J.all() else []
+    gentle = [i for i in inner if _bend(-np.log(ks), J, i, np.log) > _GENTLE]
+    elbows = sharp or gentle
+    return int(ks[elbows[-1]]) if elbows else None
 
 
-def _bend(u: np.ndarray, J: np.ndarray, i: int) -> float:
-    """The gentlest slope of J against u that leads to point i, over the steepest that leaves it."""
+def _bend(u: np.ndarray, J: np.ndarray, i: int, height: Callable = np.asarray) -> float:
+    """The gentlest slope that leads to point i, over the steepest that leaves it.
+
+    The curve is ``height(J)`` against u.
+    """
     before, after = slice(max(i - 3, 0), i), slice(i + 1, i + 4)
     # A fit may miss the lowest J by a percent or so, but seldom do several in a row.
     doubt = 0.01 * J[i] / len(J[after]) ** 2
-    into = ((J[before] - J[i]) / (u[before] - u[i])).min()
-    out = ((np.maximum(J[i] - J[after], 0) + doubt) / (u[i] - u[after])).max()
+    falls = height(J[i] + doubt) - height(np.minimum(J[after], J[i]))
+    into = ((height(J[before]) - height(J[i])) / (u[before] - u[i])).min()
+    out = (falls / (u[i] - u[after])).max()
     return float(into / out) if out else np.inf if into > 0 else 0.0
