@@ -62,6 +62,14 @@ def test_a_table_is_never_read_as_points(form):
             job(TABLES[form])
 
 
+def test_a_table_of_links_is_points_but_one_of_repeated_points_is_distances():
+    links = np.kron(np.eye(2), np.ones((5, 5))) - np.eye(10)  # Two circles of five friends.
+    assert cluster.cut_tree(linkage(links), 2).tolist() == [0] * 5 + [1] * 5
+    for table in squareform(pdist(X[[0, 0, 1, 1, 30, 30]])), D.round():
+        with pytest.raises(ValueError, match="table of distances"):
+            linkage(table)
+
+
 def test_square_points_are_points():
     for points in rng.random((30, 30)), np.eye(5), rng.poisson(0.1, (30, 30)), np.c_[D, 0 * D[0]]:
         assert_allclose(linkage(points, "single")[:, 2], hierarchy.single(pdist(points))[:, 2])
@@ -96,6 +104,7 @@ def test_a_table_is_left_as_it_was():
         (np.ones(4), "condensed"),
         (X, "square"),
         (np.exp(-D), "similarities"),
+        (np.corrcoef(X), "similarities"),
     ],
 )
 def test_a_faulty_table_is_refused(table, message):

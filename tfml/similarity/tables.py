@@ -59,7 +59,8 @@ def distance_table(D: Any, name: str = "X", *, symmetric: bool = True) -> np.nda
     if D.shape[0] != D.shape[1]:
         raise ValueError(f"Precomputed distances must be square; got shape {D.shape}.")
     slack = _ROUNDING * D.mean()
-    if D.diagonal().max() > abs(slack) and D.min() >= -abs(slack):
+    like_correlations = D.diagonal().min() >= (1 - _ROUNDING) * D.max()
+    if D.diagonal().max() > abs(slack) and (like_correlations or D.min() >= -abs(slack)):
         raise ValueError(
             "The distance from an example to itself must be 0, but the diagonal holds "
             f"{D.diagonal().max():g}. Turn similarities into distances first."
@@ -119,10 +120,16 @@ def _holds_distances(X: Any, name: str) -> bool:
     if slack <= 0 or D.min() < -slack or D.diagonal().max() > slack:
         return False
     if _asymmetry(D) <= _ROUNDING * D.max():
-        return True
+        return _zeros_mean_repeats(D)
     # Travel times differ with the direction, and some tables fill in only one triangle.
     m = len(D)
     return m > 3 and not D.diagonal().any() and np.count_nonzero(D + D.T) == m * (m - 1)
+
+
+def _zeros_mean_repeats(D: np.ndarray) -> bool:
+    """Two points at distance 0 have similar rows. In a table of links or counts, they need not."""
+    rows = D[-100:]  # A sample spares a second table.
+    return bool(np.abs(rows - D[rows.argmin(axis=1)]).max() <= D.max() / 2)
 
 
 def _asymmetry(D: np.ndarray) -> float:
