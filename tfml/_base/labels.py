@@ -1,15 +1,17 @@
-"""Two pandas arguments are matched by label, never by position. Anything else is left as it is."""
+"""Two labelled arguments are matched by label, never by position. Anything else stays as it is."""
 
 from typing import Any
 
 import numpy as np
 
+from tfml._base.frames import as_pandas_or_array
 from tfml._base.lazy import is_lazy
 from tfml._base.validation import as_vector, listed
 
 
 def aligned(values: Any, model: Any, name: str, model_name: str) -> Any:
     """``values`` with its features (a frame's columns, a Series' index) in ``model``'s order."""
+    values, model = as_pandas_or_array(values), as_pandas_or_array(model)
     if not (hasattr(values, "axes") and hasattr(model, "axes")):
         return values
     rule = f"{model_name} and {name} must have the same features, each once"
@@ -18,12 +20,16 @@ def aligned(values: Any, model: Any, name: str, model_name: str) -> Any:
 
 def aligned_covariance(Sigma: Any, model: Any, name: str, model_name: str) -> Any:
     """``aligned``, for a table that has the features on both sides."""
+    Sigma = as_pandas_or_array(Sigma)
+    if is_frame(Sigma) and _has_unnamed_rows(Sigma):
+        Sigma = Sigma.set_axis(Sigma.columns)
     Sigma = aligned(Sigma, model, name, model_name)
     return aligned(Sigma.T, Sigma, name, f"the columns of {name}").T if is_frame(Sigma) else Sigma
 
 
 def aligned_points(points: Any, model: Any, name: str, model_name: str) -> Any:
     """``aligned``, where a Series holds many points of one variable, and so names no features."""
+    points, model = as_pandas_or_array(points), as_pandas_or_array(model)
     both = is_frame(points) and is_frame(model)
     return aligned(points, model, name, model_name) if both else points
 
@@ -75,6 +81,12 @@ def row_weights(sample_weight: Any, X: Any, m: int) -> np.ndarray | None:
 
 def is_frame(values: Any) -> bool:
     return len(getattr(values, "axes", ())) == 2
+
+
+def _has_unnamed_rows(table: Any) -> bool:
+    """Whether a square table names only its columns, as one from Polars or a CSV file does."""
+    counted = np.array_equal(table.index, np.arange(len(table.columns)))
+    return counted and not table.columns.isin(table.index).all()
 
 
 def _reordered(values: Any, axis: int, wanted: Any, rule: str, advice: str = "") -> Any:

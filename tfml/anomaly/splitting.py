@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.frames import as_pandas
 from tfml._base.labels import paired_rows
 from tfml._base.lazy import check_fits_in_memory
 from tfml._base.validation import Seed, generator
@@ -38,7 +39,7 @@ def train_val_test_split(X: Any, y: ArrayLike, random_state: Seed = None) -> tup
     >>> len(X_train), y_val, y_test
     (6, array([0, 0, 1]), array([0, 0, 1]))
     """
-    y = paired_rows(y, X)
+    X, y = as_pandas(X), paired_rows(y, X)
     labels, rng = as_labels(y, "y", len(X)), generator(random_state)
     normal, anomalous = (rng.permutation(np.flatnonzero(each)) for each in (~labels, labels))
     if len(normal) < 5 or len(anomalous) < 2:

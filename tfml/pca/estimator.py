@@ -8,6 +8,7 @@ from scipy.sparse import issparse
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 
 from tfml._base.chunked_estimator import ChunkedEstimator, as_chunks
+from tfml._base.frames import as_pandas
 from tfml._base.lazy import is_lazy
 from tfml._base.rounding import rounding_of
 from tfml._base.validation import as_matrix, check_option
@@ -119,7 +120,7 @@ class PCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ChunkedEstimator):
             The approximate examples.
         """
         self._check_fitted()
-        Z = Z.toarray() if issparse(Z) else Z  # It is no larger than the result.
+        Z = Z.toarray() if issparse(Z) else as_pandas(Z)  # It is no larger than the result.
         if hasattr(Z, "columns") and set(Z.columns) == set(names := self.get_feature_names_out()):
             Z = Z[list(names)]
         work = partial(pca_reconstruct, U=self.components_.T * self._deviations(), mean=self.mean_)

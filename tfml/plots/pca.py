@@ -27,7 +27,7 @@ def draw_projection(ax: Axes, X: ArrayLike, U: np.ndarray, mean: np.ndarray) -> 
     >>> from matplotlib.pyplot import gca
     >>> draw_projection(gca(), [[-2, 1], [2, -1]], U=np.array([[1], [0]]), mean=np.zeros(2))
     """
-    X = np.asarray(X, dtype=float)
+    X, U, mean = (np.asarray(each, dtype=float) for each in (X, U, mean))
     on_axis = pca_reconstruct(pca_project(X, U, mean), U, mean)
     drops = list(np.stack([X, on_axis], axis=1))
     ax.add_collection(LineCollection(drops, colors=LIGHT_GREY, linewidths=0.8, zorder=0))

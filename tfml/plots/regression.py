@@ -25,7 +25,9 @@ def draw_band(
     >>> draw_band(gca(), x=[0, 1, 2], mean=[1, 3, 2], std=[0.5, 0.1, 0.5])
     """
     order = np.argsort(np.ravel(x), kind="stable")
-    x, mean, std = (np.ravel(each).astype(float)[order] for each in (x, mean, std))
+    x, mean, std = (np.ravel(each)[order] for each in (x, mean, std))
+    x = x if x.dtype.kind == "M" else x.astype(float)  # Dates stay dates on the axis.
+    mean, std = mean.astype(float), std.astype(float)
     ax.plot(x, mean, color=color, label="predictive mean")
     low, high = mean - 2 * std, mean + 2 * std
     ax.fill_between(x, low, high, color=color, alpha=0.2, linewidth=0, label="± 2 deviations")

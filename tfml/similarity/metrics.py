@@ -5,7 +5,6 @@ from typing import Any
 
 from scipy.sparse import issparse
 
-from tfml._base.frames import as_pandas
 from tfml._base.labels import aligned
 from tfml._base.lazy import is_lazy
 from tfml._base.validation import check_option
@@ -56,7 +55,7 @@ def points_for(X: Any, measure: Measure, name: str = "X") -> Points:
 
 def both_measurable(X: Any, Y: Any, measure: Measure, Y_name: str) -> tuple[Points, Points]:
     """Two tables of points, with Y's features in the order of X's."""
-    Y = aligned(as_pandas(Y), as_pandas(X), Y_name, "X")
+    Y = aligned(Y, X, Y_name, "X")
     X, Y = points_for(X, measure), points_for(Y, measure, Y_name)
     if X.shape[1] != Y.shape[1]:
         raise ValueError(f"X has {X.shape[1]} features and {Y_name} has {Y.shape[1]}.")

@@ -108,7 +108,7 @@ def _table_and_queries(X: ArrayLike, queries: ArrayLike) -> tuple[np.ndarray, np
     table = distance_table(X, symmetric=False)
     if queries is X:
         return table, table
-    queries = aligned(as_pandas(queries), columns_as_rows(as_pandas(X)), "queries", "X")
+    queries = aligned(queries, columns_as_rows(as_pandas(X)), "queries", "X")
     asked = not_negative(as_matrix(queries, "queries"))
     if asked.shape[1] != len(table):
         raise ValueError(

@@ -75,7 +75,7 @@ def describe_clusters(X: Any, labels: Any, columns: Any = None) -> pd.DataFrame:
     summary: list[tuple[Any, Any]] = [(ours("size"), sizes), (ours("share"), sizes / m)]
     traits = []
     for j, name in enumerate(names):
-        column = table.iloc[:, j].reset_index(drop=True)
+        column = _unboxed(table.iloc[:, j].reset_index(drop=True))
         summary += _typical(name, column, idx, by_mean=issparse(X))
         found = list(_traits(name if isinstance(name, str) else f"column {name}", column, idx))
         best = np.argmax([trait.strength for trait in found], axis=0)  # One for each column.
@@ -83,6 +83,14 @@ def describe_clusters(X: Any, labels: Any, columns: Any = None) -> pd.DataFrame:
     summary.append((ours("stands out"), [_phrase(t[k] for t in traits) for k in range(len(sizes))]))
     described = pd.concat([pd.Series(values, name=name) for name, values in summary], axis=1)
     return described.set_axis(clusters.rename("cluster"))
+
+
+def _unboxed(column: pd.Series) -> pd.Series:
+    """A database gives decimals, days and flags with gaps as Python objects. They have an order."""
+    kind = types.infer_dtype(column) if column.dtype == object else None
+    if kind in ("decimal", "boolean"):
+        return column.map(float, na_action="ignore").astype("Float64")
+    return pd.to_datetime(column) if kind == "date" else column
 
 
 def _is_flag(column: pd.Series) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from tfml._base.frames import as_pandas_or_array
 from tfml._base.labels import aligned_covariance
 from tfml._base.saving import Saveable
 from tfml._base.threads import one_blas_thread
@@ -86,6 +87,7 @@ class MultivariateNormal(Saveable):
         -------
         log_p : array of shape (N,), or float
         """
+        X = as_pandas_or_array(X)
         one_point = np.ndim(X) == 1
         if one_point:
             X = X.to_frame().T if hasattr(X, "to_frame") else [X]

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from tfml._base.frames import as_pandas
 from tfml._base.labels import aligned, aligned_points, is_frame
 from tfml._base.moments import middle
 from tfml._base.validation import as_vector, check_number
@@ -42,7 +43,8 @@ def _for_columns(name: str, value: Any, A: Any, B: Any) -> dict[str, Any]:
 
 def by_name(name: str, values: Any, *inputs: Any) -> Any:
     """A Series with a value for each column, in the order of the first frame among ``inputs``."""
-    return aligned(values, next(filter(is_frame, inputs), None), name, "The inputs")
+    frames = filter(is_frame, map(as_pandas, inputs))
+    return aligned(values, next(frames, None), name, "The inputs")
 
 
 def per_column(name: str, value: Any, D: int) -> np.ndarray:

@@ -201,7 +201,7 @@ class Linear(_Basic):
 
     def diagonal(self, X: np.ndarray) -> np.ndarray:
         c = per_column("c", self.c, X.shape[1])
-        return self.sigma_f**2 * ((X - c) ** 2).sum(axis=1)
+        return self.sigma_f**2 * ((np.asarray(X) - c) ** 2).sum(axis=1)
 
     def with_gradient(self, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, Gradient]:
         K = linear_kernel(A, B, self.c, self.sigma_f)
