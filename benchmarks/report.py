@@ -18,7 +18,7 @@ def beside_peers(ours: Sequence[Timing], peers: Sequence[Timing]) -> str:
         rivals = [each for each in peers if (each.call, each.input) == (own.call, own.input)]
         ratios = [f"{each.library} {_rounded(warm(each) / warm(own), 2)}x" for each in rivals]
         scores = " / ".join(_score(each) for each in [own, *rivals]) if own.quality else ""
-        times = [_milliseconds(own.seconds[0]), _milliseconds(warm(own)) if own.seconds[1:] else ""]
+        times = [_milliseconds(own.seconds[0]), _warm_time(own) if own.seconds[1:] else ""]
         rows.append([own.call, own.input, *times, ", ".join(ratios), f"{own.quality} {scores}"])
     return _table(["Call", "Input", "First", "Warm", "Speed-up", "Quality"], rows)
 
@@ -28,7 +28,7 @@ def beside_checkout(ours: Sequence[Timing], other: Sequence[Timing]) -> str:
         [
             new.call,
             new.input,
-            *(_milliseconds(warm(each)) for each in (old, new)),
+            *(_warm_time(each) for each in (old, new)),
             f"{warm(new) / warm(old):.2f}",
             f"{_score(old)} / {_score(new)}" if new.quality else "",
         ]
@@ -48,6 +48,12 @@ def _score(timing: Timing) -> str:
     """The median over the seeds; and where there are ten or more, their range."""
     low, middle, high = (_rounded(pick(timing.scores), 4) for pick in (min, median, max))
     return f"{middle} ({low} to {high})" if len(timing.scores) >= 10 else middle
+
+
+def _warm_time(timing: Timing) -> str:
+    """The median; and where there are twenty runs or more, the slowest of all."""
+    slowest = f" (at most {_milliseconds(max(timing.seconds))})" if timing.seconds[19:] else ""
+    return _milliseconds(warm(timing)) + slowest
 
 
 def _milliseconds(seconds: float) -> str:

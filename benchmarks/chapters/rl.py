@@ -17,15 +17,6 @@ LANDER, STEPS = "LunarLander-v3", 20_000
 
 def jobs(data: Path | None) -> Iterator[Job]:
     yield from map(planning, [6, 1000])
-    yield Job(
-        "`DQN`",
-        "CartPole, solved",
-        lambda seed: DQN(random_state=seed).train("CartPole-v1"),
-        quality="score",
-        score=lambda agent: evaluate(agent, "CartPole-v1", 20).mean,
-        runs=4,
-        budget=30,
-    )
     yield same_steps(replace(DQNConfig(), validate_every=10**9))
     pilot = load_lander()
     yield Job("`evaluate`", "100 flights", lambda _: evaluate(pilot, LANDER).mean, {}, "score")

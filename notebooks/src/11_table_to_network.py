@@ -265,14 +265,15 @@ plt.show()
 #
 # ## On your own data
 #
-# The same agent learns any Gymnasium environment that has discrete actions and a vector or numbered
-# state. Pass its id, or a function that makes it. Here is the cart with a pole, and its four
+# The same agent learns any Gymnasium environment that has discrete actions. A state may be a
+# number, a vector, or a tuple or dictionary of those.
+# Pass its id, or a function that makes it. Here is the cart with a pole, and its four
 # continuous numbers. It earns 1 for each step that the pole stays up, to a limit of 500.
 
 # %%
 agent = rl.DQN(random_state=0)
 print("at random:", rl.evaluate(lambda state: rng.integers(2), "CartPole-v1", episodes=20))
-agent.train("CartPole-v1", max_steps=10_000)
+agent.train("CartPole-v1")
 print("trained:  ", rl.evaluate(agent, "CartPole-v1", episodes=20))
 
 # %% [markdown]

@@ -4,7 +4,7 @@
 # A lander is falling towards the moon. It has three engines, and no idea what they do. Can it teach
 # itself to land, from rewards alone?
 #
-# By the end you can read the whole algorithm, train a deep Q-network in about a minute, read its
+# By the end you can read the whole algorithm, train a deep Q-network in under a minute, read its
 # learning curve, look at what it expects during a landing, and see where it fails.
 
 # %%
@@ -127,7 +127,7 @@ plt.show()
 # keeps what it has learned, and `agent.train(env)` goes on from there.
 
 # %%
-agent = rl.DQN(random_state=114)
+agent = rl.DQN(random_state=0)
 fig, ax = plt.subplots()
 plt.close(fig)
 picture = display(fig, display_id=True)
@@ -231,18 +231,31 @@ for setting in vars(agent.config):
         print(f"{setting:18}", *(f"{value:>11}" for value in values))
 
 # %% [markdown]
-# The default adds six things, and each can be switched off.
+# Each of the default's additions can be switched off. Some of them make a better target $y$:
 #
-# - **n-step returns** (`n_steps`). The target adds up several real rewards before it trusts
-#   $\hat{Q}$, so the news of a landing travels back several steps at a time.
+# - **n-step returns** (`n_steps`, `trace_decay`). The target adds up several real rewards before it
+#   trusts $\hat{Q}$, so the news of a landing travels back many steps at a time. The sum stops
+#   before a random action (`cut_returns`), because the greedy policy would not have taken it.
 # - **Double Q-learning** (`double_q`). The largest of four noisy guesses tends to be too high. So
 #   the Q-network picks the next action, and the target network says what it is worth.
-# - **Standardised states** (`standardize`). This is feature scaling, as for any network.
+#
+# Some make the network easier to train:
+#
+# - **Scaling** (`standardize`, `scale_rewards`, `layer_norm`). This is feature scaling, applied to
+#   the states, to the rewards and to each hidden layer.
+# - **A duelling head** (`dueling`). One output learns how good the state is. The others learn only
+#   the small gaps between actions that we saw above.
 # - **Gradient clipping** (`max_gradient_norm`). One surprising crash cannot undo much learning.
 # - **Weight averaging** (`average_over`). The weights jitter from round to round. Their running
 #   mean is a steadier pilot, and it is the one that we test and keep.
-# - **Overlap** (`overlap`). The agent flies each round on weights that are one round old, as if it
-#   learned and flew at the same time.
+#
+# The rest concern the experience:
+#
+# - **Recent experiences** (`recency`) are sampled more often, since they come from the best pilot.
+# - **Thorough exploration** (`explore_thoroughly`). Where the reward gives no hint, a random action
+#   is sometimes held for many steps. The lander does not need this, but a car that must rock its
+#   way out of a valley does.
+# - **Overlap** (`overlap`). The agent goes on flying while a second thread learns.
 #
 # ## The limits: add some wind
 #
@@ -278,7 +291,7 @@ Image(flight_gif({"its worst flight in wind": agent}, seed=worst, **weather))
 #
 # ## On your own data
 #
-# Give `train` any Gymnasium environment with discrete actions and a vector or numbered state. A
+# Give `train` any Gymnasium environment with discrete actions. A
 # saved agent holds its buffer and its optimiser too, so it can go on learning, in the wind for
 # example:
 #

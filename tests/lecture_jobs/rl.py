@@ -16,7 +16,12 @@ def lecture_loop():
 
 
 JOBS = [
-    Job(rl.DQN, "default", train(rl.DQNConfig(**BRIEF)), [*STEPS, rl.build_q_network, rl.double_q]),
+    Job(
+        rl.DQN,
+        "default",
+        train(rl.DQNConfig(**BRIEF)),
+        [*STEPS, rl.build_q_network, rl.double_q, rl.dueling_q],
+    ),
     Job(
         rl.DQN,
         "the notes' first network",

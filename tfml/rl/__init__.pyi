@@ -7,6 +7,7 @@ from .dqn.lecture import compute_loss as compute_loss
 from .dqn.lecture import decay_epsilon as decay_epsilon
 from .dqn.lecture import deep_q_learning as deep_q_learning
 from .dqn.lecture import double_q as double_q
+from .dqn.lecture import dueling_q as dueling_q
 from .dqn.lecture import epsilon_greedy as epsilon_greedy
 from .dqn.lecture import for_every_action as for_every_action
 from .dqn.lecture import soft_update as soft_update

@@ -92,12 +92,12 @@ if ready(soft_update):
 # %% [markdown]
 # ## Your loss lands the lander
 #
-# tfml's agent now learns by your `compute_loss`, starting from nothing. This takes a minute or two.
+# tfml's agent now learns by your `compute_loss`, starting from nothing. This takes under a minute.
 # A mean score of 200 counts as solved, and training goes on until a trial is safely above 255.
 
 # %%
 if ready(compute_loss):
-    agent = DQN(random_state=114).train("LunarLander-v3", compute_loss=compute_loss)
+    agent = DQN(random_state=0).train("LunarLander-v3", compute_loss=compute_loss)
     print(f"Score on new episodes: {evaluate(agent, 'LunarLander-v3')}")
 
     fig, (curve, sky) = plt.subplots(1, 2, figsize=(9, 3.6))

@@ -1,15 +1,19 @@
 """The agent, on environments so small that their Q is known."""
 
 import copy
+import gc
 import io
+import pickle
 import random
 import signal
 import subprocess
 import sys
+import weakref
 from dataclasses import replace
 from itertools import islice
 
 import gymnasium as gym
+import joblib
 import numpy as np
 import pandas as pd
 import pytest
@@ -17,9 +21,10 @@ from gymnasium.spaces import Box, Discrete
 from tqdm import tqdm
 
 import tfml
-from tfml.backend import tf
+from tests.conftest import SAVED_MODELS
+from tfml.backend import keras, tf
 from tfml.rl import DQN, DQNConfig, MarsRover, evaluate, value_iteration
-from tfml.rl.dqn import estimator
+from tfml.rl.dqn import estimator, learner
 
 SMALL = DQNConfig(
     hidden=(32,),
@@ -77,7 +82,8 @@ def weights(agent):
 
 
 def snapshot(agent):
-    return replace(agent.policy_, weights=agent.q_network.get_weights())
+    unit = agent._learner.outcome().unit
+    return replace(agent.policy_, weights=agent.q_network.get_weights(), unit=unit)
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +105,7 @@ def test_it_learns_the_rovers_exact_q(architecture):
 
 def test_a_time_out_is_no_ending_and_n_steps_are_discounted_n_times():
     env = Treadmill()
-    agent = DQN(replace(SMALL, overlap=False), random_state=0).train(env)
+    agent = DQN(replace(SMALL, overlap=False, explore_thoroughly=False), random_state=0).train(env)
     np.testing.assert_allclose(agent.q_values([[0], [1]]), 2, atol=0.05)
     assert (agent.stopped_by_, agent.steps_) == ("max_steps", 1000)
     assert agent.history_[["score", "length"]].to_numpy().tolist() == [[3, 3]] * 333
@@ -109,6 +115,12 @@ def test_a_time_out_is_no_ending_and_n_steps_are_discounted_n_times():
     assert min(env.seeds) > 1e9
     evaluate(agent, env, 3)
     assert env.seeds[-3:] == [0, 1, 2]
+
+
+def test_epsilon_waits_until_two_scores_have_differed():
+    agent = DQN(SMALL, random_state=0).train(Treadmill, 9)
+    assert agent.epsilon_ == 1
+    assert agent.train(Treadmill(reward=2), 3).train(Treadmill, 3).epsilon_ == 0.98**2
 
 
 def test_it_stops_once_solved_whatever_the_states_offset(guesser):
@@ -191,6 +203,99 @@ def test_a_deep_copy_goes_on_alone(guesser):
     assert (twin.steps_, len(twin.buffer_), len(guesser.buffer_)) == (505, 505, 500)
 
 
+def test_a_pickled_agent_acts_and_learns_as_the_original(guesser):
+    twins = pickle.loads(pickle.dumps(guesser)), copy.deepcopy(guesser)
+    np.testing.assert_array_equal(*(weights(twin.train(Guess, 50)) for twin in twins))
+
+
+@pytest.mark.slow
+def test_a_joblib_worker_can_play(guesser):
+    jobs = (joblib.delayed(DQN.act)(guesser, [x, 7]) for x in (999_900, 1_000_100))
+    assert joblib.Parallel(2)(jobs) == [5, 6]
+
+
+def test_learning_does_not_depend_on_the_unit_of_reward():
+    def learned(unit):
+        def rover():
+            return gym.wrappers.TransformReward(MarsRover(misstep=0.1), lambda r: r * unit)
+
+        agent = DQN(SMALL, random_state=0).train(rover, 300)
+        latest = agent.q_network(np.eye(6)).numpy()
+        return np.array([agent.q_values(range(6)), latest]) / unit
+
+    # A power of two changes no rounding, so the runs are the same to the last digit.
+    for unit in 2.0**-17, 2.0**17:
+        np.testing.assert_array_equal(learned(unit), learned(1))
+
+
+def test_a_discarded_agent_is_freed_and_the_next_compiles_nothing(guesser):
+    compiled_rounds = len(learner._rounds)
+    config = replace(SMALL, gamma=0.7, tau=0.2, learning_rate=0.003)
+    network = weakref.ref(DQN(config, random_state=5).train(Guess, 100).q_network)
+    gc.collect()
+    assert network() is None
+    assert len(learner._rounds) == compiled_rounds
+
+
+@pytest.mark.slow
+def test_a_loss_is_compiled_again_only_if_what_it_computes_has_changed():
+    def q_after(factor):
+        def loss(experiences, *others):
+            scaled = experiences._replace(reward=factor * experiences.reward)
+            return tfml.rl.compute_loss(scaled, *others)
+
+        agent = DQN(SMALL, random_state=0).train(Treadmill, compute_loss=loss)
+        return agent.q_values([0]).max(), len(learner._rounds)
+
+    (once, before), (_, after), (thrice, _) = q_after(1), q_after(1), q_after(3)
+    assert before == after
+    assert (once, thrice) == pytest.approx((2, 6), rel=0.03)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("floatx", "policy"),
+    [("float64", "float64"), ("float32", "mixed_float16"), ("float32", "mixed_bfloat16")],
+)
+def test_the_precision_that_keras_is_set_to_changes_nothing(floatx, policy):
+    def learned():
+        return DQN(SMALL, random_state=0).train(Guess, 100).q_values([1e6, 7])
+
+    expected = learned()
+    keras.config.set_floatx(floatx)
+    keras.config.set_dtype_policy(policy)
+    try:
+        np.testing.assert_allclose(learned(), expected, atol=1e-4)
+        assert keras.config.dtype_policy().name == policy
+        parts = MarsRover(), tfml.rl.build_q_network(6, 2, (4,)), tfml.rl.ReplayBuffer(10)
+        assert set(tfml.rl.deep_q_learning(*parts, 2, batch_size=1, learn_every=1)) <= {0, 40, 100}
+    finally:
+        keras.config.set_floatx("float32")
+        keras.config.set_dtype_policy("float32")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_agent_from_an_earlier_release_goes_on_as_it_was_set_to(version):
+    agent = tfml.load(SAVED_MODELS / f"format{version}" / "DQN.npz")
+    assert not any([agent.config.layer_norm, agent.config.scale_rewards])
+    agent.train(Guess, 100)
+    assert agent.steps_ == 600
+    np.testing.assert_allclose(agent.q_values([[999_900, 7], [1_000_100, 7]]), np.eye(2), atol=0.02)
+
+
+def test_an_altered_task_is_not_solved_by_the_originals_mark():
+    agent = DQN(SMALL).train(lambda: gym.make("MountainCar-v0", max_episode_steps=10), 20)
+    assert agent.stopped_by_ == "max_steps"
+
+
+def test_states_may_come_in_parts(check_saving):
+    agent = DQN(replace(SMALL, gamma=1), random_state=0).train("Blackjack-v1", 3000)
+    stick, hit = 0, 1
+    assert [agent.act((20, 10, 0)), agent.act((8, 10, 0))] == [stick, hit]
+    check_saving(agent, lambda each: each.q_values([(20, 10, 0), (13, 2, 1)]).ravel(), "DQN-parts")
+
+
 def test_a_frame_of_states_gives_the_arrays_result_or_names_its_column(guesser):
     states = pd.DataFrame({"x": [999_900, 1_000_100], "seven": [7, 7]}, [5, 5], dtype="Int64")
     expected = guesser.q_values([[999_900, 7], [1_000_100, 7]])
@@ -242,7 +347,6 @@ def test_ctrl_c_leaves_a_usable_agent(presses, steps):
     ("env", "error", "message"),
     [
         ("Pendulum-v1", ValueError, "needs Discrete actions"),
-        ("Blackjack-v1", ValueError, "FlattenObservation"),
         (lambda: gym.make_vec("CartPole-v1", 2), TypeError, "single Gymnasium environment"),
         (lambda: Treadmill(np.nan), ValueError, "reward of nan"),
         (lambda: Treadmill(1e30), FloatingPointError, "diverged"),
@@ -282,6 +386,8 @@ def test_the_presets_hold_the_taught_numbers():
         c = config
         assert (c.gamma, c.buffer_size, c.batch_size, c.tau, c.epsilon_end) == expected
         assert (c.n_steps, c.double_q, c.standardize, c.average_over) == (1, False, False, 1)
+        assert not any([c.layer_norm, c.dueling, c.scale_rewards, c.explore_thoroughly])
+        assert (c.recency, c.trace_decay, c.cut_returns, c.overlap) == (0, 1, False, False)
     assert (lab.hidden, lab.steps_per_round, lab.updates_per_round) == ((64, 64), 4, 1)
     assert DQNConfig.notes(gamma=0.9).gamma == 0.9
 
@@ -297,7 +403,7 @@ def test_tables_and_a_trained_agent_need_no_tensorflow():
 def test_the_progress_bar_shows_the_running_score(monkeypatch):
     screen = io.StringIO()
     monkeypatch.setattr(estimator, "progress_bar", lambda **_: tqdm(file=screen, mininterval=0))
-    DQN(SMALL).train(Treadmill, max_steps=6)
+    DQN(replace(SMALL, explore_thoroughly=False)).train(Treadmill, max_steps=6)
     assert "score 3, ε 0.98" in screen.getvalue()
 
 

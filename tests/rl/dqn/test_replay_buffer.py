@@ -47,6 +47,40 @@ def test_an_empty_buffer_says_so():
         ReplayBuffer(5).sample(1, np.random.default_rng(0))
 
 
+def walk(steps, capacity):
+    buffer = ReplayBuffer(capacity)
+    for t in range(steps):
+        store_transition(buffer, t, 0, 1, t + 1, False, False)
+    return buffer
+
+
+def test_no_steps_are_joined_across_a_cut():
+    buffer = walk(3, capacity=5)
+    buffer.cut()
+    store_transition(buffer, 3, 0, 1, 4, False, False)
+    batch, _ = buffer.sample_n_steps(50, np.random.default_rng(0), 9, 1)
+    assert set(zip(batch.state, batch.next_state, strict=True)) == {(0, 2), (1, 2), (2, 4), (3, 4)}
+
+
+def test_trace_decay_and_recency_give_the_stated_chances():
+    rng = np.random.default_rng(0)
+    batch, k = walk(3000, 2000).sample_n_steps(20_000, rng, 3, 1, trace_decay=0.5, recency=1)
+    assert np.mean(batch.state >= 2500) == pytest.approx(0.5, abs=0.02)
+    shares = np.bincount(k[batch.state < 2990])[1:] / np.sum(batch.state < 2990)
+    np.testing.assert_allclose(shares, [0.5, 0.25, 0.25], atol=0.02)
+    np.testing.assert_array_equal(batch.reward, k)
+
+
+@pytest.mark.parametrize("steps", [3, 4, 6])
+def test_a_file_without_joins_gets_those_of_its_experiences(steps):
+    buffer, reopened = walk(steps, capacity=4), ReplayBuffer(4)
+    reopened._restore({name: part for name, part in buffer._state().items() if name != "joins"})
+    spans = (
+        each.sample_n_steps(50, np.random.default_rng(0), 9, 1)[1] for each in (buffer, reopened)
+    )
+    np.testing.assert_array_equal(*spans)
+
+
 @given(
     st.lists(st.sampled_from(["on", "on", "ended", "timed out"]), min_size=1, max_size=20),
     st.integers(1, 12),

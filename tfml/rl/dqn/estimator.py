@@ -16,10 +16,11 @@ import numpy as np
 from tfml._base.progress import progress_bar
 from tfml._base.saving import Saveable
 from tfml._base.validation import Seed, check_integer, generator
-from tfml.rl.dqn.config import DQNConfig
+from tfml.rl.dqn.config import LATER_ADDITIONS_OFF, DQNConfig
 from tfml.rl.dqn.early_stopping import EarlyStopping, Validation
+from tfml.rl.dqn.exploration import Explorer
 from tfml.rl.dqn.interrupts import interrupt_afterwards
-from tfml.rl.dqn.lecture import decay_epsilon, epsilon_greedy, store_transition
+from tfml.rl.dqn.lecture import decay_epsilon, store_transition
 from tfml.rl.dqn.policy import GreedyPolicy
 from tfml.rl.dqn.replay_buffer import ReplayBuffer
 from tfml.rl.dqn.spaces import Spaces
@@ -29,6 +30,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from tfml.rl.dqn.learner import Learner, Loss
+
+# The network's unit of Q, as a share of the root mean square of the rewards in its targets.
+UNIT = 0.2
 
 
 class Episode(NamedTuple):
@@ -91,6 +95,7 @@ class DQN(Saveable):
         self._seed, *seeds = generator(random_state).integers(2**63, size=3).tolist()
         self._rng, self._validation_rng = map(generator, seeds)
         self.steps_, self._rounds, self._loss = 0, 0, math.nan
+        self._mean_square = 0.0
         self.epsilon_ = self.config.epsilon_start
         self.buffer_ = ReplayBuffer(self.config.buffer_size)
         self.stopped_by_: str | None = None
@@ -103,7 +108,7 @@ class DQN(Saveable):
         return f"DQN({self.steps_:,} steps, {len(self._episodes):,} episodes)"
 
     def __getstate__(self) -> dict[str, Any]:
-        """For ``copy.deepcopy``. A compiled graph cannot be copied, so the copy builds its own."""
+        """For pickle and copies. A compiled graph cannot be copied, so the copy builds its own."""
         return vars(self) | {"_learner": None, "_saved_variables": self._state()["variables"]}
 
     @property
@@ -123,11 +128,11 @@ class DQN(Saveable):
     @property
     def q_network(self) -> Any:
         """The Keras model that is being trained. ``policy_`` may hold older, better weights."""
-        return self._networks().q_network
+        return self._resting_networks().q_network
 
     @property
     def target_q_network(self) -> Any:
-        return self._networks().target_q_network
+        return self._resting_networks().target_q_network
 
     def act(self, state: Any) -> int:
         """The action a that maximises Q(s, a).
@@ -226,36 +231,44 @@ class DQN(Saveable):
         with opened(env) as game:
             with interrupt_afterwards():
                 self._meet(Spaces.of(game))
-                stopping = EarlyStopping(game, config, self._validation_rng)
-                if self._validations:
-                    # Its old score may come from another environment, such as one without wind.
-                    stopping.validate(self.policy_, self.steps_)
+                champion = self.policy_ if self._validations else None
+                stopping = EarlyStopping(game, config, self._validation_rng, champion)
+                actions = self.policy_.spaces.num_actions
+                explorer = Explorer(self.buffer_, actions, self._rng, config.explore_thoroughly)
             stop, self.stopped_by_ = self.steps_ + budget, None
             while not self.stopped_by_:
                 with interrupt_afterwards():
                     trials = self.steps_ // config.validate_every
-                    episode = self._play_episode(game, stop, compute_loss)
+                    episode = self._play_episode(game, explorer, stop, compute_loss)
                     if self.steps_ // config.validate_every > trials or self.steps_ == stop:
                         self._validate(stopping, last=self.steps_ == stop)
                 if episode:
                     yield episode
+            self._resting_networks()
 
-    def _play_episode(self, env: gym.Env, stop: int, loss: "Loss | None") -> Episode | None:
+    def _play_episode(
+        self, env: gym.Env, explorer: Explorer, stop: int, loss: "Loss | None"
+    ) -> Episode | None:
         """One ε-greedy episode, with a round of learning every few steps. None if cut short."""
         config, spaces, rng, buffer = self.config, self._latest.spaces, self._rng, self.buffer_
         enough = min(config.learning_starts, config.buffer_size)
         state = spaces.checked(env.reset(seed=draw_seed(rng))[0])
         score, start, terminated, truncated = 0.0, self.steps_, False, False
+        explorer.start_episode()
         while not (terminated or truncated):
             if self.steps_ == stop:
                 return None
             # Act, and store what happened.
-            action = epsilon_greedy.unchecked(self._latest.forward(state), self.epsilon_, rng)
+            q_values = self._latest.forward(state)
+            action = explorer.choose(state, q_values, self.epsilon_)
             observation, reward, terminated, truncated, _ = env.step(spaces.first_action + action)
             next_state, reward = spaces.checked(observation), float(reward)
             if not math.isfinite(reward):
                 raise ValueError(f"The environment paid a reward of {reward} in state {state}.")
             store_transition(buffer, state, action, reward, next_state, terminated, truncated)
+            if config.cut_returns and (action != q_values.argmax() or explorer.has_met(state)):
+                buffer.cut()
+            explorer.observe(state, action, reward)
             state, score, self.steps_ = next_state, score + reward, self.steps_ + 1
 
             if self.steps_ % config.steps_per_round == 0 and len(buffer) >= enough:
@@ -263,25 +276,33 @@ class DQN(Saveable):
 
         episode = Episode(self.steps_, score, self.steps_ - start, self.epsilon_, self._loss)
         self._episodes.append(episode)
-        self.epsilon_ = decay_epsilon(self.epsilon_, config.epsilon_decay, config.epsilon_end)
+        # While every episode scores the same, there is nothing to exploit yet.
+        clueless = self.epsilon_ == config.epsilon_start and score == self._episodes[0].score
+        if not (config.explore_thoroughly and clueless):
+            self.epsilon_ = decay_epsilon(self.epsilon_, config.epsilon_decay, config.epsilon_end)
         return episode
 
     def _learn(self, loss: "Loss | None") -> None:
         """Sample a round of mini-batches, and update the networks on each."""
         config, spaces = self.config, self._latest.spaces
         if not self._rounds and config.standardize and spaces.first_state is None:
-            self._start(spaces, *_mean_and_scale([each.state for each in self.buffer_]))
+            mean, scale = _mean_and_scale(self.buffer_[:].state)
+            self._networks().units.standardize(mean, scale)
+            self._latest = replace(self._latest, mean=mean, scale=scale)
         size = config.updates_per_round, config.batch_size
-        batches, k = self.buffer_.sample_n_steps(size, self._rng, config.n_steps, config.gamma)
-        batches = batches._replace(
-            state=spaces.inputs(batches.state), next_state=spaces.inputs(batches.next_state)
+        batches, k = self.buffer_.sample_n_steps(
+            size, self._rng, config.n_steps, config.gamma, config.trace_decay, config.recency
         )
+        square = float(np.square(batches.reward, dtype=float).mean())
+        self._mean_square += (square - self._mean_square) / (self._rounds + 1)
+        scaled = config.scale_rewards and self._mean_square > 0
+        unit = UNIT * math.sqrt(self._mean_square) if scaled else 1.0
         learner = self._networks()
         earlier = learner.outcome() if config.overlap else None
-        learner.learn(batches, k, loss)
+        learner.learn(batches, k, unit, loss)
         self._adopt(*(earlier or learner.outcome()))
 
-    def _adopt(self, loss: float, weights: list[np.ndarray]) -> None:
+    def _adopt(self, loss: float, weights: list[np.ndarray], unit: float) -> None:
         """Act on these weights from now on, and take them into the running mean."""
         self._loss = loss
         if not (math.isfinite(loss) and np.isfinite(weights[-1]).all()):
@@ -292,7 +313,7 @@ class DQN(Saveable):
         self._rounds += 1
         rate = 1 / min(self.config.average_over, self._rounds)
         mean = [m + rate * (w - m) for m, w in zip(self._average.weights, weights, strict=True)]
-        self._latest = replace(self._latest, weights=weights)
+        self._latest = replace(self._latest, weights=weights, unit=unit)
         self._average = replace(self._latest, weights=mean if rate < 1 else weights)
         if not self._validations:
             self.policy_ = self._average
@@ -301,7 +322,7 @@ class DQN(Saveable):
         """Try the current policy, keep the best, and decide whether to stop."""
         validation = stopping.validate(self._average, self.steps_)
         self._validations.append(validation)
-        self.policy_ = stopping.winner(self._average) if last else stopping.best
+        self.policy_ = stopping.winner() if last else stopping.best
         if validation.solved and self.config.stop_when_solved:
             self.stopped_by_ = "solved"
         elif last:
@@ -310,20 +331,22 @@ class DQN(Saveable):
     def _meet(self, spaces: Spaces) -> None:
         """Size the networks for a first environment, and check that a later one matches."""
         if not hasattr(self, "policy_"):
-            zeros = np.zeros(spaces.state_size, dtype=np.float32)
-            self._start(spaces, zeros, zeros + 1)
+            self._start(spaces)
         elif spaces != self.policy_.spaces:
             raise ValueError(
                 f"This agent has learned with {self.policy_.spaces}, but the environment has "
                 f"{spaces}. Make a new DQN for it."
             )
 
-    def _start(self, spaces: Spaces, mean: np.ndarray, scale: np.ndarray) -> None:
+    def _start(self, spaces: Spaces) -> None:
         """Initialise the network at random, as a first guess of Q."""
         from tfml.rl.dqn.learner import Learner
 
-        self._learner = Learner(self.config, spaces, self._seed, mean, scale)
-        guess = GreedyPolicy(spaces, self._learner.q_network.get_weights(), mean, scale)
+        config, zeros = self.config, np.zeros(spaces.state_size, dtype=np.float32)
+        self._learner = Learner(config, spaces, self._seed)
+        dueling = config.dueling and config.architecture == "all_actions"
+        _, weights, unit = self._learner.outcome()
+        guess = GreedyPolicy(spaces, weights, zeros, zeros + 1, unit, config.layer_norm, dueling)
         self._latest = self._average = self.policy_ = guess
 
     def _networks(self) -> "Learner":
@@ -332,14 +355,20 @@ class DQN(Saveable):
         if self._learner is None:
             from tfml.rl.dqn.learner import Learner
 
-            latest = self._latest
-            learner = Learner(self.config, latest.spaces, self._seed, latest.mean, latest.scale)
+            learner = Learner(self.config, self._latest.spaces, self._seed)
+            learner.units.standardize(self._latest.mean, self._latest.scale)
             learner.restore(self._saved_variables)
             self._learner, self._saved_variables = learner, []
         return self._learner
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "policy_")
+
+    def _resting_networks(self) -> "Learner":
+        """The networks, once the round that is under way has ended."""
+        learner = self._networks()
+        learner.outcome()
+        return learner
 
     def _check_started(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -356,21 +385,23 @@ class DQN(Saveable):
     def _restore(self, state: dict[str, Any]) -> None:
         vars(self).update({n: state[n.strip("_")] for n in _SAVED if n.strip("_") in state})
         self._saved_variables = state["variables"]
+        if "mean_square" not in state:
+            self._config = replace(self.config, **LATER_ADDITIONS_OFF)
+            self._saved_variables = [*state["variables"], np.ones(())]  # Its Q has the unit 1.
         self._episodes = [Episode(*row.item()) for row in state["episodes"]]
         self._validations = [Validation(*row) for row in state["validations"]]
 
 
 _SAVED = (
     *("steps_", "epsilon_", "buffer_", "stopped_by_", "policy_", "_latest", "_average"),
-    *("_seed", "_rng", "_validation_rng", "_rounds", "_loss"),
+    *("_seed", "_rng", "_validation_rng", "_rounds", "_loss", "_mean_square"),
 )
 
 
-def _mean_and_scale(states: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
+def _mean_and_scale(states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each feature's mean and deviation. One that has not varied yet keeps its own scale."""
     values = np.array(states, dtype=float)
-    # Keras's layer will not divide by less than 1e-7.
-    scale = np.where(values.std(axis=0) > 1e-7, values.std(axis=0), 1)
+    scale = np.where(values.std(axis=0) > 0, values.std(axis=0), 1)
     return values.mean(axis=0).astype(np.float32), scale.astype(np.float32)
 
 

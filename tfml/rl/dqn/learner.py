@@ -1,107 +1,154 @@
 """The tuned agent's two networks and Adam, and the update that it makes from a mini-batch."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfml.autodiff.lecture import optimizer_step
-from tfml.backend import keras, tf
-from tfml.rl.dqn import lecture
-from tfml.rl.dqn._fast.compiled_round import compiled_round
+from tfml.backend import compiled, keras, tf
+from tfml.rl.dqn._fast.compiled_round import CompiledRound
 from tfml.rl.dqn.config import DQNConfig
 from tfml.rl.dqn.lecture import Experience, Network, compute_loss, double_q, soft_update
+from tfml.rl.dqn.networks import Units, build_network
 from tfml.rl.dqn.spaces import Spaces
 
 Loss = Callable[..., Any]
 
+# The settings that shape a compiled round. The others are variables, or play no part in it.
+_DESIGN = (
+    *("hidden", "architecture", "layer_norm", "dueling", "double_q", "max_gradient_norm"),
+    *("updates_per_round", "batch_size"),
+)
+_stand_ins: dict[Hashable, "Learner"] = {}
+_rounds: dict[Hashable, CompiledRound] = {}
 
-def build_network(
-    config: DQNConfig, spaces: Spaces, seed: int, mean: np.ndarray, scale: np.ndarray
-) -> keras.Model:
-    """The configured network, as a function from states to the Q of every action."""
-    shape = spaces.state_size, spaces.num_actions, config.hidden
-    if config.architecture == "all_actions":
-        network = lecture.build_q_network(*shape, random_state=seed)
-    else:
-        network = lecture.build_state_action_network(*shape, random_state=seed)
-        network = lecture.for_every_action(network, spaces.num_actions)
-    standardize = keras.layers.Normalization(mean=mean, variance=scale.astype(float) ** 2)
-    return keras.Sequential([keras.Input((spaces.state_size,)), standardize, network])
+
+class Outcome(NamedTuple):
+    """A round's mean loss, the weights that it left the Q-network with, and their unit of Q."""
+
+    loss: float
+    weights: list[np.ndarray]
+    unit: float
 
 
 class Learner:
     """All of an agent that lives in TensorFlow."""
 
-    def __init__(
-        self, config: DQNConfig, spaces: Spaces, seed: int, mean: np.ndarray, scale: np.ndarray
-    ) -> None:
-        self.config = config
-        self.q_network = build_network(config, spaces, seed, mean, scale)
-        self.target_q_network = build_network(config, spaces, seed, mean, scale)
+    def __init__(self, config: DQNConfig, spaces: Spaces, seed: int) -> None:
+        self.config, self.spaces, self.units = config, spaces, Units(spaces.state_size)
+        self.q_network = build_network(config, spaces, seed, self.units)
+        self.target_q_network = build_network(config, spaces, seed, self.units)
         self.optimizer = keras.optimizers.Adam(
             config.learning_rate, global_clipnorm=config.max_gradient_norm
         )
         self.optimizer.build(self.q_network.trainable_variables)
+        self.gamma, self.tau = (tf.Variable(x, trainable=False) for x in (config.gamma, config.tau))
         self._mean_loss = 0.0
         self._loss: Loss = compute_loss
         self._round: Callable[..., Any] | None = None
+        self._thread = ThreadPoolExecutor(max_workers=1)
+        self._running: Future[Outcome] | None = None
 
-    def update(self, *mini_batch: tf.Tensor) -> tf.Tensor:
+    def update(self, loss: Loss, gamma: Any, *mini_batch: tf.Tensor) -> tf.Tensor:
         """One step of Adam on the loss, and then the soft update."""
-        *experiences, extra_discount = mini_batch
-        q_network, config = self.q_network, self.config
+        cost = partial(self._cost, loss, gamma, *mini_batch)
+        value = optimizer_step(cost, self.q_network.trainable_variables, self.optimizer)
+        soft_update(self.q_network, self.target_q_network, self.tau)
+        return tf.reduce_mean(value)
 
-        def discounted(states: tf.Tensor, **options: Any) -> tf.Tensor:
-            return extra_discount[:, None] * self.target_q_network(states, **options)
+    def learn(self, batches: Experience, k: np.ndarray, unit: float, loss: Loss | None) -> None:
+        """Start a round: ``update`` once for each mini-batch. Each experience spans k steps.
 
-        target = _Target(double_q(q_network, discounted) if config.double_q else discounted)
-        loss = partial(self._loss_tensor, Experience(*experiences), config.gamma, q_network, target)
-        value = optimizer_step(loss, q_network.trainable_variables, self.optimizer)
-        soft_update(q_network, self.target_q_network, config.tau)
-        return tf.cast(tf.reduce_mean(value), tf.float32)
-
-    def learn(self, batches: Experience, k: np.ndarray, loss: Loss | None = None) -> None:
-        """A round: ``update`` once for each mini-batch. Each experience spans k steps."""
+        It runs on a second thread, so that the agent can go on playing until it needs the outcome.
+        """
         # The loss discounts Q̂ once. An experience that spans k steps owes k - 1 discounts more.
         arrays = (*batches, (self.config.gamma ** (k - 1)).astype(np.float32))
         loss = loss or compute_loss
         if self._round is None or loss is not self._loss:
-            self._round, self._loss = None, loss
-            self._round = self._compile(arrays)
-        self._mean_loss = float(self._round(*map(tf.constant, arrays)))
+            self._round, self._loss = self._compile(loss, arrays), loss
+        self._running = self._thread.submit(self._run, self._round, arrays, unit)
 
-    def outcome(self) -> tuple[float, list[np.ndarray]]:
-        """The last round's mean loss, and the weights that it left the Q-network with."""
-        return self._mean_loss, self.q_network.get_weights()
+    def outcome(self) -> Outcome:
+        """That of the last round, once it has ended."""
+        if running := self._running:
+            try:
+                return running.result()
+            finally:
+                self._running = None if running.done() else running
+        return Outcome(self._mean_loss, self.q_network.get_weights(), float(self.units.unit))
 
     def state(self) -> list[Any]:
         """What a saved agent needs in order to go on learning."""
-        return [*(each.numpy() for each in self._variables()), np.float32(self._mean_loss)]
+        loss, _, unit = self.outcome()
+        return [*(each.numpy() for each in self._learned()), np.float64(loss), np.float64(unit)]
 
-    def restore(self, state: list[np.ndarray]) -> None:
-        for variable, value in zip(self._variables(), state[:-1], strict=True):
+    def restore(self, state: list[Any]) -> None:
+        *values, loss, unit = state
+        self._mean_loss = float(loss)
+        for variable, value in zip(self._learned(), values, strict=True):
             variable.assign(value)
-        self._mean_loss = float(state[-1])
+        self.units.unit.assign(float(unit))
 
-    def _variables(self) -> list[Any]:
+    def variables(self) -> list[tf.Variable]:
+        """All that an update reads or changes."""
+        settings = *vars(self.units).values(), self.gamma, self.tau
+        return [*(each.value for each in self._learned()), *settings]
+
+    def fingerprint(self, loss: Loss, gamma: float, arrays: tuple[np.ndarray, ...]) -> Hashable:
+        """What a loss computes now. The function may be new, or may read a changed global."""
+        cost = compiled(lambda *mini_batch: self._cost(loss, gamma, *mini_batch))
+        traced = cost.get_concrete_function(*(each[0] for each in arrays))
+        graph = traced.graph.as_graph_def().SerializeToString(deterministic=True)
+        return graph, *(each.ref() for each in traced.captured_inputs)
+
+    def _learned(self) -> list[Any]:
         return [*self.q_network.weights, *self.target_q_network.weights, *self.optimizer.variables]
 
-    def _loss_tensor(self, *arguments: Any) -> tf.Tensor:
-        if not tf.is_tensor(value := self._loss(*arguments)):
+    def _cost(self, loss: Loss, gamma: Any, *mini_batch: tf.Tensor) -> tf.Tensor:
+        """The loss, measured in the network's unit of Q."""
+        s, a, r, s2, done, extra_discount = mini_batch
+        if (first := self.spaces.first_state) is not None:
+            n = self.spaces.state_size
+            s, s2 = (tf.one_hot(tf.cast(each, tf.int32) - first, n) for each in (s, s2))
+
+        def discounted(states: tf.Tensor, **options: Any) -> tf.Tensor:
+            return extra_discount[:, None] * self.target_q_network(states, **options)
+
+        target = double_q(self.q_network, discounted) if self.config.double_q else discounted
+        value = loss(Experience(s, a, r, s2, done), gamma, self.q_network, _Target(target))
+        if not tf.is_tensor(value):
             raise ValueError(
                 "The loss has no gradient: it must return a tensor that is computed from "
                 "q_network(states) by TensorFlow operations alone."
             )
-        return value
+        return tf.cast(value, tf.float32) / self.units.unit**2
 
-    def _compile(self, arrays: tuple[np.ndarray, ...]) -> Callable[..., Any]:
+    def _run(self, round_: Callable[..., Any], arrays: tuple[Any, ...], unit: float) -> Outcome:
+        self.units.unit.assign(unit)
+        unit = float(np.float32(unit))
+        self._mean_loss = float(round_(*arrays)) * unit**2
+        return Outcome(self._mean_loss, self.q_network.get_weights(), unit)
+
+    def _compile(self, loss: Loss, arrays: tuple[np.ndarray, ...]) -> Callable[..., Any]:
+        """The round, which is compiled only if no agent has needed the same one before."""
+        settings = (getattr(self.config, name) for name in _DESIGN)
+        design: Hashable = self.spaces, self.optimizer.learning_rate.dtype, *settings
+        if design not in _stand_ins:
+            _stand_ins[design] = Learner(self.config, self.spaces, seed=0)
+        stand_in = _stand_ins[design]
+        gamma = stand_in.gamma if loss is compute_loss else self.config.gamma
         try:
-            return compiled_round(self.update, arrays)
+            if loss is not compute_loss:
+                design = design, stand_in.fingerprint(loss, gamma, arrays)
+            if design not in _rounds:
+                update = partial(stand_in.update, loss, gamma)
+                _rounds[design] = CompiledRound(update, stand_in.variables(), arrays)
         except (AttributeError, NotImplementedError, TypeError) as error:
-            if self._loss is compute_loss:
+            if loss is compute_loss:
                 raise
             # A right answer may call .numpy() or loop over rows. A wrong one fails again, eagerly.
             warnings.warn(
@@ -109,7 +156,9 @@ class Learner:
                 "many times more slowly. Use only TensorFlow operations to make it fast.",
                 stacklevel=2,
             )
-            return lambda *tensors: np.mean(list(map(self.update, *tensors)))
+            update = partial(self.update, loss, gamma)
+            return lambda *arrays: np.mean(list(map(update, *map(tf.constant, arrays))))
+        return partial(_rounds[design], self.variables())
 
 
 class _Target:

@@ -301,11 +301,37 @@ def double_q(q_network: Network, target_q_network: Network) -> Network:
 
     def values(next_states: Any, **options: Any) -> tf.Tensor:
         q_values = q_network(next_states, **options)
-        picked = tf.one_hot(tf.argmax(q_values, axis=1), q_values.shape[1])
+        picked = tf.one_hot(tf.argmax(q_values, axis=1), q_values.shape[1], dtype=q_values.dtype)
         value = tf.reduce_sum(picked * target_q_network(next_states, **options), 1, keepdims=True)
         return tf.broadcast_to(value, tf.shape(q_values))  # It fills the row, so the max finds it.
 
     return values
+
+
+def dueling_q(value: Any, advantages: Any) -> Any:
+    """Q(s, a) = V(s) + A(s, a) - the mean of A(s, ·). This is a duelling network's last step.
+
+    Every experience teaches V how good the state is, whichever action was taken. That leaves the
+    advantages A with only the differences between actions to learn. The notes do not have it.
+
+    Parameters
+    ----------
+    value : array or tensor of shape (m, 1)
+        V(s) for each state.
+    advantages : array or tensor of shape (m, actions)
+        A(s, a) for each state and action.
+
+    Returns
+    -------
+    Q : tensor of shape (m, actions)
+        Each row has the mean V(s).
+
+    Examples
+    --------
+    >>> dueling_q(np.float32([[10]]), np.float32([[1, 3]])).numpy()
+    array([[ 9., 11.]], dtype=float32)
+    """
+    return value + advantages - keras.ops.mean(advantages, axis=1, keepdims=True)
 
 
 def soft_update(q_network: keras.Model, target_q_network: keras.Model, tau: float) -> None:

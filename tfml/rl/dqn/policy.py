@@ -1,6 +1,7 @@
 """The greedy policy of a Q-network."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,10 @@ class GreedyPolicy(Storable):
         What the network's ``get_weights`` gave.
     mean, scale : arrays of shape (state_size,)
         The network's input is (state - mean) / scale.
+    unit : float
+        The network's output is Q / unit.
+    layer_norm, dueling : bool
+        Whether the network has these additions, which ``DQNConfig`` explains.
 
     Examples
     --------
@@ -40,6 +45,9 @@ class GreedyPolicy(Storable):
     weights: list[np.ndarray]
     mean: np.ndarray
     scale: np.ndarray
+    unit: float = 1.0
+    layer_norm: bool = False
+    dueling: bool = False
 
     def q_values(self, states: Any) -> np.ndarray:
         """Q(s, a) for every action.
@@ -75,7 +83,7 @@ class GreedyPolicy(Storable):
             The return that is expected from each action.
         """
         x = (self.spaces.inputs(states) - self.mean) / self.scale
-        return numpy_network.q_values(self.weights, x)
+        return numpy_network.q_values(self._folded, x, self.layer_norm) * self.unit
 
     def act(self, state: Any) -> int:
         """The action a that maximises Q(s, a).
@@ -94,3 +102,10 @@ class GreedyPolicy(Storable):
         if q_values.size != self.spaces.num_actions:
             raise ValueError("act takes one state. For several, use q_values(states).")
         return self.spaces.first_action + int(q_values.argmax())
+
+    @cached_property
+    def _folded(self) -> list[np.ndarray]:
+        return numpy_network.folded(self.weights, self.layer_norm, self.dueling)
+
+    def _state(self) -> dict[str, Any]:
+        return {}

@@ -8,8 +8,10 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete, MultiBinary, MultiDiscrete
 
 from tfml._base.encoding import Storable
+from tfml._base.frames import as_pandas
 from tfml._base.labels import is_frame
 from tfml._base.validation import as_matrix, as_vector
+from tfml.rl.dqn.flattening import Layout, flattened, layout_of, space_of
 
 MOST_INPUTS = 10_000
 
@@ -28,6 +30,8 @@ class Spaces(Storable):
         The lowest state's number, or None where a state is a vector.
     first_action : int
         The lowest action's number.
+    layout : tuple or None
+        The parts of a state that must be flattened into a vector, such as a Tuple or a Dict.
 
     Examples
     --------
@@ -40,6 +44,7 @@ class Spaces(Storable):
     num_actions: int
     first_state: int | None = None
     first_action: int = 0
+    layout: Layout | None = None
 
     @classmethod
     def of(cls, env: gym.Env) -> Self:
@@ -48,7 +53,8 @@ class Spaces(Storable):
         Parameters
         ----------
         env : gymnasium.Env
-            Its actions must be ``Discrete``, and its states vectors or ``Discrete``.
+            Its actions must be ``Discrete``, and its states ``Discrete``, arrays, or a ``Tuple``
+            or ``Dict`` of those.
 
         Returns
         -------
@@ -61,27 +67,26 @@ class Spaces(Storable):
                 "A DQN compares the Q of every action, so it needs Discrete actions; this "
                 f"environment's are {actions}."
             )
+        first_state, layout = None, None
         if isinstance(states, Discrete):
             size, first_state = int(states.n), int(states.start)
         elif isinstance(states, Box | MultiBinary | MultiDiscrete) and len(states.shape) == 1:
-            size, first_state = states.shape[0], None
+            size = states.shape[0]
         else:
-            raise ValueError(
-                "A DQN needs a state that is a vector or Discrete; this environment's is "
-                f"{states}. gymnasium.wrappers.FlattenObservation can make a vector of it."
-            )
+            layout, size = layout_of(states), gym.spaces.flatdim(states)
         if size > MOST_INPUTS:
             raise ValueError(
                 f"This environment's state needs {size:,} inputs, and the limit is "
                 f"{MOST_INPUTS:,}. Describe the state by a shorter vector of features."
             )
-        return cls(size, int(actions.n), first_state, int(actions.start))
+        return cls(size, int(actions.n), first_state, int(actions.start), layout)
 
     def __str__(self) -> str:
         states = "numbers in a state" if self.first_state is None else "states"
         start = f" (from {self.first_state})" if self.first_state else ""
         first = f" (from {self.first_action})" if self.first_action else ""
-        return f"{self.state_size} {states}{start} and {self.num_actions} actions{first}"
+        parts = f" (made from {space_of(self.layout)})" if self.layout else ""
+        return f"{self.state_size} {states}{start}{parts} and {self.num_actions} actions{first}"
 
     def checked(self, states: Any) -> np.ndarray:
         """Refuse any state that is not of this environment's kind.
@@ -94,9 +99,11 @@ class Spaces(Storable):
         Returns
         -------
         states : array
-            A float32 copy.
+            A float32 copy. A state that comes in parts is flattened.
         """
-        if is_frame(states):
+        if self.layout:
+            states = flattened(as_pandas(states), self.layout)
+        elif not isinstance(states, np.ndarray) and is_frame(states := as_pandas(states)):
             states = (as_matrix if self.first_state is None else as_vector)(states, "states")
         values = np.array(states, dtype=np.float32)
         if self.first_state is not None:
