@@ -35,6 +35,7 @@ def test_the_shipped_agent_has_the_default_settings():
         pytest.param("LunarLander-v3", 200, marks=needs_box2d),
         ("CartPole-v1", 450),
         ("Acrobot-v1", -115),
+        ("MountainCar-v0", -120),
     ],
 )
 def test_the_defaults_solve(env, bar):
