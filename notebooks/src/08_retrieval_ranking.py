@@ -5,8 +5,8 @@
 # ten without scoring them all? We do it in two steps: cheap rules *retrieve* a few hundred
 # plausible items, and a learned model *ranks* only those.
 #
-# By the end you can measure a list, say why predicted stars make a poor one, write a source of
-# candidates, and choose how many to retrieve.
+# By the end you can measure a list, say why predicted stars make a poor one, explain a
+# recommendation, write a source of candidates, and choose how many to retrieve.
 
 # %%
 import time
@@ -19,9 +19,13 @@ from tfml.datasets import by_title, load_films, load_ratings
 from tfml.exercises import show_source
 from tfml.plots import GREY, MARKERS, use_style
 from tfml.recommend import (
+    CollaborativeFilter,
     RetrieveAndRank,
+    ease,
     evaluate_lists,
+    fade,
     ndcg_at_k,
+    ranker_cost,
     retrieve_and_rank,
     synthetic_ratings,
     time_split,
@@ -33,7 +37,7 @@ train, test = ratings[ratings.index % 5 != 0], ratings[ratings.index % 5 == 0]
 pair = ["user", "item"]
 
 model = RetrieveAndRank(random_state=0)
-model.fit(train[pair], train["rating"], times=train["timestamp"], item_features=films)
+model.fit(train[pair], train["rating"], item_features=films)
 
 
 def named(table):
@@ -43,14 +47,15 @@ def named(table):
 # %% [markdown]
 # ## Retrieval
 #
-# The notes suggest three sources, and we add a fourth.
+# The notes suggest three sources, and we add two more.
 #
 # | Source | What it finds |
 # | --- | --- |
-# | `like_recent` | for each of the last 10 films watched, the 10 most similar |
+# | `like_recent` | the 10 most similar to each of the last 10 films (with no times, the best liked) |
 # | `top_genres` | for the user's 3 most watched genres, the top 10 films |
 # | `popular` | the top 20 in the user's region, or overall |
 # | `nearest_vectors` | the 200 films whose learned vectors best match the user's |
+# | `neighbours` | the 50 favourites of the people whose histories are most like the user's |
 #
 # Each reads from lists or vectors that were made ahead of time. A source may be wrong quite often,
 # since ranking will sort that out. What it must not do is miss the good items.
@@ -114,7 +119,7 @@ class MostPopular:
 
 
 rivals = {
-    "by predicted stars": model.rating_model_,
+    "by predicted stars": CollaborativeFilter(random_state=0).fit(train[pair], train["rating"]),
     "most popular": MostPopular(),
     "RetrieveAndRank": model,
 }
@@ -122,24 +127,76 @@ scores = {
     name: evaluate_lists(rival, test[pair], test["rating"], relevant_from=4)
     for name, rival in rivals.items()
 }
-pd.DataFrame(scores).T.round(3)
+pd.DataFrame(scores).T[["precision", "recall", "ndcg", "coverage"]].round(3)
 
 # %% [markdown]
 # A good predictor of stars loses to plain popularity. It answers "how would you rate this, *if* you
 # watched it?", and favours fine films that this person would never pick.
 #
 # So the ranker is the [binary-label model](06_binary_labels.ipynb), where 1 means "went on to watch
-# it, and liked it". To get such labels, `fit` hides a tenth of the ratings and rehearses finding
-# them. Its main signal is the *match*: a dot product of vectors learned, much as in
-# [PCA](09_pca.ipynb), from who chose to watch what. The predicted stars count too.
+# it, and liked it". It needs some *signals* about each candidate, and the best of them comes next.
+#
+# ## The match: each film predicts the others
+#
+# Let $X$ have a row for each user and a column for each film, with 1 where the user chose the film.
+# We want a table $B$, where $B_{ij}$ is what having chosen film $i$ adds to the score of film $j$.
+# The scores are then $XB$, and they should be close to $X$:
+#
+# $$\min_B \; \lVert X - XB \rVert^2 + \lambda \lVert B \rVert^2 \quad \text{with } B_{jj} = 0$$
+#
+# The penalty $\lambda$ keeps the numbers small. The rule $B_{jj} = 0$ stops a film from predicting
+# itself, which would fit perfectly and suggest nothing. This model is called EASE, and one matrix
+# inverse solves it.
+
+# %%
+show_source(ease)
+
+# %%
+tiny = ["Shrek", "Shrek 2", "Alien", "Aliens"]
+X = np.array([[1, 1, 0, 0], [1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 1, 1], [1, 0, 0, 0]])
+pd.DataFrame(ease(X, lambda_=1), index=tiny, columns=tiny).round(2)
+
+# %% [markdown]
+# The last of these five people has seen only Shrek, so their scores are the first row, and Shrek 2
+# wins. For 100,000 items $B$ would hold ten billion numbers. So `RetrieveAndRank` keeps only the
+# main axes of $X$, as [PCA](09_pca.ipynb) does, and `ease_vectors` turns those into a short vector
+# for each film. A dot product of vectors then gives the score, which we call the *match*.
+#
+# The match is a sum, with one term for each film that the person has watched. Its largest terms
+# say why a film was recommended.
+
+# %%
+reasons = model.explain(user, n=3, reasons=2)
+reasons.assign(**{c: reasons[c].map(films["title"]) for c in ("item", "because")}).round(2)
+
+# %% [markdown]
+# ## Training the ranker
+#
+# The ranker's score is $g(w \cdot \text{signals} + b)$. To get labels, `fit` hides some ratings,
+# learns the signals from the rest, and retrieves candidates. A candidate has $y = 1$ if it is one
+# of the hidden likes. A `GradientTape` and Adam then lower the usual cost for binary labels. The
+# penalty draws $w$ towards the weights of a best-seller list, which is a safe guess for small data.
+
+# %%
+show_source(ranker_cost)
 
 # %%
 model.ranking_weights_.round(2).to_frame("weight")
 
 # %% [markdown]
-# Popularity has a weight below zero because the match already favours the hits. The last two
-# signals are the same for all of one user's candidates, so they cannot change the order.
+# The match has the largest weight. Popularity has a weight below zero because the match already
+# favours the hits. The two signals named after the user are the same for all of one user's
+# candidates, so they cannot change the order.
 #
+# The ratings that you type matter. Here are the lists for someone who loves the first three Star
+# Wars films, and for someone who hates them.
+
+# %%
+saga = [260, 1196, 1210]
+typed = {stars: model.recommend_for(dict.fromkeys(saga, stars), 5) for stars in (5, 0.5)}
+pd.DataFrame({f"{stars} stars": named(each).index for stars, each in typed.items()})
+
+# %% [markdown]
 # ## How many candidates?
 #
 # More candidates give the ranker more to choose from, and take longer. With only 9,000 films,
@@ -147,7 +204,7 @@ model.ranking_weights_.round(2).to_frame("weight")
 # ratings; there we count how much of the full ranking's top ten survives.
 
 # %%
-big_table = synthetic_ratings(5000, 100_000, 250_000, random_state=0)
+big_table = synthetic_ratings(3000, 100_000, 250_000, random_state=0)
 big = RetrieveAndRank(random_state=0).fit(big_table[pair])
 some_users, some_test = big.users_[:40], test[test["user"] % 4 == 0]
 
@@ -169,7 +226,7 @@ model.set_params(n_candidates=None), big.set_params(n_candidates=None)
 best_ndcg, (best_lists, longest) = ndcg(), top_tens()
 
 fig, (quality, kept, latency) = plt.subplots(1, 3, figsize=(11, 3.4))
-choices = {"the notes' three sources": everything[:3], "with nearest vectors": everything}
+choices = {"the notes' three sources": everything[:3], "all five sources": everything}
 for (label, sources), marker in zip(choices.items(), MARKERS, strict=False):
     points = []
     for n in 2, 10, 50, 200, 1000:
@@ -215,9 +272,12 @@ named(model.recommend_for(mine, 5))
 # %% [markdown]
 # ## On your own data
 #
-# Two columns of ids are enough. Ratings, times, a table of items with `genres` and a table of users
-# with `region` are each used if you give them. Test on the latest rows if you can: predicting the
-# future is harder than filling gaps, and it is what a live system has to do.
+# Two columns of ids are enough. Ratings, times, counts, a table of items with `genres` and a table
+# of users with `region` are each used if you give them. Test on the latest rows if you can, since
+# predicting the future is what a live system has to do. With `times=`, old choices fade.
+
+# %%
+show_source(fade)
 
 # %%
 table = ratings[ratings["user"] <= 200]  # Yours: pd.read_csv("ratings.csv")

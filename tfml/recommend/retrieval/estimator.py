@@ -205,7 +205,7 @@ class RetrieveAndRank(Recommender):
         likes = np.bincount(log.pairs.item, log.pairs.y >= liked_from(log.pairs.y), len(log.items))
         catalogue.best_in_genre = best_in_genres(members, likes)
 
-        vars(self).pop("rating_model_", None)
+        self.__dict__.pop("rating_model_", None)
         self._signals, self._people, self._regions = signals, people, homes
         self._ranker, self._ranker_rows = ranker, ranker_rows
         self.users_, self.items_ = log.users, log.items
@@ -283,9 +283,9 @@ class RetrieveAndRank(Recommender):
             for lists in certain_lists(*model, j[rows], n, shelf, budget):
                 found.append(lists._replace(row=rows[lists.row]))
                 left[found[-1].row] = False
-        for row in np.flatnonzero(left):
-            items, z, _ = self._ranked(self._person(users[row : row + 1].tolist()[0]), n, shelf)
-            found.append(Lists(np.full(len(items), row), items, z))
+        for k, user in zip(np.flatnonzero(left), users[left].tolist(), strict=True):
+            items, z, _ = self._ranked(self._person(user), n, shelf)
+            found.append(Lists(np.full(len(items), k), items, z))
         row, item, z = map(np.concatenate, zip(*found, strict=True))
         order = np.argsort(row, kind="stable")
         return Lists(row[order], item[order], expit(z[order]))

@@ -87,7 +87,7 @@ class Log:
             user, item = locate(users, log.users, "user"), locate(items, log.items, "item")
             renumbered = {"user": user[log.user], "item": item[log.item]}
             parts.append(log.columns() | {k: v.astype(np.int32) for k, v in renumbered.items()})
-        both = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        both: Any = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         return replace(self, users=users, items=items, **both).sorted()
 
     @cached_property

@@ -21,7 +21,7 @@ from tfml.recommend.retrieval.sources import nearest_vectors, popular
 
 # The weights that stand until the data bears out better ones; any other is 0. For new items they
 # are little more than the best-sellers, and for repeats a person's own most bought.
-PRIOR = {"match": 0.2, "predicted rating": 0.3, "popularity": 1.0, "regional appeal": 2.0}
+PRIOR = {"match": 0.02, "predicted rating": 0.1, "popularity": 1.0, "regional appeal": 2.0}
 REPEAT_PRIOR = {
     "match": 0.2,
     "predicted rating": 0.5,
@@ -30,6 +30,7 @@ REPEAT_PRIOR = {
     "amount": 0.3,
 }
 PULL_TO_PRIOR = 10.0
+CHANCE = 3.0  # Squared standard errors, for each weight.
 FOLDS = 8
 ENOUGH_HIDDEN = 15_000  # Rows. A small log is rehearsed fold by fold, to come nearer to that.
 LATEST = 0.15  # The share of the rows that stands for the future.
@@ -62,7 +63,8 @@ class Ranker:
 
     def item_terms(self, signals: Signals) -> np.ndarray:
         """The part of a new item's z that is the same for everybody."""
-        return sum(self.new.get(name, 0) * each[:-1] for name, each in signals.of_items.items())
+        terms = [self.new.get(name, 0) * each[:-1] for name, each in signals.of_items.items()]
+        return np.sum(terms, axis=0)
 
     def lift(self, signals: Signals) -> np.ndarray:
         """The ``item_terms`` as a factor on the match, of which z takes the log."""
@@ -128,8 +130,8 @@ def _examples(
         rising = blind.of_items["short trend"] - blind.of_items["popularity"] / 2
         blind.catalogue.lift = np.exp(0.7 * rising[:-1]).astype(np.float32)
     lists = []
-    for j in range(len(who)):
-        visit = blind.visit(people, j, None, None)
+    for person in range(len(who)):
+        visit = blind.visit(people, person, None, None)
         found = [nearest_vectors(visit, MATCHES), popular(visit, MATCHES), visit.suggested]
         # Some at random too, or the ranker would never learn what a poor match is worth.
         found.append(rng.integers(len(sought.items), size=OTHERS))
@@ -169,5 +171,13 @@ def learn_weights(examples: pd.DataFrame, prior: Weights) -> Weights:
 
     slowing = keras.optimizers.schedules.CosineDecay(0.3, STEPS)
     list(descend(cost, [step, b], keras.optimizers.Adam(slowing, beta_1=0.7), STEPS))
-    w = w_prior + axes @ step.numpy()
+    change = axes @ step.numpy()
+    # Chance alone moves each weight by about its standard error, and would spoil a good prior.
+    # So a change counts as far as it exceeds that. A person's own signals cannot spoil a list.
+    shared = ~names.astype(str).str.startswith("user's")
+    tested = shared & (names != "popularity")
+    errors = np.linalg.inv(curvature)[np.ix_(tested, tested)]
+    evidence = change[tested] @ np.linalg.solve(errors, change[tested])
+    change[shared] *= 1 - CHANCE * tested.sum() / max(evidence, CHANCE * tested.sum())
+    w = w_prior + change
     return dict(zip(names, w.tolist(), strict=True)) | {"bias": float(b.numpy() - w @ centre)}

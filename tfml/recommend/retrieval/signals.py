@@ -1,6 +1,6 @@
 """What the ranker knows about a person and an item, learned from one log."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -23,6 +23,7 @@ from tfml.recommend.retrieval.neighbours import Panel
 from tfml.recommend.retrieval.people import ItemTable, People
 from tfml.recommend.retrieval.regions import Tags
 from tfml.recommend.retrieval.sources import Visit
+from tfml.recommend.two_tower.lecture import unit_vectors
 
 REGION_FADES_AT = 10  # Items watched. The more a person has chosen, the less their region says.
 # Half-lives, as shares of the log's rows. The ranker learns which of them suit the data.
@@ -47,6 +48,7 @@ class Signals:
     stars_unit: float
     match_unit: float
     of_items: dict[str, np.ndarray]  # Each ends with the value for an unknown item.
+    few_favourites: float = 30.0  # A typed history of this length has half the ``focus``.
 
     @classmethod
     def learn(
@@ -111,7 +113,16 @@ class Signals:
         if self.stars and len(known) < len(items):  # An unknown item still shows generosity.
             people.W[0], people.b[0] = self.stars.fold_in(items, y)
             people.signals["user's generosity"] = people.b / self.stars_unit
-        return people
+        if len(known) == 0:
+            return people
+        delight = np.clip(1.5 * (np.interp(y[known], *self.enthusiasm).mean() - 1), 0, 1)
+        brevity = self.few_favourites**2 / (self.few_favourites**2 + len(known) ** 2)
+        focus, V = float(delight * brevity), self.catalogue.vectors_of(items[known])
+        # Favourites point the same way in what marks their kind, more than in being widely seen.
+        kind, typical = unit_vectors.unchecked(V).sum(axis=0), self.catalogue.typical_user
+        kind = unit_vectors.unchecked(kind - max(kind @ typical, 0) / 2 * typical)
+        vectors = unit_vectors.unchecked((1 - focus) * people.vectors + focus * kind)
+        return replace(people, vectors=vectors, focus=focus)
 
     def stranger(self, place: int) -> People:
         """Someone of whom only the region is known."""
@@ -133,7 +144,8 @@ class Signals:
         """Some users of a log, in rising order, who live in these ``places``."""
         age = log.age if age is None else age
         pairs, sizes = log.pairs, np.diff(log.pairs.user_starts())[who]
-        appetite = 1 if self.appetite is None else np.interp(log.count, *self.appetite)
+        count = np.ones(len(log)) if log.count is None else log.count
+        appetite = 1 if self.appetite is None else np.interp(count, *self.appetite)
         weights = _weights(log, self.enthusiasm, appetite * _freshness(log.user, age))
         columns = {"rating": pairs.y, "weight": weights, "times chosen": np.log(log.visits)}
         signals = {"user's activity": np.log1p(sizes)}
@@ -145,7 +157,7 @@ class Signals:
                 np.bincount(log.user, recent, len(log.users))
             )[who]
         if self.appetite is not None:
-            columns["amount"] = np.log1p(log.total(log.count) / self._usual_count)
+            columns["amount"] = np.log1p(log.total(count) / self._usual_count)
         theirs = np.flatnonzero(np.isin(pairs.user, who))
         latest = () if pairs.time is None else (-pairs.time[theirs],)
         order = theirs[np.lexsort((-pairs.y[theirs], *latest, pairs.user[theirs]))]
@@ -210,7 +222,23 @@ class Signals:
         if self.regions:
             signals["regional appeal"] = self.appeal(people, j, items)
         signals |= {name: values[items] for name, values in self.of_items.items()}
+        if people.focus:
+            for name, value in self._for_favourites(items, dots).items():
+                signals[name] = (1 - people.focus) * signals[name] + people.focus * value
         return signals | {name: values[j] for name, values in people.signals.items()}
+
+    def _for_favourites(self, items: np.ndarray, dots: np.ndarray) -> dict[str, Any]:
+        """Signals that judge an item by its direction alone, as if each were a hit.
+
+        The likeliest next film for a fan of eight cartoons is a blockbuster that everybody sees.
+        But someone who types a few favourites is asking for more of their kind.
+        """
+        V, votes = self.catalogue.vectors_of(items), self.catalogue.votes[items]
+        hit = np.linalg.norm(self.catalogue.vectors[:-1][:100], axis=1).mean()
+        stretch = hit / np.maximum(np.linalg.norm(V, axis=1), 1e-9 * hit + 1e-30)
+        sure = votes / (votes + 10)  # The direction of a rarely chosen item is mostly noise.
+        fame = self.of_items["popularity"].max()
+        return {"match": self.match(dots * stretch * sure), "popularity": fame, "neighbours": 0}
 
     def match(self, dots: np.ndarray) -> np.ndarray:
         """The signal that comes from EASE's score."""

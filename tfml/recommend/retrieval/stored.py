@@ -60,7 +60,8 @@ def _from_format_2(old: dict[str, Any]) -> dict[str, Any]:
     log = Log(users, old["items_"], np.repeat(np.arange(len(users)), sizes), item, y).sorted()
     stars = rating_model.factors_ if rating_model else None
     scales = old["_enthusiasm"], None, old["_stars_unit"], old["_match_unit"]
-    signals = Signals(log, catalogue, stars, *scales, {"popularity": np.log1p(catalogue.votes)})
+    of_items = {"popularity": np.log1p(catalogue.votes)}
+    signals = Signals(log, catalogue, stars, *scales, of_items, few_favourites=0)
 
     history = ItemTable(starts, item, {"rating": y, "weight": np.interp(y, *old["_enthusiasm"])})
     nothing = ItemTable(starts * 0, item[:0], {"votes": y[:0]})
