@@ -1,35 +1,23 @@
-"""Two towers beside the course's recipe, and retrieval and ranking beside implicit's ALS."""
+"""Two towers beside the course's recipe."""
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from implicit.als import AlternatingLeastSquares
-from scipy import sparse
 from sklearn.preprocessing import StandardScaler
-from threadpoolctl import threadpool_limits
 
 from benchmarks.inputs import PAIR, rating_sets, split
 from benchmarks.job import Job
 from tfml import recommend
 from tfml.backend import keras
-from tfml.recommend import RetrieveAndRank, TwoTower, evaluate_lists, rmse
+from tfml.recommend import TwoTower, rmse
 
 
 def jobs(data: Path | None) -> Iterator[Job]:
-    sets = list(rating_sets(data))
-    name, ratings, films = sets[0]
+    name, ratings, films = next(rating_sets(data))
     yield towers("5,000 ratings", *split(ratings.head(5000)), films)
     yield towers(name, *split(ratings), films)
-    yield lists("5,000 ratings", *split(ratings.head(5000)))
-    for each, table, _ in sets:
-        yield lists(each, *split(table))
-    train, _ = split(ratings)
-    ours, theirs = RetrieveAndRank(random_state=0).fit(train[PAIR], train["rating"]), ALS(train, 0)
-    peers = {"ALS": lambda _: list(map(theirs.recommend, theirs.users_))}
-    yield Job("`recommend`", "671 users", lambda _: list(map(ours.recommend, ours.users_)), peers)
 
 
 def course_recipe(
@@ -58,31 +46,3 @@ def towers(name: str, train: pd.DataFrame, test: pd.DataFrame, films: pd.DataFra
 
     peers = {"Keras": lambda seed: course_recipe(train, test, films, seed)}
     return Job("`TwoTower`", name, ours, peers, "RMSE", lambda z: rmse(test["rating"], z), 3, 8)
-
-
-class ALS:
-    """implicit's ALS on the ratings of 4 or more, with ids in and frames out, as tfml has."""
-
-    def __init__(self, train: pd.DataFrame, seed: int) -> None:
-        self.users_, user = np.unique(train["user"], return_inverse=True)
-        self.items_, item = np.unique(train["item"], return_inverse=True)
-        self.seen = sparse.csr_matrix((train["rating"].to_numpy(np.float32), (user, item)))
-        with threadpool_limits(1, "blas"):
-            self.als = AlternatingLeastSquares(64, regularization=30, alpha=5, random_state=seed)
-            self.als.fit((self.seen >= 4).astype(np.float32), show_progress=False)
-
-    def recommend(self, user: int, n: int = 10) -> pd.DataFrame:
-        j = np.searchsorted(self.users_, user)
-        items, scores = self.als.recommend(j, self.seen[j], n)
-        return pd.DataFrame({"item": self.items_[items], "score": scores})
-
-
-def lists(name: str, train: pd.DataFrame, test: pd.DataFrame) -> Job:
-    def ndcg(model: Any) -> float:
-        return evaluate_lists(model, test[PAIR], test["rating"], relevant_from=4)["ndcg"]
-
-    def ours(seed: int) -> RetrieveAndRank:
-        return RetrieveAndRank(random_state=seed).fit(train[PAIR], train["rating"])
-
-    peers = {"ALS": lambda seed: ALS(train, seed)}
-    return Job("`RetrieveAndRank`", name, ours, peers, "nDCG@10", ndcg, runs=5, budget=10)

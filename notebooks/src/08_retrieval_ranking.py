@@ -51,7 +51,7 @@ def named(table):
 #
 # | Source | What it finds |
 # | --- | --- |
-# | `like_recent` | the 10 most similar to each of the last 10 films (with no times, the best liked) |
+# | `like_recent` | 10 films like each of the last 10 watched (with no times, the best liked) |
 # | `top_genres` | for the user's 3 most watched genres, the top 10 films |
 # | `popular` | the top 20 in the user's region, or overall |
 # | `nearest_vectors` | the 200 films whose learned vectors best match the user's |

@@ -188,6 +188,10 @@ class RetrieveAndRank(Recommender):
             ranker, ranker_rows = self._ranker, self._ranker_rows
             signals = Signals.learn(log, tags, size, rng, earlier.catalogue)
             suggestions = signals.updated_suggestions(earlier, self._people.suggestions)
+            # Where the neighbours decide the lists, a new item needs their votes to be seen at all.
+            decisive = ranker.new.get("neighbours", 0) > ranker.new["match"] / 2
+            if decisive and len(log.items) > len(earlier.log.items):
+                suggestions = signals.suggestions(log, np.arange(len(log.users)))
         else:
             ranker, ranker_rows = Ranker.learn(log, tags, places, size, rng), len(log)
             signals = Signals.learn(log, tags, size, rng)

@@ -58,7 +58,7 @@ class Signals:
         pairs, n = log.pairs, len(log.items)
         enthusiasm = enthusiasm_scale(pairs.y)
         appetite = None if log.count is None else rank_scale(log.count)
-        weights = _weights(log, enthusiasm, np.ones(len(log))).clip(0)
+        weights = np.interp(pairs.y, *enthusiasm).clip(0) * np.sqrt(log.visits)
         start = None
         if earlier:
             old = locate(earlier.items, log.items, "item")
@@ -85,10 +85,17 @@ class Signals:
     def _panel(self) -> Panel:
         return Panel.of(self.log.pairs, np.interp(self.log.pairs.y, *self.enthusiasm))
 
-    def suggestions(self, log: Log, who: np.ndarray) -> Votes:
+    def suggestions(self, log: Log, who: np.ndarray, age: Any = None) -> Votes:
         """What their neighbours favour, for some users of the model's own log or of another."""
-        histories = log.pairs.by_user(np.ones(len(log.pairs), np.float32))
+        histories = log.pairs.by_user(self._strengths(log, age).astype(np.float32))
         return self._panel.suggestions(histories[who], who if log is self.log else who * 0 - 1)
+
+    def _strengths(self, log: Log, age: Any) -> np.ndarray:
+        """How much each pair counts. The root keeps a much-repeated item from drowning the rest."""
+        each_row = _freshness(log.user, log.age if age is None else age)
+        if self.appetite is not None and log.count is not None:
+            each_row *= np.interp(log.count, *self.appetite)
+        return np.sqrt(log.total(each_row))
 
     def updated_suggestions(self, earlier: Self, table: ItemTable) -> Votes:
         """Those of all users, from the ``earlier`` ones. Only people with new items are redone."""
@@ -109,7 +116,8 @@ class Signals:
         rows = known * 0, items[known], y[known], known * 1.0, count[known]
         log = Log(me, self.log.items, *rows).sorted()
         # Their order is known but not their dates, so none has faded.
-        people = self.people(log, me, me + place, self.suggestions(log, me), age=np.zeros(len(log)))
+        age = np.zeros(len(log))
+        people = self.people(log, me, me + place, self.suggestions(log, me, age), age)
         if self.stars and len(known) < len(items):  # An unknown item still shows generosity.
             people.W[0], people.b[0] = self.stars.fold_in(items, y)
             people.signals["user's generosity"] = people.b / self.stars_unit
@@ -144,9 +152,7 @@ class Signals:
         """Some users of a log, in rising order, who live in these ``places``."""
         age = log.age if age is None else age
         pairs, sizes = log.pairs, np.diff(log.pairs.user_starts())[who]
-        count = np.ones(len(log)) if log.count is None else log.count
-        appetite = 1 if self.appetite is None else np.interp(count, *self.appetite)
-        weights = _weights(log, self.enthusiasm, appetite * _freshness(log.user, age))
+        weights = np.interp(pairs.y, *self.enthusiasm) * self._strengths(log, age)
         columns = {"rating": pairs.y, "weight": weights, "times chosen": np.log(log.visits)}
         signals = {"user's activity": np.log1p(sizes)}
         if self.log.time is not None:
@@ -156,8 +162,8 @@ class Signals:
             signals["user's recent activity"] = np.log1p(
                 np.bincount(log.user, recent, len(log.users))
             )[who]
-        if self.appetite is not None:
-            columns["amount"] = np.log1p(log.total(count) / self._usual_count)
+        if self.appetite is not None and log.count is not None:
+            columns["amount"] = np.log1p(log.total(log.count) / self._usual_count)
         theirs = np.flatnonzero(np.isin(pairs.user, who))
         latest = () if pairs.time is None else (-pairs.time[theirs],)
         order = theirs[np.lexsort((-pairs.y[theirs], *latest, pairs.user[theirs]))]
@@ -257,11 +263,6 @@ class Signals:
             )
         watched = people.history.starts[j + 1] - people.history.starts[j]
         return appeal / np.sqrt(1 + watched / REGION_FADES_AT)
-
-
-def _weights(log: Log, enthusiasm: np.ndarray, each_row: np.ndarray) -> np.ndarray:
-    """How much each pair counts. The root keeps one much-repeated item from drowning the rest."""
-    return np.interp(log.pairs.y, *enthusiasm) * np.sqrt(log.total(each_row))
 
 
 def _freshness(user: np.ndarray, age: np.ndarray) -> np.ndarray:
