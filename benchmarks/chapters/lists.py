@@ -47,7 +47,9 @@ class Peer:
         self.users_, user = np.unique(train["user"], return_inverse=True)
         self.items_, item = np.unique(train["item"], return_inverse=True)
         self.seen = sparse.csr_matrix((train["rating"].to_numpy(np.float32), (user, item)))
-        self.sales = np.bincount(item).astype(float)
+        # A shop's best-sellers are those of its last 14 days.
+        old = train["date"] <= train["date"].max() - pd.Timedelta(days=14) if "date" in train else 0
+        self.sales = np.bincount(item, np.ones(len(item)) - old)
 
     def scores(self, j: int) -> np.ndarray:
         return self.sales.copy()
@@ -62,6 +64,8 @@ class Peer:
 
 
 class OwnMostBought(Peer):
+    """Ties go to the best-sellers."""
+
     def scores(self, j: int) -> np.ndarray:
         return self.seen[j].toarray()[0] + self.sales / (self.sales.max() + 1)
 

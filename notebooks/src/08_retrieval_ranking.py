@@ -163,11 +163,11 @@ pd.DataFrame(ease(X, lambda_=1), index=tiny, columns=tiny).round(2)
 # for each film. A dot product of vectors then gives the score, which we call the *match*.
 #
 # The match is a sum, with one term for each film that the person has watched. Its largest terms
-# say why a film was recommended.
+# say why a film was recommended. This user has watched hundreds, so each share is small.
 
 # %%
 reasons = model.explain(user, n=3, reasons=2)
-reasons.assign(**{c: reasons[c].map(films["title"]) for c in ("item", "because")}).round(2)
+reasons.assign(**{c: reasons[c].map(films["title"]) for c in ("item", "because")}).round(3)
 
 # %% [markdown]
 # ## Training the ranker
@@ -176,6 +176,7 @@ reasons.assign(**{c: reasons[c].map(films["title"]) for c in ("item", "because")
 # learns the signals from the rest, and retrieves candidates. A candidate has $y = 1$ if it is one
 # of the hidden likes. A `GradientTape` and Adam then lower the usual cost for binary labels. The
 # penalty draws $w$ towards the weights of a best-seller list, which is a safe guess for small data.
+# The factor $r$ keeps the busiest users from deciding everything.
 
 # %%
 show_source(ranker_cost)

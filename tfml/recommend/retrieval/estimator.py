@@ -459,9 +459,9 @@ class RetrieveAndRank(Recommender):
         place = signals.regions.index(name) if name in signals.regions else -1
         return signals.newcomer(items, y, count, place), 0, None
 
-    def _z(self, person: Person, items: np.ndarray) -> np.ndarray:
+    def _z(self, person: Person, items: np.ndarray, dots: Any = None) -> np.ndarray:
         people, j, _ = person
-        return self._ranker.z(self._signals, people, np.full(len(items), j), items)
+        return self._ranker.z(self._signals, people, np.full(len(items), j), items, dots)
 
     def _budget(self) -> int | None:
         return (
@@ -472,7 +472,12 @@ class RetrieveAndRank(Recommender):
         visit = self._signals.visit(*person, shelf.allowed)
         repeats = visit.watched[shelf.allowed[visit.watched] & shelf.include_seen]
         if (budget := self._budget()) is None:
-            items = np.union1d(np.flatnonzero(~visit.ruled_out), repeats)
+            open_to = ~visit.ruled_out
+            open_to[repeats] = True
+            items = np.flatnonzero(open_to)
+            if n:  # One product with all the vectors is quick, but rounds unlike the ranker's own.
+                rough = self._z(person, items, visit.catalogue.matches(visit.vector, items))
+                items = items[np.sort(top_k.unchecked(rough, 2 * n + 10))]
             z = self._z(person, items)
             best = top_k.unchecked(z, n or len(z))
             return items[best], z[best], ["whole catalogue"] * len(best)
