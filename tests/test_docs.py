@@ -23,7 +23,7 @@ REFERENCES = {
     "pca": ["pca"],
     "plots": ["plots"],
     "probability": ["probability"],
-    "recommend": ["collaborative", "content"],
+    "recommend": ["collaborative", "content", "lists"],
     "regression": ["regression"],
     "rl": ["rl"],
     "similarity": ["similarity"],

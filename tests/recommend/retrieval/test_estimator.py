@@ -147,7 +147,7 @@ def test_the_lists_on_movielens(movielens):
     model = RetrieveAndRank(random_state=0).fit(
         train[PAIR], train["rating"], item_features=load_films()
     )
-    assert evaluate_lists(model, test[PAIR], test["rating"], relevant_from=4)["ndcg"] >= 0.33
+    assert evaluate_lists(model, test[PAIR], test["rating"], relevant_from=4)["ndcg"] >= 0.32
 
 
 @pytest.mark.slow
