@@ -210,11 +210,11 @@ for ax in axes:
 plt.show()
 
 # %% [markdown]
-# The forecast has the shape of the truth, but lies below it. The agent learned it while one action
-# in ten was random, and this flight has no such slips.
+# The forecast follows the truth closely. After touchdown it is flat, because nothing in the state
+# says how long the lander has been still, and so how soon the last reward will come.
 #
 # The middle panel shows how much worse each action is than the best: the darker, the worse. Mostly
-# the gap is a point or two, in a Q of about a hundred, which is why this task is hard to learn.
+# the gap is a few points, in a Q of over a hundred, which is why this task is hard to learn.
 # High up, the main engine is a waste of fuel. After touchdown the best thing is to do nothing, and
 # wait for the 100.
 #
