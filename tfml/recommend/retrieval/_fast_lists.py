@@ -49,6 +49,13 @@ def certain_lists(
         place, votes = column[people.suggestions.item[entry]], people.suggestions.columns["votes"]
         support = w.get("neighbours", 0) * signals.support(votes[entry])
         z[owner[place >= 0], place[place >= 0]] += support[place >= 0]
+        if links := people.links:
+            owner, entry = links.entries(j)
+            place, lead = (
+                column[links.item[entry]],
+                w.get("links", 0) * links.columns["lead"][entry],
+            )
+            z[owner[place >= 0], place[place >= 0]] += lead[place >= 0]
         for k in np.flatnonzero(people.places[j] >= 0):
             z[k] += w.get("regional appeal", 0) * signals.appeal(people, stock * 0 + j[k], stock)
 

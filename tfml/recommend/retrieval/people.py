@@ -59,4 +59,5 @@ class People:
     # The latest first, with each item's "rating", its "weight" in the vector, and its signals.
     history: ItemTable
     suggestions: ItemTable  # The best first, with their "votes".
+    links: ItemTable | None = None  # The best items by exact EASE, with their "lead".
     focus: float = 0.0  # From 0 to 1: how far a typed history is a short list of favourites.

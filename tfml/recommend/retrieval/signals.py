@@ -18,6 +18,7 @@ from tfml.recommend.retrieval.item_vectors import (
     rating_factors,
 )
 from tfml.recommend.retrieval.lecture import fade
+from tfml.recommend.retrieval.links import Links
 from tfml.recommend.retrieval.log import Log
 from tfml.recommend.retrieval.neighbours import Panel
 from tfml.recommend.retrieval.people import ItemTable, People
@@ -84,6 +85,10 @@ class Signals:
     @cached_property
     def _panel(self) -> Panel:
         return Panel.of(self.log.pairs, np.interp(self.log.pairs.y, *self.enthusiasm))
+
+    @cached_property
+    def _links(self) -> Links:
+        return Links.of(self.log.pairs, np.interp(self.log.pairs.y, *self.enthusiasm))
 
     def suggestions(self, log: Log, who: np.ndarray, age: Any = None) -> Votes:
         """What their neighbours favour, for some users of the model's own log or of another."""
@@ -169,7 +174,11 @@ class Signals:
         order = theirs[np.lexsort((-pairs.y[theirs], *latest, pairs.user[theirs]))]
         columns = {name: column[order] for name, column in columns.items()}
         history = ItemTable(np.append(0, sizes.cumsum()), pairs.item[order], columns)
-        return self.with_history(history, places, signals, ItemTable.of_votes(suggestions))
+        people = self.with_history(history, places, signals, ItemTable.of_votes(suggestions))
+        if "average rating" not in self.of_items:
+            return people
+        histories = pairs.by_user(weights.astype(np.float32))[who]
+        return replace(people, links=self._links.strongest(histories))
 
     def with_history(
         self,
@@ -225,6 +234,11 @@ class Signals:
         signals["neighbours"] = np.zeros(len(j))
         votes = people.suggestions.columns["votes"][entry[entry >= 0]]
         signals["neighbours"][entry >= 0] = self.support(votes)
+        if links := people.links:
+            entry = links.find(j, items)
+            signals["links"] = np.zeros(len(j))
+            signals["links"][entry >= 0] = links.columns["lead"][entry[entry >= 0]]
+            signals["links"] *= 1 - people.focus
         if self.regions:
             signals["regional appeal"] = self.appeal(people, j, items)
         signals |= {name: values[items] for name, values in self.of_items.items()}

@@ -21,6 +21,7 @@ PARTS: dict[str, Any] = {
     "stars": Factors,
     "history": ItemTable,
     "suggestions": ItemTable,
+    "links": ItemTable,
 }
 SEEN = "_seen_starts", "_seen_items"  # These are the history's own arrays, so one copy will do.
 FORMAT_2_SIGNALS = (
