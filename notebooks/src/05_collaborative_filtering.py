@@ -416,13 +416,13 @@ named(model.similar_items(toy_story, 5))
 cartoons = ["Toy Story", "The Lion King", "Finding Nemo", "Aladdin (1992)", "Shrek"]
 cartoons += ["Monsters, Inc.", "Beauty and the Beast (1991)", "The Incredibles"]
 mine = by_title(dict.fromkeys(cartoons, 5))
-named(model.recommend_for(mine, len(model.items_), min_votes=30).head(4))
+named(model.recommend_for(mine, 4, min_votes=30, use_likeness=False))
 
 # %% [markdown]
 # That is no mistake: a person who gives five stars so freely would probably love these too. But it
-# is not the list that they wanted. So for a short list, `recommend_for` works in two steps. It
-# first picks films that are both well rated and *like the favourites*, which means that their $x$
-# points the same way and that they have the same fans. Then it orders those by predicted rating.
+# is not the list that they wanted. So by default the score of `recommend_for` blends two things.
+# One is the predicted rating. The other is how much a film is *like the favourites*, which means
+# that its $x$ points the same way and that it has the same fans.
 #
 # **Change the titles and the stars, and run the cell.** If a title is not found, the error suggests
 # the nearest ones. Add `min_votes=30` to see only films that you may have heard of.
@@ -451,8 +451,8 @@ pd.concat({who: named(model.recommend_for(by_title(given), 5)) for who, given in
 # %% [markdown]
 # The model has never seen a genre, so it knows a taste only through the people who share it. Few of
 # these users watch many westerns, and those who do also watch other old films, so that list is
-# mostly old classics. [Retrieval and ranking](08_retrieval_ranking.ipynb) takes the two steps
-# further.
+# mostly old classics. [Retrieval and ranking](08_retrieval_ranking.ipynb) takes the making of
+# lists further.
 #
 # ## Summary
 #

@@ -65,7 +65,8 @@ def test_folding_in_finds_what_training_found(camps, kind):
     y = rows["rating"] if kind == "ratings" else (rows["rating"] > 3).astype(int)
     model = CollaborativeFilter(3, lambda_=2, max_iter=200, random_state=0).fit(rows[PAIR], y)
     own = rows["user"] == "user 3"
-    folded = model.recommend_for(dict(zip(rows["item"][own], y[own], strict=True)), 30)
+    history = dict(zip(rows["item"][own], y[own], strict=True))
+    folded = model.recommend_for(history, 30, use_likeness=False)
     np.testing.assert_allclose(folded["score"], model.recommend("user 3", 30)["score"], atol=0.01)
     assert model.kind_ == kind
     assert (folded["item"][:4] % 2 == 1).all()
@@ -156,7 +157,17 @@ def test_a_few_favourites_give_a_list_of_their_kind(model, genre):
     assert (loved["score"] < 5).sum() >= 7
 
 
-def test_a_newcomers_list_respects_the_shelf_and_shows_predicted_ratings(model):
+@pytest.mark.parametrize("stars", [(5, 5, 5), (5, 4, 1), (0.5, 1, 2)])
+def test_a_newcomers_short_list_is_the_head_of_the_long_one(model, stars):
+    mine = by_title(dict(zip(["Toy Story", "Shrek", "Fargo"], stars, strict=True)))
+    everything = model.recommend_for(mine, 10**6)
+    assert everything["score"].is_monotonic_decreasing
+    assert everything["score"].between(0.5, 5).all()
+    for n in 1, 5, 10, 200:
+        pd.testing.assert_frame_equal(model.recommend_for(mine, n), everything.head(n))
+
+
+def test_the_shelf_changes_a_newcomers_list_but_not_its_scores(model):
     mine = by_title({"Toy Story": 5, "Shrek": 5, "Fargo": 1})
     everything = model.recommend_for(mine, 10**6).set_index("item")["score"]
     stock = model.items_[::2]

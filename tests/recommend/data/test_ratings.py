@@ -132,3 +132,12 @@ def test_a_mere_hint_in_a_name_never_swaps_the_columns(columns):
 )
 def test_two_plain_names_may_come_item_first(columns):
     assert read_ratings(FRAME.set_axis(columns, axis=1), None)[0].items.tolist() == [4, 9]
+
+
+@pytest.mark.parametrize("blank", ["", " ", "\t"])
+@pytest.mark.parametrize("role", ["user", "item"])
+def test_a_blank_id_is_a_missing_id(role, blank):
+    X = pd.DataFrame({"user": ["Ann", "Bo", "Cy"], "item": ["a", "b", "c"]})
+    X.loc[1, role] = blank
+    with pytest.raises(ValueError, match=rf"{role} id .* missing \(blank\) in 1 row.* row 1"):
+        rating_matrix(X)

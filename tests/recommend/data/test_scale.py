@@ -50,6 +50,7 @@ def test_a_code_is_refused_at_any_share_of_the_rows(levels, codes, rows):
         range(-3, 4),
         range(1, 10),
         range(100),
+        [*range(95), 97],
         range(1, 1001),
         range(0, 101, 20),
         [-1, 0, 1],
@@ -84,3 +85,16 @@ def test_quantities_are_sent_to_counts(m):
         with pytest.raises(ValueError, match="counts="):
             read_ratings(pairs, y)
     assert read_ratings(pairs, pd.Series(np.log1p(plays), name="plays"))[1] == "ratings"
+
+
+@pytest.mark.parametrize("rows", [1, 50, 5000])
+def test_a_code_beside_likes_is_refused(rows):
+    with pytest.raises(ValueError, match="y holds 999"):
+        check_scale(np.append(np.ones(50), np.full(rows, 999)))
+
+
+@pytest.mark.parametrize("m", [100, 1000, 30_000])
+def test_whole_minutes_and_counted_stars_are_no_quantities(m):
+    rng, pairs = np.random.default_rng(0), np.c_[np.arange(m), np.zeros(m)]
+    for y in rng.exponential(30, m).round(), pd.Series(rng.choice(STARS, m), name="star_count"):
+        assert read_ratings(pairs, y)[1] == "ratings"

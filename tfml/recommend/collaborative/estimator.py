@@ -1,8 +1,4 @@
-"""The collaborative filter, for people with data.
-
-A model that is built on one, as ``RetrieveAndRank`` is, needs only ``fit_ratings`` and
-``factors_``.
-"""
+"""The collaborative filter, for people with data."""
 
 from typing import Any, Self
 
@@ -23,7 +19,7 @@ from tfml._deferred import tf
 from tfml.recommend.base import Recommender, one_history
 from tfml.recommend.collaborative.choices import Choices
 from tfml.recommend.collaborative.factors import Factors
-from tfml.recommend.collaborative.kinship import taste_bonus
+from tfml.recommend.collaborative.kinship import taste_bonus, within_scale
 from tfml.recommend.collaborative.lecture import predict_pairs
 from tfml.recommend.collaborative.settings import Settings
 from tfml.recommend.data.ids import locate
@@ -183,45 +179,15 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         ratings, kind = read_ratings(X, y)
         rng = generator(self.random_state)
         held_out = hold_out(ratings, rng) if self.lambda_ == "auto" else None
-        self.fit_ratings(X, ratings, kind, held_out, rng)
-        return self
-
-    def fit_ratings(
-        self,
-        X: Any,
-        ratings: Ratings,
-        kind: str,
-        held_out: np.ndarray | None,
-        rng: np.random.Generator,
-    ) -> Factors | None:
-        """``fit``, for a model that is built on this one and has already read the ratings.
-
-        Parameters
-        ----------
-        X : table
-            What the ratings were read from, for the names of its columns.
-        ratings, kind : Ratings and str
-            What ``read_ratings`` gave.
-        held_out : array of bool or None
-            The rows on which to choose λ.
-        rng : Generator
-            The source of randomness.
-
-        Returns
-        -------
-        draft : Factors or None
-            What had been learned before the held-out rows were trained on, if there were any.
-            It knows which pairs they were, but not their ratings.
-        """
         settings = self._settings(ratings)
         # Imported here, so that a saved model can serve without loading TensorFlow.
         from tfml.recommend.collaborative.as_lectured import train_as_lectured
         from tfml.recommend.collaborative.tuned import train
 
         if self.recipe == "lecture":
-            learned, costs, trials, draft = train_as_lectured(ratings, kind, settings, rng)
+            learned, costs, trials = train_as_lectured(ratings, kind, settings, rng)
         else:
-            learned, costs, trials, draft = train(ratings, kind, settings, held_out, rng)
+            learned, costs, trials = train(ratings, kind, settings, held_out, rng)
 
         self._X, self._W, self._b = learned.X, learned.W, learned.b
         self._item_means, self._lambda_b = learned.item_means, learned.lambda_b
@@ -235,7 +201,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         self.lambda_trials_ = pd.DataFrame(np.reshape(trials, (-1, 2)), columns=["lambda", "loss"])
         self.votes_ = np.bincount(ratings.item, minlength=len(ratings.items))
         self._note_ratings(X, [ratings], kind)
-        return draft
+        return self
 
     def _settings(self, ratings: Ratings) -> Settings:
         check_option("recipe", self.recipe, ("tuned", "lecture"))
@@ -369,13 +335,14 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         include_seen: bool = False,
         among: Any = None,
         exclude: Any = None,
+        use_likeness: bool = True,
     ) -> pd.DataFrame:
         """The best items for someone new, whose w and b come from ``fold_in_user``.
 
-        A few ratings move the predictions too little to make a personal list. So the n items are
-        picked by their predicted rating plus a bonus for being like those that were rated highly,
-        less the same for those rated low. They are then listed by predicted rating. A model of
-        likes needs no bonus, and ``as_lectured`` adds none.
+        A few ratings move the predictions too little to make a personal list. So the score blends
+        an item's predicted rating with its likeness to the items that were rated highly, and its
+        unlikeness to those rated low. It stays within the scale of the ratings. A model of likes
+        needs no blend, and ``as_lectured`` makes none.
 
         Parameters
         ----------
@@ -383,6 +350,8 @@ class CollaborativeFilter(RegressorMixin, Recommender):
             Their ``{item: rating}``.
         n, min_votes, include_seen, among, exclude : as for ``recommend``
             They shape the list.
+        use_likeness : bool
+            False makes the score the predicted rating alone.
 
         Returns
         -------
@@ -393,19 +362,23 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         w, b = self.factors_.fold_in(items, y)
         shelf, n = self._shelf(include_seen, among, exclude, min_votes), check_integer("n", n)
         seen = one_history(items)
-        if self._liked is not None:
-            merit = self.factors_.scores(w, b)[:-1] + self._taste_bonus(items, y)
-            picked = shelf.best(merit[None], seen, n).item
-            shelf = shelf.keeping(np.bincount(picked, minlength=len(merit)) > 0)
-        return self._frame(self._best(w[None], np.array([b]), seen, n, shelf))
+        check_option("use_likeness", use_likeness, (False, True))
+        if not use_likeness or self._liked is None or len(items) == 0:
+            return self._frame(self._best(w[None], np.array([b]), seen, n, shelf))
+        z, bonus = self.factors_.scores(w, b)[:-1], self._taste_bonus(items, y)
+        if self.kind_ == "ratings":
+            merit = within_scale(z, bonus * self._spread, *self.rating_range_)
+        else:
+            merit = z + bonus  # These are logits, which the sigmoid keeps between 0 and 1.
+        row, item, merit = shelf.best(merit[None], seen, n)
+        return self._frame(Lists(row, item, self._as_rating(merit)))
 
     def _taste_bonus(self, items: np.ndarray, y: np.ndarray) -> np.ndarray:
         shape, known = (len(self.users_), len(self.items_)), items >= 0
         fans = sparse.csr_array((self._liked, self._seen_items, self._seen_starts), shape, float)
         learned = self.X_[:, -self._n_learned :]
         feeling = (y[known] - self._mean) / self._spread
-        bonus = taste_bonus(learned, fans, self.votes_, items[known], feeling)
-        return bonus * self._spread if self.kind_ == "ratings" else bonus  # Else it is a logit.
+        return taste_bonus(learned, fans, self.votes_, items[known], feeling)
 
     def _shelf(self, include_seen: bool, among: Any, exclude: Any, min_votes: int = 0) -> Shelf:
         shelf = super()._shelf(include_seen, among, exclude)

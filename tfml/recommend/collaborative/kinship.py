@@ -30,6 +30,12 @@ def taste_bonus(
     return bonus * BOLDNESS / (1 + len(items) / LONG_HISTORY)
 
 
+def within_scale(predicted: np.ndarray, bonus: np.ndarray, low: float, high: float) -> np.ndarray:
+    """The sum of the two, squeezed so that the bonus takes no rating past ``low`` or ``high``."""
+    widened = high - low + np.ptp(bonus)
+    return low + (predicted - low + bonus - bonus.min()) * (high - low) / (widened or 1)
+
+
 def kinship(
     X: np.ndarray, fans: sparse.csr_array, votes: np.ndarray, weights: np.ndarray
 ) -> np.ndarray:

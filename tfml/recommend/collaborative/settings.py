@@ -23,4 +23,3 @@ class Training(NamedTuple):
     factors: Factors
     costs: list[float]
     trials: Sequence[tuple[float, float]] = ()  # Each λ that was tried, and its held-out loss.
-    draft: Factors | None = None  # The factors from before the held-out rows were trained on.

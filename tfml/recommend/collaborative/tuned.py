@@ -32,24 +32,20 @@ def train(
 ) -> Training:
     """Choose λ on the rows ``held_out``, if there are any, and then train on all the rows."""
     trainer = Trainer(ratings, kind, settings, rng, held_out)
-    lambda_, strictness, draft = settings.lambda_, 1.0, None
+    lambda_, strictness = settings.lambda_, 1.0
     trials: list[tuple[float, float]] = []
     if lambda_ is None:
         lambda_ = FIRST_LAMBDA * trainer.vanishing_lambda()
     if held_out is not None:
         search = Search(trainer, ratings.rows(held_out))
         list(progress_bar(search.run(lambda_), description="Choosing λ"))
-        lambda_, strictness, trials = (
-            trainer.lambda_,
-            trainer.strictness,
-            list(search.trials.items()),
-        )
-        draft = trainer.factors()
+        lambda_, strictness = trainer.lambda_, trainer.strictness
+        trials = list(search.trials.items())
         trainer.train_on(ratings)
-    count = settings.max_iter or (STEPS_AFTER_SEARCH if draft else STEPS_FROM_SCRATCH)
+    count = settings.max_iter or (STEPS_AFTER_SEARCH if trials else STEPS_FROM_SCRATCH)
     steps = trainer.steps(lambda_, count, strictness)
     costs = list(progress_bar(steps, description="Training", total=count))
-    return Training(trainer.factors(), costs, trials, draft)
+    return Training(trainer.factors(), costs, trials)
 
 
 class Search:

@@ -32,13 +32,22 @@ def encode_ids(values: Any, role: str, first_row: int = 0) -> tuple[np.ndarray, 
     return position[codes], ids[order]
 
 
-def missing_at(column: Any, gaps: np.ndarray, first_row: int) -> str:
+def encode_training_ids(values: Any, role: str) -> tuple[np.ndarray, np.ndarray]:
+    """``encode_ids``, but blank text is refused, or all such rows would count as one id."""
+    positions, ids = encode_ids(values, role)
+    if blank := [k for k, each in enumerate(ids) if isinstance(each, str) and not each.strip()]:
+        where = missing_at(values, np.flatnonzero(np.isin(positions, blank)), 0, "blank")
+        raise ValueError(f"The {role} id {where}. Drop those rows.")
+    return positions, ids
+
+
+def missing_at(column: Any, gaps: np.ndarray, first_row: int, how: str = "NaN") -> str:
     """Where a column has gaps, in words. After a filter, a row's label is not its position."""
     name, row = getattr(column, "name", None), first_row + gaps[0]
     label = listed(column.index[gaps[:1]]) if isinstance(column, pd.Series) else str(row)
     return (
-        f"{'' if name is None else f'(column {name!r}) '}is missing (NaN) in {len(gaps):,} row(s), "
-        f"first at row {row}{'' if label == str(row) else f' (index {label})'}"
+        f"{'' if name is None else f'(column {name!r}) '}is missing ({how}) in {len(gaps):,} "
+        f"row(s), first at row {row}{'' if label == str(row) else f' (index {label})'}"
     )
 
 

@@ -13,7 +13,7 @@ from scipy import sparse
 from tfml._base.frames import as_pandas
 from tfml._base.labels import paired_rows
 from tfml._base.validation import as_matrix, as_vector, column_names, listed
-from tfml.recommend.data.ids import encode_ids, locate, missing_at
+from tfml.recommend.data.ids import encode_ids, encode_training_ids, locate, missing_at
 from tfml.recommend.data.scale import check_scale
 
 MAX_DENSE_CELLS = 200_000_000
@@ -158,8 +158,8 @@ def read_rows(X: Any, y: Any, times: Any = None, *, any_numbers: bool = False) -
         raise ValueError("X has no rows: there is nothing to learn from.")
     # Only pandas has row labels to pair by, so the others are converted afterwards.
     y, times = as_pandas(paired_rows(y, X)), paired_rows(times, X, "times")
-    user, users = encode_ids(user_ids, "user")
-    item, items = encode_ids(item_ids, "item")
+    user, users = encode_training_ids(user_ids, "user")
+    item, items = encode_training_ids(item_ids, "item")
     values = np.ones(len(user)) if y is None else rating_values(y, user_ids, item_ids)
     if not any_numbers:
         check_scale(values, getattr(y, "name", None))

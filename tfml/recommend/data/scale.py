@@ -14,6 +14,7 @@ from tfml._base.validation import listed
 USUAL_CODES = (-99, -9, -8, -7, -2, -1, 8, 9, 77, 88, 97, 98, 99, 999)
 MOST_STRAYS = 12  # Distinct values, at each end of the scale.
 COUNT_NAMES = re.compile(r"(?i)(.*[ _])?(quantity|qty|units|plays|(play|view|click)?counts?)")
+RATING_NAMES = re.compile(r"(?i)(.*[ _])?(stars?|ratings?)[ _].*")  # Such as "star_count".
 USE_COUNTS = (
     "Quantities and plays go in RetrieveAndRank().fit(X, counts=...). You can also leave y out, so "
     "that each row is a like, or predict numpy.log1p(y)."
@@ -42,6 +43,8 @@ def check_scale(y: np.ndarray, name: object = None) -> None:
 def rating_scale(values: np.ndarray, rows: np.ndarray) -> slice:
     """Which of the sorted distinct ``values``, each found in so many ``rows``, make the scale."""
     size, before = len(values), np.append(0, np.cumsum(rows))
+    if size == 2 and abs(values[0]) <= 10 and values[1] in (999, 9999):
+        return slice(0, 1)  # Likes have one level, and so no width to measure a gap by.
     for below, above in sorted(product(range(MOST_STRAYS + 1), repeat=2), key=sum)[1:]:
         scale = slice(below, max(size - above, 0))
         levels = values[scale]
@@ -72,6 +75,8 @@ def stand_apart(strays: np.ndarray, levels: np.ndarray, m: int) -> bool:
         return True
     if steps >= 4 and codes == {-1} and high > 4:  # No scale has one step below 0 and five above.
         return bool(gap > 0.5)
+    if steps > 20 and strays[0] > high:  # The thin top of 0 to 100 can skip from 94 to 97.
+        return False
     step = (high - low) / steps
     is_even = np.allclose(np.diff(levels), step) and (steps >= 2 or (low, high) == (0, 1))
     return bool(is_even and gap > 1.5 * step and 0 not in codes)  # Such as 9 beside 1 to 7.
@@ -82,9 +87,11 @@ def are_quantities(values: np.ndarray, rows: np.ndarray, name: str) -> bool:
     high = values[-1]
     if high <= 1 or (values % 1).any():
         return False
-    if COUNT_NAMES.fullmatch(name):
+    if COUNT_NAMES.fullmatch(name) and not RATING_NAMES.fullmatch(name):
         return True
     median = values[np.searchsorted(np.cumsum(rows), rows.sum() / 2)]
     has_round_top = high <= 10 or (high in (100, 1000) and values[0] >= 0)  # As scales do.
     mostly_positive = rows[values < 0].sum() < rows.sum() / 10  # Goods can be returned.
-    return bool(len(values) > 5 and mostly_positive and not has_round_top and median < high / 10)
+    # Whole minutes and the like have a tail too, but a shorter one, and they start further from 0.
+    has_long_tail = high > median * np.clip(2 * median, 10, 100)
+    return bool(len(values) > 5 and mostly_positive and not has_round_top and has_long_tail)
