@@ -13,7 +13,7 @@ from tfml._base.progress import progress_bar
 from tfml._base.validation import as_vector, check_integer, check_number
 from tfml.recommend.base import Recommender
 from tfml.recommend.data.ids import encode_ids, locate
-from tfml.recommend.data.ratings import Ratings, read_ratings
+from tfml.recommend.data.ratings import Ratings, read_ratings, with_plain_names
 from tfml.recommend.retrieval.checks import item_ids
 from tfml.recommend.shelf import Pairs, Shelf, places_in_list
 
@@ -219,7 +219,10 @@ def evaluate_lists(
     {'ndcg': 1.0, 'best_seller_ndcg': 1.0, 'coverage': 0.5}
     """
     ours, k = isinstance(model, Recommender), check_integer("k", k)
-    liked = _relevant_rows(model.align_columns(X) if ours else as_pandas(X), y, relevant_from)
+    X = model.align_columns(X) if ours else as_pandas(X)
+    if ours and hasattr(model, "feature_names_in_"):
+        X = with_plain_names(X)  # Which column is which was settled in training.
+    liked = _relevant_rows(X, y, relevant_from)
     items = encode_ids(model.items_, "item")[1]
     shelf = Shelf.read(items, include_seen, among, exclude)
     seen = model.seen() if ours else pd.DataFrame({"user": [], "item": []})

@@ -239,3 +239,12 @@ def test_one_user_or_one_item_is_enough(y):
     pairs = np.c_[np.zeros(12), np.arange(12)]
     for X in pairs, pairs[:, ::-1]:
         assert np.isfinite(CollaborativeFilter(2, random_state=0).fit(X, y).predict(X)).all()
+
+
+def test_a_saved_model_whose_column_names_only_hint_can_be_evaluated(camps, monkeypatch):
+    X = camps[["item", "user"]].set_axis(["book_choice", "user_ref"], axis=1)
+    with monkeypatch.context() as earlier:  # Earlier versions took such names as item, user.
+        earlier.setattr("tfml.recommend.data.ratings.check_column_order", lambda names: None)
+        model = CollaborativeFilter(2, lambda_=2, max_iter=5).fit(X, camps["rating"])
+        expected = evaluate_lists(model, X, camps["rating"], include_seen=True)
+    assert evaluate_lists(model, X, camps["rating"], include_seen=True).equals(expected)

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
+from tfml._base.threads import one_blas_thread
 from tfml.recommend.collaborative.lecture import choice_axes, choice_features
 
 # Adam moves every entry of a map by a like step. Larger features would make those steps jolts.
@@ -42,7 +43,8 @@ def known_features(
     if n_axes == 0:
         return np.zeros((items, 0), np.float32), np.zeros((users, 0), np.float32), None
     rated = rated.astype(np.float32)
-    over_items, over_users = choice_axes.unchecked(rated.T, n_axes, rng)
+    with one_blas_thread():  # The SVD works on thin matrices, where threads only get in the way.
+        over_items, over_users = choice_axes.unchecked(rated.T, n_axes, rng)
     F = Choices.learn(rated.T, over_users).features(rated.T)
     F = np.pad(F, [(0, 0), (0, 1)], constant_values=SIZE)  # An intercept.
     of_users = Choices.learn(rated, over_items)

@@ -124,7 +124,7 @@ def role_hint(name: str) -> int:
 
 def item_comes_first(names: list[str] | None) -> bool:
     hints = [role_hint(name) for name in names or []]
-    return bool(hints) and hints[0] < hints[1]
+    return len(hints) == 2 and hints[0] < hints[1]
 
 
 def check_column_order(names: list[str] | None) -> None:
@@ -137,6 +137,11 @@ def check_column_order(names: list[str] | None) -> None:
                 f"{listed(names)} hint at the reverse. Rename the columns 'user' and 'item', in "
                 "whichever order is true."
             )
+
+
+def with_plain_names(X: Any) -> Any:
+    """A frame that is read item first, with names that say so plainly. Any other X as it is."""
+    return X.set_axis(["item", "user"], axis=1) if item_comes_first(column_names(X)) else X
 
 
 def read_ratings(
