@@ -310,3 +310,4 @@ except ValueError as error:
 # Not every file is a log of ratings. If yours already has one row for each thing, start at
 # "Clusters" with its numeric columns as `users`. If it lists purchases, with no ratings, give the
 # recommender the two columns of ids alone, and give `fp_growth` the order number as `basket`.
+# The next chapter does so for [a shop](25_shop.ipynb).
