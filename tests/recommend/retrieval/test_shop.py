@@ -7,6 +7,8 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from sklearn import config_context
+from sklearn.pipeline import make_pipeline
 
 from tfml.datasets import load_films, load_ratings
 from tfml.recommend import RetrieveAndRank, evaluate_lists
@@ -113,6 +115,14 @@ def test_the_ranker_is_trained_again_once_the_rows_have_doubled(shop, sales):
 def test_rows_unlike_those_of_the_fit_are_refused(shop, given, message):
     with pytest.raises(ValueError, match=message):
         shop.partial_fit([(1, 1)], **given)
+
+
+def test_a_pipeline_scores_with_metadata_routing_and_weights_are_refused(shop):
+    X = [(j, 40) for j in range(20)]
+    with config_context(enable_metadata_routing=True):
+        assert make_pipeline(shop).score(X) == evaluate_lists(shop, X)["ndcg"] > 0
+    with pytest.raises(ValueError, match="cannot use sample_weight"):
+        shop.score(X, sample_weight=np.arange(20))
 
 
 def test_the_log_merges_one_moment_and_counts_age_in_rows():

@@ -411,19 +411,26 @@ class RetrieveAndRank(Recommender):
             z[rows] = self._z((self._signals.stranger(place), 0, None), items[rows])
         return expit(z)
 
-    def score(self, X: Any, y: Any = None) -> float:
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """The nDCG@10 of ``evaluate_lists``, for scikit-learn's searches.
 
         Parameters
         ----------
         X, y : as for ``fit``
             Held-out rows.
+        sample_weight : None
+            A ``Pipeline`` passes it. Weights are refused, as nDCG judges lists and not rows.
 
         Returns
         -------
         float
             From 0 to 1, and higher is better.
         """
+        if sample_weight is not None:
+            raise ValueError(
+                "RetrieveAndRank.score cannot use sample_weight: nDCG judges each user's whole "
+                "list, and not single rows. Leave sample_weight out."
+            )
         return float(evaluate_lists(self, X, y)["ndcg"])
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
