@@ -201,4 +201,6 @@ plt.show()
 # The walkthroughs are numbered in the courses' order, from [k-means](01_kmeans.ipynb) on. The
 # second course starts at [frequent itemsets](13_itemsets.ipynb). Each walkthrough has a sheet of
 # exercises, such as [this one](exercises/01_kmeans.ipynb), whose checker tells you what went wrong.
-# The last walkthrough starts from [a file of your own](24_your_own_data.ipynb).
+# Two more start from [a file of your own](24_your_own_data.ipynb) and from
+# [a shop's sales](25_shop.ipynb). There is a practice exam for the
+# [first course](26_first_course_exam.ipynb), and one for the [second](23_practice_midterm.ipynb).

@@ -43,7 +43,7 @@ def constant_columns(X: np.ndarray, rounding: Any) -> np.ndarray:
     """For each column of X (m, n), whether all its values are equal up to rounding."""
     rounding = np.broadcast_to(rounding, X.shape[1])
     # A few rows rule out most columns, and spare them a pass.
-    constant = equal_up_to_rounding(X[:: len(X) // 8 + 1], X[0], rounding).all(axis=0)
+    constant: Any = equal_up_to_rounding(X[:: len(X) // 8 + 1], X[0], rounding).all(axis=0)
     rest = X[:, constant]
     constant[constant] = equal_up_to_rounding(
         rest.min(axis=0), rest.max(axis=0), rounding[constant]

@@ -25,7 +25,7 @@ def as_table(X: Any) -> Any:
     if sparse.issparse(X):
         return _checked_sparse(X)
     if isinstance(X, np.ma.MaskedArray):
-        X = X.astype(float).filled(np.nan)
+        X = np.ma.filled(X.astype(float), np.nan)
     table = X
     if not isinstance(X, pd.DataFrame):
         try:
@@ -114,7 +114,7 @@ def numbers_of(table: Any, codes: Mapping[int, np.ndarray]) -> np.ndarray:
     for j, column in codes.items():
         frame.isetitem(j, column)
     gaps = frame.isna().to_numpy()
-    for j in np.flatnonzero(gaps.any(axis=0)):
+    for j in np.flatnonzero(gaps.any(axis=0)).tolist():
         column = frame.iloc[:, j]
         column = column.astype(float if column.dtype.kind in "biuf" else object)
         frame.isetitem(j, column.where(~gaps[:, j], 0))

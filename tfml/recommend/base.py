@@ -8,10 +8,11 @@ import pandas as pd
 from scipy.special import expit
 
 from tfml._base.estimator import Estimator
-from tfml._base.validation import check_integer, listed
+from tfml._base.validation import check_integer, column_names, listed
 from tfml.recommend.data.ids import encode_ids, locate
 from tfml.recommend.data.ratings import (
     Ratings,
+    check_column_order,
     id_columns,
     item_comes_first,
     read_history,
@@ -65,6 +66,8 @@ class Recommender(Estimator):
 
     def _id_columns(self, X: Any) -> tuple[Any, Any]:
         X = self.align_columns(X)
+        if self._columns is None:
+            check_column_order(column_names(X))
         if item_comes_first(self._columns) and not hasattr(X, "columns"):
             raise ValueError(
                 f"This model was fitted on columns {listed(self._columns or [])}, item first, so "
