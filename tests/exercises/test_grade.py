@@ -76,6 +76,10 @@ def mark_here():
         [NUMPY, "sq_dist = lambda a, b: np.dot(a - b, a - b)\n"],
         [NUMPY + 'def same(f):\n    """a\nb"""\n    return f\n@same\n' + SQ_DIST],
         [NUMPY, "name = input()\n" + SQ_DIST, STUB, CHECK],
+        ["%tensorflow_version 2.x\n" + NUMPY, SQ_DIST],  # Only Colab has this magic.
+        [NUMPY, "files = !ls\nprint(files[0])\n" + SQ_DIST],
+        [NUMPY, "time = %timeit -o 1\nprint(time.best)\n" + SQ_DIST],
+        [NUMPY, "!ls\n", "@(lambda f: f())\ndef P():\n    return 2\n", SQ_DIST.replace("2", "P")],
     ],
 )
 def test_an_untidy_submission_keeps_its_mark(mark_here, name, cells):
@@ -363,6 +367,21 @@ def test_a_sheet_can_be_handed_out_without_help(sheet):
         assert f"check({name})" in text
     with pytest.raises(SystemExit, match="exists"):
         main(["sheet", sheet, "-o", "work.ipynb"])
+
+
+@pytest.mark.parametrize("project", ["films", "project_films", "22_project_concrete"])
+def test_a_project_can_be_handed_out_without_help(project):
+    main(["sheet", project, "-o", "work.ipynb"])
+    text = "\n".join(cell.source for cell in nbformat.read("work.ipynb", 4).cells)
+    assert not re.search(r"Hints|One solution|<details|\.ipynb", text)
+    assert text.count("def my_model") == 1
+
+
+def test_the_longest_file_names_still_get_a_page_each():
+    submissions = ["é" * 124 + f"{n}.ipynb" for n in (1, 2)]
+    files = {reports.page_path(each): each.encode() for each in submissions}
+    reports.write_together(files, Path())
+    assert [path.read_text("utf-8") for path in files] == submissions
 
 
 def test_text_stays_text_in_a_spreadsheet():

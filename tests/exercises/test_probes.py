@@ -1,5 +1,7 @@
 """Mistakes that nobody listed, on a teacher's exercises, which list none."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 
@@ -155,3 +157,20 @@ def test_a_tensorflow_answer_need_not_take_integers():
 
     assert check(distortion).passed
     assert check(estimate_gaussian).passed
+
+
+def test_learned_vectors_are_never_integers():
+    def most_similar(V, i, k):
+        distances = np.sum((V - V[i]) ** 2, axis=1)
+        distances[i] = np.inf
+        return np.argsort(distances)[:k]
+
+    assert check(most_similar).passed
+
+
+@pytest.mark.parametrize(("extra", "passed"), [(0, True), (1, False)])
+def test_exact_fractions_are_numbers(extra, passed):
+    def categorical_mle(counts):
+        return [Fraction(float(n)) / Fraction(float(sum(counts) + extra)) for n in counts]
+
+    assert check(categorical_mle).passed == passed

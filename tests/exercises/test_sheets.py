@@ -11,6 +11,7 @@ from scripts import build_notebooks as builder
 from tests.exercises.solved_sheets import solved, untouched
 from tests.test_notebooks import CHECK_EVERY_LEGEND, assert_fit_to_read, outputs
 from tfml.exercises import catalogue
+from tfml.exercises.restating import restated_trials
 
 FILES = sorted(path.stem for path in (builder.SOURCES / "exercises").glob("[0-9]*.py"))
 SHEETS = [name for name in FILES if "_project_" not in name]
@@ -41,6 +42,13 @@ def test_the_empty_functions_have_the_solutions_signatures(sheet):
     in_order = [name for name in on_sheet if name in catalogue.names()]
     assert in_order == names, "grading would mark a helper, or progress name the wrong next one"
     assert any("<details>" in cell.source for cell in cells), "add questions with folded answers"
+
+
+@pytest.mark.slow
+@every_sheet
+def test_it_warns_of_integers_and_other_units_if_they_are_tried(sheet):
+    tried = any(restated_trials(catalogue.find(name)) for name in catalogue.sheets()[sheet])
+    assert tried == ("arrays of integers" in untouched(sheet).cells[0].source)
 
 
 @every_sheet

@@ -105,7 +105,8 @@ def run(arguments: argparse.Namespace) -> None:
     tables = marks, tally, spreadsheets.feedback_table(marked, names)
     files = dict(zip(outputs, map(spreadsheets.as_csv, tables), strict=True))
     for submission, each in marked.items():
-        files[pages / f"{submission}.html"] = reports.feedback_page(submission, each, names)
+        page = pages / reports.page_path(submission)
+        files[page] = reports.feedback_page(submission, each, names)
     reports.write_together(files, pages.parent)
 
     mean = sum(row[1] for row in marks[1:]) / len(marked)

@@ -11,7 +11,7 @@ _CUTS = {
     "markdown": {
         r"\s*<details>.*?</details>": "",
         r"\s*If\s+you\s+are\s+stuck,.*?shows\s+an\s+answer\.": "",
-        r"\[([^\]]*)\]\(\.\./[^)]*\)": r"\1",  # The walkthrough will not be beside it.
+        r"\[([^\]]*)\]\([^):]*\.ipynb\)": r"\1",  # The other notebooks will not be beside it.
     },
     "code": {r"(?<=, )(hint|solution), |, solution\b": ""},
 }
@@ -20,7 +20,7 @@ _CUTS = {
 def add_parser(commands: Any) -> None:
     summary = "write an exercise sheet without its hints, solutions and folded answers"
     parser = commands.add_parser("sheet", help=summary, description=summary)
-    parser.add_argument("name", metavar="SHEET", help="such as 01, kmeans or 01_kmeans")
+    parser.add_argument("name", metavar="SHEET", help="such as 01, kmeans or project_films")
     parser.add_argument("-o", "--output", type=Path, metavar="FILE", help="default: SHEET.ipynb")
     parser.set_defaults(run=run)
 
@@ -28,11 +28,18 @@ def add_parser(commands: Any) -> None:
 def run(arguments: argparse.Namespace) -> str | None:
     from tfml.exercises.catalogue import find_sheet
 
+    folder = files("tfml_notebooks") / "exercises"
+    projects = {
+        spelling: match[1]
+        for entry in folder.iterdir()
+        if (match := re.fullmatch(r"(\d+_(project_(\w+)))\.ipynb", entry.name))
+        for spelling in match.groups()
+    }
     try:
-        name = f"{find_sheet(arguments.name)}.ipynb"
+        name = f"{projects.get(arguments.name) or find_sheet(arguments.name)}.ipynb"
     except ValueError as error:
-        return f"tfml sheet: {error}"
-    notebook = json.loads((files("tfml_notebooks") / "exercises" / name).read_bytes())
+        return f"tfml sheet: {error} The projects are {', '.join(sorted(set(projects.values())))}."
+    notebook = json.loads((folder / name).read_bytes())
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"])
         for pattern, replacement in _CUTS.get(cell["cell_type"], {}).items():

@@ -95,6 +95,7 @@ class Exercise:
     notes: Sequence[Note] = ()
     requirements: Sequence[Note] = ()
     needs_arrays: bool = False
+    integers: bool = True
     trials: int = 60
     tolerance: float = 1e-4
 

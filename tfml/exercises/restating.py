@@ -64,7 +64,7 @@ def _is_tensorflow(outcome: Outcome) -> bool:
 
 @cache
 def restated_trials(exercise: Exercise) -> list[Restated]:
-    found = _as_integers(exercise)
+    found = _as_integers(exercise) if exercise.integers else []
     for scale, clue in (_SCALE, LARGE), (1 / _SCALE, TINY):
         # A teacher's inputs may refuse such numbers in any way at all.
         with contextlib.suppress(Exception), quietly():

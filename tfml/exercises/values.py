@@ -3,6 +3,7 @@
 import numbers
 from collections import deque
 from collections.abc import Mapping, Set
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,8 @@ def as_numbers(value: Any) -> np.ndarray | None:
         array = np.asarray(value)
     except ValueError:  # Its rows differ in length.
         return None
+    if array.dtype == object and any(isinstance(each, Fraction) for each in array.flat):
+        return array.astype(float) if all(isinstance(x, numbers.Real) for x in array.flat) else None
     return array if array.dtype.kind in "biufc" else None
 
 

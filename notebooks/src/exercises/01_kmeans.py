@@ -7,6 +7,10 @@
 # Fill in a function and run its cell. `check` tries it on many inputs and tells you what it finds.
 # Loops and array operations are equally good. If you are stuck, `hint(find_closest_centroids)`
 # gives one more hint on each call, and `solution(find_closest_centroids)` shows an answer.
+#
+# Real data comes in many forms, so `check` may also give you arrays of integers, or numbers that
+# are very large or very small. Take care that no result is cut to a whole number, or swayed by a
+# small constant that you add.
 
 # %%
 import matplotlib.pyplot as plt
@@ -40,8 +44,8 @@ check(find_closest_centroids)
 #
 # $$\mu_k = \frac{1}{|C_k|} \sum_{i \in C_k} x^{(i)}$$
 #
-# $C_k$ holds the examples with $c^{(i)} = k$. Return the K new centroids, as (K, n). You may assume
-# that no cluster is empty.
+# $C_k$ holds the examples with $c^{(i)} = k$. Return the K new centroids, as a (K, n) array. You
+# may assume that no cluster is empty.
 
 
 # %%
@@ -71,8 +75,8 @@ check(distortion)
 # %% [markdown]
 # ## 4. A random start
 #
-# Pick K different rows of `X` at random, and return them as (K, n). Take your randomness from
-# `rng`, a `np.random.Generator`, so that the same seed gives the same start.
+# Pick K different rows of `X` at random, and return them as a (K, n) array. Take your randomness
+# from `rng`, a `np.random.Generator`, so that the same seed gives the same start.
 
 
 # %%

@@ -8,6 +8,10 @@
 # Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
 # stuck, `hint(minkowski)` gives one more hint on each call, and `solution(minkowski)` shows an
 # answer.
+#
+# Real data comes in many forms, so `check` may also give you arrays of integers, or numbers that
+# are very large or very small. Take care that no result is cut to a whole number, or swayed by a
+# small constant that you add.
 
 # %%
 import matplotlib.pyplot as plt
@@ -46,7 +50,7 @@ check(minkowski)
 # | `"max"` | $X / \max \lvert X \rvert$ |
 #
 # `X_train` is (N, D) and `X` is (P, D). Take each column's statistics from `X_train`, and return
-# `X` scaled by them, as (P, D). No column of `X_train` is constant.
+# `X` scaled by them, as (P, D). No column of `X_train` is constant, so no divisor is 0.
 
 
 # %%

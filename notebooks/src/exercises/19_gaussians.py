@@ -7,6 +7,10 @@
 # Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
 # stuck, `hint(covariance)` gives one more hint on each call, and `solution(covariance)` shows an
 # answer.
+#
+# Real data comes in many forms, so `check` may also give you arrays of integers, or numbers that
+# are very large or very small. Take care that no result is cut to a whole number, or swayed by a
+# small constant that you add.
 
 # %%
 import matplotlib.pyplot as plt
@@ -57,7 +61,7 @@ check(mvn_logpdf)
 # $$x \mid y \sim \mathcal{N}\big(a + C B^{-1} (y - b),\ \ A - C B^{-1} C^\top\big)$$
 #
 # $x$ has mean `a` (P,) and covariance `A` (P, P). $y$ has mean `b` (Q,) and covariance `B` (Q, Q).
-# `C` is (P, Q), and `y` is the value that was observed.
+# `C` is (P, Q), and `y` is the value that was observed. Return two NumPy arrays.
 
 
 # %%

@@ -8,17 +8,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from tfml.exercises.verdicts import error_summary
 
 # These would install packages on the teacher's machine, run its programs, or only take time.
-_IDLE_MAGICS = (
-    "pip conda mamba micromamba uv script sh bash sx system ! matplotlib gui timeit debug pdb"
-)
-# The student's machine may have had the package, the file or a keyboard.
-_OF_THE_MACHINE = ImportError, OSError, EOFError
+_IDLE_MAGICS = "pip conda mamba micromamba uv script sh bash matplotlib gui debug pdb"
+_IDLE_MAGICS_WITH_RESULTS = "sx system ! timeit"
+# The student's machine may have had the package, the file, a keyboard or the magic.
+_OF_THE_MACHINE = ImportError, OSError, EOFError, UsageError
 
 
 def read_cells(path: Path) -> dict[str, str]:
@@ -32,7 +32,8 @@ def read_cells(path: Path) -> dict[str, str]:
     try:
         ast.parse(text)
     except SyntaxError:  # As cells, so that one function's slip does not cost the others.
-        pieces = re.split(r"^(?=def |class |# %%)", text, flags=re.MULTILINE)
+        start = r"^(?:@.*\n)*(?:def |class )|^# %%"  # A decorator stays with its function.
+        pieces = re.sub(start, "\0\\g<0>", text, flags=re.MULTILINE).split("\0")
         return {f"part {n}": piece for n, piece in enumerate(pieces, start=1)}
     return {"the file": text}
 
@@ -51,7 +52,9 @@ class Kernel(InteractiveShell):
         self.errors: list[str] = []
         self.display_formatter.active_types = []
         for name in _IDLE_MAGICS.split():
-            self.register_magic_function(lambda *_, **__: None, "line_cell", name)
+            self.register_magic_function(lambda *_: None, "line_cell", name)
+        for name in _IDLE_MAGICS_WITH_RESULTS.split():
+            self.register_magic_function(lambda *_: self.getoutput(), "line_cell", name)
 
     def run(self, place: str, code: str) -> BaseException | None:
         """Run one cell. If it does not compile, return the reason."""
@@ -73,7 +76,11 @@ class Kernel(InteractiveShell):
                     return True
         return False
 
+    def getoutput(self, *args: Any, **kwargs: Any) -> None:
+        """The student had a result here, so an error that follows may be no fault of theirs."""
+        self.forgiving = True
+
     def _do_nothing(self, *args: Any, **kwargs: Any) -> None:
         """No shell command is run, and nobody is there to read a traceback."""
 
-    system = getoutput = showtraceback = showsyntaxerror = enable_gui = _do_nothing
+    system = showtraceback = showsyntaxerror = enable_gui = _do_nothing

@@ -1,8 +1,10 @@
 """A feedback page for each student, and putting all of a run's files in place together."""
 
 import contextlib
+import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
@@ -13,6 +15,15 @@ _STYLE = (
     "body { font-family: sans-serif; max-width: 50em; margin: 2em auto; padding: 0 1em } "
     "pre { white-space: pre-wrap; background: #f3f3f3; padding: 0.8em }"
 )
+_LONGEST_NAME = 255  # In bytes, on the common file systems.
+
+
+def page_path(submission: str) -> Path:
+    """The submission's name with ".html" added. One that would be too long is cut short."""
+    path = Path(f"{submission}.html")
+    if len(name := os.fsencode(path.name)) <= _LONGEST_NAME:
+        return path
+    return path.with_name(f"{path.name[:50]}-{zlib.crc32(name):08x}.html")
 
 
 def feedback_page(submission: str, marked: Marked, names: Sequence[str]) -> bytes:

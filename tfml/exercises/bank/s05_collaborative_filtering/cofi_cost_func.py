@@ -20,6 +20,7 @@ def inputs(draw: Draw) -> tuple:
 exercise = Exercise(
     recommend.cofi_cost_func,
     inputs=inputs,
+    integers=False,  # X, W and b are learned, and so never whole numbers.
     hints=[
         "User j's prediction for film i is np.dot(W[j], X[i]) + b[0, j].",
         "Add the squared errors where R[i, j] is 1, and halve the total.",

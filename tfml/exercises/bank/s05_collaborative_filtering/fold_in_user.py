@@ -15,6 +15,7 @@ def inputs(draw: Draw) -> tuple | None:
 exercise = Exercise(
     recommend.fold_in_user,
     inputs=inputs,
+    integers=False,  # X is learned, and so never whole numbers.
     hints=[
         "Keep only the rated films. Their targets are y - Ymean[:, 0].",
         "Give X a last column of ones, and call that A. Then A @ theta predicts, with b last.",

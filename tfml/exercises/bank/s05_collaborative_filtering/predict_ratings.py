@@ -14,6 +14,7 @@ def inputs(draw: Draw) -> tuple:
 exercise = Exercise(
     recommend.predict_ratings,
     inputs=inputs,
+    integers=False,  # X, W and b are learned, and so never whole numbers.
     hints=[
         "Entry (i, j) is np.dot(W[j], X[i]) + b[0, j] + Ymean[i, 0].",
         "X @ W.T gives all the dot products. b is a row and Ymean a column, so both broadcast.",

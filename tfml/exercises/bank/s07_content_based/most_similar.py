@@ -26,6 +26,7 @@ exercise = Exercise(
     inputs=inputs,
     edge_cases=[(np.array([[1.0]] * (twins + 1) + [[4.0]]), i, 1) for twins, i in TWINS],
     agree=equally_near,
+    integers=False,  # V is learned, and so never whole numbers.
     hints=[
         "First find the squared distance from V[i] to every row.",
         "np.argsort gives the row numbers, from the nearest to the farthest.",

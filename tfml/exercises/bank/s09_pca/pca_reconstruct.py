@@ -14,6 +14,7 @@ def inputs(draw: Draw) -> tuple:
 exercise = Exercise(
     pca.pca_reconstruct,
     inputs=inputs,
+    integers=False,  # Z and U are learned, and so never whole numbers.
     hints=[
         "A row of Z says how far to go along each axis, and each column of U is an axis.",
         "Z @ U.T is (m, n). It is measured from the mean, not from 0.",
