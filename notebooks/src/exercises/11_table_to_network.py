@@ -8,6 +8,10 @@
 # Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
 # stuck, `hint(epsilon_greedy)` gives one more hint on each call, and `solution(epsilon_greedy)`
 # shows an answer.
+#
+# Real data comes in many forms, so `check` may also give you arrays of integers, or numbers that
+# are very large or very small. Take care that no result is cut to a whole number, or swayed by a
+# small constant that you add.
 
 # %%
 from collections import deque

@@ -7,6 +7,10 @@
 # Fill in a function and run its cell. `check` tries it and tells you what it finds. If you are
 # stuck, `hint(compute_loss)` gives one more hint on each call, and `solution(compute_loss)` shows
 # an answer.
+#
+# Real data comes in many forms, so `check` may also give you arrays of integers, or numbers that
+# are very large or very small. Take care that no result is cut to a whole number, or swayed by a
+# small constant that you add.
 
 # %%
 import matplotlib.pyplot as plt
