@@ -77,6 +77,12 @@ def test_every_form_of_stream_gives_the_same_ratings(stream, tmp_path, monkeypat
     assert max(map(len, parts)) < 100
 
 
+def test_a_stream_of_likes_gives_the_fit_in_memory():
+    expected = small().fit(TABLE[PAIR]).predict(TABLE[PAIR])
+    stream = slices((USER, ITEM, np.ones(len(Y))))
+    np.testing.assert_array_equal(small().fit(stream).predict(TABLE[PAIR]), expected)
+
+
 def test_shards_add_up_to_the_whole(tmp_path, monkeypatch):
     monkeypatch.setattr(shards, "SHARD", 70)
     rng = np.random.default_rng(0)
@@ -112,7 +118,6 @@ def test_shards_add_up_to_the_whole(tmp_path, monkeypatch):
         (lambda: slices((USER, ITEM)), "have 2 part"),
         (lambda: slices(dict(TABLE.assign(time=0))), "have 4 part.*'time'"),
         (lambda: slices({"a": USER, "b": ITEM, "c": Y}), "which is the user"),
-        (lambda: slices((USER, ITEM, np.ones(len(Y)))), "only likes"),
         (lambda: generated(lambda: [(USER, ITEM, Y[1:])]), "as many users and items as ratings"),
     ],
 )
@@ -187,6 +192,11 @@ def test_two_devices_share_the_work_and_get_the_result_of_one(found, name):
     np.testing.assert_allclose(found[f"{name} predictions"], found["one predictions"], atol=1e-3)
     first, second = found["copies"]
     np.testing.assert_array_equal(first, second)
+
+
+@pytest.mark.slow
+def test_two_devices_learn_from_likes_as_one_does(found):
+    np.testing.assert_allclose(found["two likes"], found["one likes"], atol=1e-3)
 
 
 @pytest.mark.slow

@@ -61,6 +61,10 @@ found["list"] = model.recommend(3)["item"]
 model.save(folder / "towers.npz")
 with two.scope():
     found["loaded in scope"] = tfml.load(folder / "towers.npz").predict(X)
+for name, strategy in ("one", one), ("two", two):
+    with strategy.scope():
+        likes = TwoTower(8, hidden_layers=(16,), epochs=1, random_state=0).fit(X)
+    found[f"{name} likes"] = likes.predict(X)
 
 rng = np.random.default_rng(0)
 users, items = (rng.normal(size=shape).astype(np.float32) for shape in [(60, 3), (120, 4)])

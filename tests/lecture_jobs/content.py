@@ -10,14 +10,14 @@ STARS, LABELS = [5, 1, 4, 2], [1, 0, 1, 0]
 TRAINING = [
     recommend.build_tower,
     recommend.two_tower_model,
-    recommend.two_tower_cost,
+    recommend.with_id_vector,
     recommend.unit_vectors,
     autodiff.optimizer_step,
 ]
 
 
 def fit_towers(y=STARS):
-    return TwoTower(2, hidden_layers=[4], epochs=1, random_state=0).fit(PAIRS, y)
+    return TwoTower(4, hidden_layers=[4], epochs=1, random_state=0).fit(PAIRS, y)
 
 
 def lists(y=None, **options):
@@ -27,13 +27,13 @@ def lists(y=None, **options):
 towers = cache(fit_towers)
 FROM_VECTORS, RANKING = recommend.predict_from_vectors, recommend.retrieve_and_rank
 TOWERS = {
-    "ratings": (fit_towers, TRAINING),
-    "labels": (lambda: fit_towers(LABELS), TRAINING),
+    "ratings": (fit_towers, [*TRAINING, recommend.two_tower_cost]),
+    "labels": (lambda: fit_towers(LABELS), [*TRAINING, recommend.two_tower_cost]),
+    "likes": (lambda: fit_towers(None), [*TRAINING, recommend.two_tower_likes_cost]),
     "predict": (lambda: towers().predict(PAIRS), [FROM_VECTORS]),
     "recommend": (lambda: towers().recommend("Bo"), [FROM_VECTORS, recommend.top_k]),
     "newcomer": (lambda: towers().recommend_for({"a": 5}), [recommend.unit_vectors, FROM_VECTORS]),
-    "stored neighbours": (lambda: towers().similar_items("a", 1), [recommend.sq_dist]),
-    "more neighbours": (lambda: towers().similar_items("a", 30), [recommend.most_similar]),
+    "similar items": (lambda: towers().similar_items("a"), [recommend.most_similar]),
 }
 LISTS = {
     "fit": (

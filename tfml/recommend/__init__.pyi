@@ -42,5 +42,7 @@ from .two_tower.lecture import most_similar as most_similar
 from .two_tower.lecture import predict_from_vectors as predict_from_vectors
 from .two_tower.lecture import sq_dist as sq_dist
 from .two_tower.lecture import two_tower_cost as two_tower_cost
+from .two_tower.lecture import two_tower_likes_cost as two_tower_likes_cost
 from .two_tower.lecture import two_tower_model as two_tower_model
 from .two_tower.lecture import unit_vectors as unit_vectors
+from .two_tower.lecture import with_id_vector as with_id_vector

@@ -142,11 +142,6 @@ def test_bad_tables_are_named(camps, films, change, message):
         small().fit(camps[PAIR], camps["rating"], item_features=change(films))
 
 
-def test_likes_alone_are_refused_with_advice(camps):
-    with pytest.raises(ValueError, match="RetrieveAndRank"):
-        small().fit(camps[PAIR], np.ones(len(camps)))
-
-
 @pytest.mark.slow
 def test_the_error_on_movielens(movielens):
     train, test = movielens

@@ -15,8 +15,8 @@ from tfml.recommend import (
     two_tower_model,
     unit_vectors,
 )
-from tfml.recommend.two_tower._fast import all_most_similar
-from tfml.recommend.two_tower.training import train_towers
+from tfml.recommend.two_tower.examples import Batch, Side
+from tfml.recommend.two_tower.training import Training
 
 RNG = np.random.default_rng(0)
 X_U, X_M = (RNG.normal(size=(6, n)).astype(np.float32) for n in (3, 4))
@@ -87,7 +87,13 @@ def test_features_of_zero_give_a_gradient_that_adam_can_square():
 def test_the_traced_training_is_the_tape_and_adam_on_the_lectured_cost():
     trained, plain = towers(), towers()
     batches = [(X_U[:m], X_M[:m], LABELS[:m]) for m in (6, 2, 6, 5)]
-    costs = list(train_towers(trained, batches, len(batches), False, 0.01))
+    ids, unused = np.arange(6), (Side(np.arange(0), X_M[:0]), LABELS[:0])
+    examples = [
+        Batch(Side(ids[: len(y)], x_u), Side(ids[: len(y)], x_m), y, *unused)
+        for x_u, x_m, y in batches
+    ]
+    training = Training(trained, "ratings", 0, [np.ones(6)] * 2, RNG)
+    costs = list(training.steps(examples, len(batches), 0.01))
     optimizer = keras.optimizers.Adam(epsilon=1e-8)
     for k, batch in enumerate(batches):  # Four steps are too few for a warm-up.
         optimizer.learning_rate = 0.01 * (1 + np.cos(np.pi * k / 4)) / 2
@@ -116,12 +122,3 @@ def test_an_item_is_not_similar_to_itself_even_with_a_twin():
 def test_the_most_similar_are_scipy_s_nearest(n, k, seed):
     V = np.random.default_rng(seed).normal(size=(n, 3))
     assert most_similar(V, -1, k).tolist() == cdist(V, V)[-1].argsort()[1 : k + 1].tolist()
-
-
-@given(st.integers(1, 40), st.integers(1, 12), st.integers(0, 99))
-def test_all_neighbours_at_once_match_one_at_a_time(n, k, seed):
-    V = np.random.default_rng(seed).integers(3, size=(n, 3)).astype(np.float32)  # Many copies.
-    for i, found in enumerate(all_most_similar(V, k)):
-        expected = V[most_similar(V, i, k)]
-        assert sq_dist(V[found], V[i]).tolist() == sq_dist(expected, V[i]).tolist()
-        assert len({i, *found}) == len(found) + 1

@@ -56,11 +56,16 @@ def item_columns(sums: np.ndarray, shrinkage: float) -> np.ndarray:
     return np.column_stack([total / (count + shrinkage), np.log1p(count)])
 
 
-def user_columns(sums: np.ndarray, shrinkage: float) -> np.ndarray:
-    """Each user's average offset, log(1 + their votes), and then their taste for each genre."""
+def user_columns(sums: np.ndarray, shrinkage: float, likes: bool = False) -> np.ndarray:
+    """Each user's average offset, log(1 + their votes), and then their taste for each genre.
+
+    Likes are all equal, so there a taste is the genre's share of the user's likes.
+    """
     counts, totals = sums[:, 0], sums[:, 1]
     average = totals[:, :1] / (counts[:, :1] + shrinkage)
     taste = (totals[:, 1:] - counts[:, 1:] * average) / (counts[:, 1:] + TASTE_SHRINKAGE)
+    if likes:
+        taste = counts[:, 1:] / (counts[:, :1] + 1)
     return np.hstack([average, np.log1p(counts[:, :1]), taste])
 
 
@@ -71,8 +76,10 @@ class RatingFeatures:
     the rating it came from would learn to copy it, and then fail on new ratings.
     """
 
-    def __init__(self, parts: Sequence[Ratings], means: Means, genres: sparse.csr_array) -> None:
-        self.genres, self.means = genres, means
+    def __init__(
+        self, parts: Sequence[Ratings], means: Means, genres: sparse.csr_array, likes: bool = False
+    ) -> None:
+        self.genres, self.means, self.likes = genres, means, likes
         sizes = len(self.means.user), len(self.means.item)
         self.sums = np.zeros((sizes[0], 2, 1 + genres.shape[1])), np.zeros((sizes[1], 2))
         for part in parts:
@@ -83,6 +90,10 @@ class RatingFeatures:
     def columns(self) -> tuple[np.ndarray, np.ndarray]:
         """The features of every user and every item, from all the ratings."""
         return self._columns(*self.sums)
+
+    def votes(self) -> tuple[np.ndarray, np.ndarray]:
+        """How many ratings each user has, and each item."""
+        return self.sums[0][:, 0, 0], self.sums[1][:, 0]
 
     def batch(self, ratings: Ratings) -> tuple[np.ndarray, np.ndarray]:
         """For each of some ratings, its user's and its item's features, from all the others."""
@@ -105,7 +116,7 @@ class RatingFeatures:
 
     def _columns(self, users: np.ndarray, items: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return (
-            user_columns(users, self.means.user_shrinkage),
+            user_columns(users, self.means.user_shrinkage, self.likes),
             item_columns(items, self.means.item_shrinkage),
         )
 

@@ -13,16 +13,27 @@ def floats(value: Any, name: str) -> np.ndarray:
     return array.astype(np.result_type(array, np.float32), copy=False)
 
 
-def float_tensor(value: Any, name: str) -> Any:
-    return tf.cast(value if tf.is_tensor(value) else np.asarray(value, np.float32), tf.float32)
+def _tensor(value: Any, dtype: Any) -> Any:
+    return tf.cast(value if tf.is_tensor(value) else np.asarray(value, float), dtype)
 
 
-def one_rating_each(x_u: Any, y: Any) -> dict[str, Any]:
+def examples_for_model(model: Any, x_u: Any, x_m: Any, y: Any) -> dict[str, Any]:
     """A y of another shape could be broadcast against the predictions, and give a wrong cost."""
+    x_u, x_m, y = (_tensor(each, model.outputs[0].dtype) for each in (x_u, x_m, y))
     y = tf.reshape(y, [-1])
     if not y.shape.is_compatible_with(x_u.shape[:1]):
         raise ValueError(f"There are {x_u.shape[0]} rows of features, but {y.shape[0]} ratings.")
-    return {"y": y}
+    return {"x_u": x_u, "x_m": x_m, "y": y}
+
+
+def like_vectors(v_u: Any, v_m: Any, v_others: Any, weights: Any) -> dict[str, Any]:
+    dtype = "float64" if getattr(v_u, "dtype", None) == "float64" else "float32"
+    v_u, v_m, v_others, weights = (_tensor(each, dtype) for each in (v_u, v_m, v_others, weights))
+    if v_u.shape.rank != 2 or not v_u.shape.is_compatible_with(v_m.shape):
+        raise ValueError(f"v_u and v_m need a row for each like; got {v_u.shape} and {v_m.shape}.")
+    if not weights.shape.is_compatible_with(v_others.shape[:1]):
+        raise ValueError(f"There are {v_others.shape[0]} other items, but {weights.shape} weights.")
+    return {"v_u": v_u, "v_m": v_m, "v_others": v_others, "weights": weights}
 
 
 def row_of_table(V: Any, i: Any) -> dict[str, Any]:

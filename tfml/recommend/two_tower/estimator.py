@@ -1,6 +1,7 @@
 """Content-based filtering, for people with data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -20,8 +21,10 @@ from tfml.recommend.data import rating_features as features
 from tfml.recommend.data.ids import locate
 from tfml.recommend.data.means import positive_rate, shrunk_means
 from tfml.recommend.data.ratings import Ratings, id_columns, read_ratings
+from tfml.recommend.metrics import evaluate_lists
 from tfml.recommend.shelf import Lists, Pairs, Shelf
-from tfml.recommend.two_tower._fast import all_most_similar
+from tfml.recommend.two_tower.examples import ZEROS_PER_LIKE, Examples, plan
+from tfml.recommend.two_tower.id_vectors import fold_in, restraint
 from tfml.recommend.two_tower.inputs import TowerInputs, own_columns
 from tfml.recommend.two_tower.lecture import (
     build_tower,
@@ -30,15 +33,16 @@ from tfml.recommend.two_tower.lecture import (
     sq_dist,
     two_tower_model,
     unit_vectors,
+    with_id_vector,
 )
 from tfml.recommend.two_tower.shards import read_stream
 from tfml.recommend.two_tower.streams import column_names
-from tfml.recommend.two_tower.training import plan, train_towers
+from tfml.recommend.two_tower.training import Training
 
 ROLES = "user", "item"
 REACH = 4.0  # How many standard deviations from the mean a dot product of ±1 stands for.
 LOGIT_REACH = 6.0
-STORED_NEIGHBOURS = 20
+LIKES_REACH = 10.0
 
 
 class TwoTower(RegressorMixin, Recommender):
@@ -46,7 +50,8 @@ class TwoTower(RegressorMixin, Recommender):
 
     To the columns of your tables, ``fit`` adds the features that come from its own training
     ratings: each item's average, and each user's average and taste for each item category.
-    Labels that are all 0 or 1 switch it to the sigmoid and cross-entropy.
+    Each id also gets a vector of its own, for whatever the features do not tell. Labels that are
+    all 0 or 1 switch it to the sigmoid and cross-entropy, and so do likes with no labels at all.
 
     Parameters
     ----------
@@ -63,6 +68,9 @@ class TwoTower(RegressorMixin, Recommender):
         Adam's highest rate. It rises to this over the first tenth of the steps, and then decays.
     random_state : int or Generator, optional
         The seed.
+    id_components : int, optional
+        How many of a vector's numbers are its id's own; the tower makes the rest. By default it is
+        a quarter. 0 gives the notes' model, which knows an id only by its features.
 
     Attributes
     ----------
@@ -98,6 +106,7 @@ class TwoTower(RegressorMixin, Recommender):
         batch_size: int | None = None,
         learning_rate: float = 0.005,
         random_state: Seed = None,
+        id_components: int | None = None,
     ) -> None:
         self.n_components = n_components
         self.hidden_layers = hidden_layers
@@ -105,6 +114,7 @@ class TwoTower(RegressorMixin, Recommender):
         self.batch_size = batch_size
         self.learning_rate = learning_rate
         self.random_state = random_state
+        self.id_components = id_components
 
     def fit(
         self, X: Any, y: Any = None, *, user_features: Any = None, item_features: Any = None
@@ -119,7 +129,7 @@ class TwoTower(RegressorMixin, Recommender):
             A user id and an item id in each row. A stream gives (user, item, rating), and is read
             once, into temporary files.
         y : array of shape (m,)
-            The ratings, or labels 0 and 1. Leave it out for a stream.
+            The ratings, or labels 0 and 1. Leave it out if every row is a like, or for a stream.
         user_features, item_features : DataFrame, optional
             Tables indexed by id. Every rated id needs a row. Further rows join the catalogue.
 
@@ -145,48 +155,56 @@ class TwoTower(RegressorMixin, Recommender):
     def _learn(
         self, X: Any, parts: Sequence[Ratings], kind: str, user_table: Any, item_table: Any
     ) -> Self:
-        if kind == "likes":
-            raise ValueError(
-                "y is missing or holds only likes, and TwoTower needs some 0s to tell them from. "
-                "Add items that were shown and ignored, or use RetrieveAndRank or "
-                "CollaborativeFilter."
-            )
-        means, binary = shrunk_means(parts), kind == "binary"
+        means, m = shrunk_means(parts), sum(map(len, parts))
         users = TowerInputs.from_table("user", user_table, len(means.user), means.spread)
         items = TowerInputs.from_table("item", item_table, len(means.item), means.spread)
-        derived = features.RatingFeatures(parts, means, items.genres(slice(-1)))
+        derived = features.RatingFeatures(parts, means, items.genres(slice(-1)), kind == "likes")
         columns, names = derived.columns(), features.derived_names(items.genre_names())
         users.add_derived(columns[0], names[0])
         items.add_derived(columns[1], names[1])
 
-        def examples(batch: Ratings) -> tuple[np.ndarray, ...]:
-            user_columns, item_columns = derived.batch(batch)
-            x_u = users.with_derived(users.x[batch.user], user_columns)
-            x_m = items.with_derived(items.x[batch.item], item_columns)
-            return x_u, x_m, batch.y.astype(np.float32)
-
         output = {"scale": REACH * means.spread, "offset": means.overall}
-        if binary:
-            rate = positive_rate(means.overall, sum(map(len, parts)))
-            output = {"scale": LOGIT_REACH, "offset": float(logit(rate))}
+        if kind == "binary":
+            output = {"scale": LOGIT_REACH, "offset": float(logit(positive_rate(means.overall, m)))}
+        if kind == "likes":
+            output = {"scale": LIKES_REACH, "offset": -float(np.log(ZEROS_PER_LIKE))}
         inputs, units = {"user": users, "item": items}, [*self.hidden_layers, self.n_components]
-        rng = generator(self.random_state)
-        model = _new_model(inputs, units, output, binary, rng)
+        rng, length, votes = generator(self.random_state), self._id_length(), derived.votes()
+        model = _new_model(inputs, units, length, output, kind, rng)
+        usual = [m / np.count_nonzero(each) for each in votes]
+        usual_votes = float(np.mean(np.sqrt(usual)) ** 2)
+        restraints = [restraint(each, usual_votes, kind) / m for each in votes]
+        training = Training(model, kind, length, restraints, rng)
         batches, total = plan(parts, self.batch_size, self.epochs, rng)
-        steps = train_towers(model, map(examples, batches), total, binary, self.learning_rate)
+        examples = map(Examples(users, items, derived, rng), batches)
+        steps = training.steps(examples, total, self.learning_rate)
         costs = list(progress_bar(steps, description="Training", total=total))
 
-        vectors, nearest = _ahead_of_time(model, inputs)
+        for side, E, count in zip((users, items), training.id_vectors(), votes, strict=True):
+            side.id_vectors = with_blank_row(E * (count[:, None] > 0))
+        vectors = _all_vectors(model, inputs)
         self._note_ratings(X, parts, kind)
-        self.model_, self.cost_history_ = model, np.array(costs)
-        self._v, self._nearest = vectors, nearest
+        self.model_, self.cost_history_, self._v = model, np.array(costs), vectors
         self._inputs, self._widths, self._output = inputs, units, output
         self._item_means = with_blank_row(means.item, means.overall)
         self._user_shrinkage = means.user_shrinkage
+        self._noise, self._usual_votes = training.noise, usual_votes
         return self
+
+    def _id_length(self) -> int:
+        most = self.n_components - 2  # At length 1, a tower of one number could only say ±1.
+        if self.id_components is None:
+            return self.n_components // 4
+        if check_integer("id_components", self.id_components, minimum=0) > most:
+            raise ValueError(
+                f"id_components={self.id_components} leaves the towers fewer than 2 of the "
+                f"{self.n_components} numbers in a vector. Lower it, or raise n_components."
+            )
+        return int(self.id_components)
 
     def _check_parameters(self) -> None:
         check_integer("n_components", self.n_components, minimum=2)
+        self._id_length()
         check_number("learning_rate", self.learning_rate, above_low=True)
         widths(self.hidden_layers, "hidden_layers")
         for name in "epochs", "batch_size":
@@ -194,14 +212,14 @@ class TwoTower(RegressorMixin, Recommender):
                 check_integer(name, getattr(self, name))
 
     def update_vectors(self) -> Self:
-        """Compute all vectors and nearest items again. Call it if you train ``model_`` yourself.
+        """Compute all the vectors again. Call it if you train ``model_`` yourself.
 
         Returns
         -------
         self
         """
         self._check_fitted()
-        self._v, self._nearest = _ahead_of_time(self.model_, self._inputs)
+        self._v = _all_vectors(self.model_, self._inputs)
         return self
 
     user_vectors_ = property(lambda self: self._v["user"][:-1], doc="v_u for each of ``users_``.")
@@ -210,10 +228,10 @@ class TwoTower(RegressorMixin, Recommender):
     @property
     def tower_columns_(self) -> dict[str, list[str]]:
         """The names of the inputs of the "user" tower and of the "item" tower."""
-        return {role: self._inputs[role].names for role in ROLES}
+        return {role: self._inputs[role].all_names() for role in ROLES}
 
     def model_inputs(self, X: Any) -> list[np.ndarray]:
-        """The scaled features that the Keras ``model_`` takes.
+        """The scaled features, and then the id's own vector, as the Keras ``model_`` takes them.
 
         Parameters
         ----------
@@ -226,7 +244,7 @@ class TwoTower(RegressorMixin, Recommender):
             They come from all the training ratings, so train further only on other rows.
         """
         users, items = self._pairs(X)
-        return [self._inputs["user"].x[users], self._inputs["item"].x[items]]
+        return [self._inputs["user"].rows(users), self._inputs["item"].rows(items)]
 
     def predict(
         self, X: Any, *, user_features: Any = None, item_features: Any = None
@@ -244,7 +262,9 @@ class TwoTower(RegressorMixin, Recommender):
         Returns
         -------
         array of shape (m,)
-            Ratings within the range seen in training; or, for binary labels, probabilities.
+            Ratings within the range seen in training; or, for binary labels, probabilities. For
+            likes it is the chance that the item is the user's like, when it is either that or,
+            16 times as often, a random item.
         """
         user_ids, item_ids = self._id_columns(X)
         V_u, j = self._vectors("user", self.users_, user_ids, user_features)
@@ -255,6 +275,26 @@ class TwoTower(RegressorMixin, Recommender):
             z[rows] = predict_from_vectors.unchecked(v_u, v_m, **self._output)
         return self._as_rating(z)
 
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """R², for scikit-learn's searches. A model of likes alone gets nDCG@10 instead.
+
+        Parameters
+        ----------
+        X, y : as for ``fit``
+            Held-out rows.
+        sample_weight : array, optional
+            How much each row counts in R².
+
+        Returns
+        -------
+        float
+            Higher is better, and 1 is perfect.
+        """
+        self._check_fitted()
+        if self.kind_ == "likes" and sample_weight is None:
+            return float(evaluate_lists(self, X, y)["ndcg"])
+        return float(super().score(X, y, sample_weight))
+
     def _vectors(
         self, role: str, known: np.ndarray, ids: Any, table: Any
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -263,7 +303,8 @@ class TwoTower(RegressorMixin, Recommender):
         if (table := own_columns(table, role, ids)) is None:
             return vectors, rows
         described = table.index.to_numpy()
-        x = self._inputs[role].described(table, locate(known, described, role))
+        side, places = self._inputs[role], locate(known, described, role)
+        x = np.hstack([side.described(table, places), side.id_vectors[places]])
         in_table = locate(described, ids, role)
         rows = np.where(in_table < 0, rows % len(vectors), len(vectors) + in_table)
         return np.concatenate([vectors, _tower_vectors(self.model_, role, x)]), rows
@@ -309,16 +350,32 @@ class TwoTower(RegressorMixin, Recommender):
             As for ``recommend``.
         """
         items, y = self._history(ratings)
+        shelf, n = self._shelf(include_seen, among, exclude), check_integer("n", n)
         users = self._inputs["user"]
         x = users.x[-1:]
         if user_features is not None:
             x = users.described(pd.DataFrame([dict(user_features)]), np.array([-1]))
         genres, beyond_item = self._inputs["item"].genres(items), y - self._item_means[items]
         sums = features.user_sums(np.zeros_like(items), 1, genres, beyond_item)
-        x = users.with_derived(x, features.user_columns(sums, self._user_shrinkage))
-        V_u = _tower_vectors(self.model_, "user", x)
-        shelf, n = self._shelf(include_seen, among, exclude), check_integer("n", n)
-        return self._frame(self._best(V_u, one_history(items), n, shelf))
+        taste = features.user_columns(sums, self._user_shrinkage, self.kind_ == "likes")
+        x = np.hstack([users.with_derived(x, taste), users.id_vectors[-1:]])
+        [v_u] = _tower_vectors(self.model_, "user", x)
+        v_u = self._with_own_vector(v_u, items[items >= 0], y[items >= 0])
+        return self._frame(self._best(v_u[None], one_history(items), n, shelf))
+
+    def _with_own_vector(self, v_u: np.ndarray, items: np.ndarray, y: np.ndarray) -> np.ndarray:
+        """A newcomer's v_u, with the id's vector that training would have given them."""
+        length, V_m = self._inputs["user"].id_vectors.shape[1], self.item_vectors_
+        if not (length and len(y)):
+            return v_u
+        lambda_ = self._noise * float(restraint(np.array(len(y)), self._usual_votes, self.kind_))
+        weights = np.ones(len(y))
+        if self.kind_ == "likes":  # As in training, each item with a like also counts as a 0.
+            zeros = np.flatnonzero(np.bincount(self._seen_items))
+            weights = np.append(weights, np.full(len(zeros), ZEROS_PER_LIKE * len(y) / len(zeros)))
+            items, y = np.append(items, zeros), np.append(y, np.zeros(len(zeros)))
+        binary = self.kind_ != "ratings"
+        return fold_in(v_u, length, V_m[items], y, weights, lambda_, self._output, binary)
 
     def similar_items(self, item: Any, n: int = 10) -> pd.DataFrame:
         """The n items k with the smallest ‖v_m⁽ᵏ⁾ - v_m⁽ⁱ⁾‖².
@@ -328,7 +385,6 @@ class TwoTower(RegressorMixin, Recommender):
         item : int or str
             The id of item i.
         n : int
-            Up to 20 were found ahead of time. More take a search through the catalogue.
 
         Returns
         -------
@@ -336,8 +392,7 @@ class TwoTower(RegressorMixin, Recommender):
             Each ``item``, the nearest first, with its squared ``distance``.
         """
         i, V = self._known_item(item), self.item_vectors_
-        stored = check_integer("n", n) <= self._nearest.shape[1]
-        nearest = self._nearest[i, :n] if stored else most_similar(V, i, n)
+        nearest = most_similar.unchecked(V, i, check_integer("n", n))
         return self._neighbours(nearest, sq_dist(V[nearest], V[i]))
 
     def _state(self) -> dict[str, Any]:
@@ -348,23 +403,50 @@ class TwoTower(RegressorMixin, Recommender):
         return state
 
     def _restore(self, state: dict[str, Any]) -> None:
-        super()._restore(state)
+        super()._restore({name: value for name, value in state.items() if name != "_nearest"})
         if "model_" in state:
-            self._inputs = {role: TowerInputs(**state["_inputs"][role]) for role in ROLES}
-            binary = self.kind_ == "binary"
-            self.model_ = _new_model(self._inputs, self._widths, self._output, binary, 0)
+            self._inputs = {  # In a file of format 2 or earlier, ids have no vectors of their own.
+                role: TowerInputs(**({"id_vectors": side["x"][:, :0]} | side))
+                for role, side in state["_inputs"].items()
+            }
+            length = self._inputs["user"].id_vectors.shape[1]
+            self.model_ = _new_model(
+                self._inputs, self._widths, length, self._output, self.kind_, 0
+            )
             self.model_.set_weights(state["model_"])
 
 
+@contextmanager
+def _in_float32() -> Iterator[None]:
+    """Layers made here ignore Keras's precision, so a saved model predicts alike everywhere."""
+    policy = keras.config.dtype_policy()
+    keras.config.set_dtype_policy("float32")
+    try:
+        yield
+    finally:
+        keras.config.set_dtype_policy(policy)
+
+
+@_in_float32()
 def _new_model(
-    inputs: dict[str, TowerInputs], units: list[int], output: dict, binary: bool, rng: Seed
+    inputs: dict[str, TowerInputs],
+    units: list[int],
+    length: int,
+    output: dict,
+    kind: str,
+    rng: Seed,
 ) -> keras.Model:
+    """``two_tower_model``, where the last ``length`` numbers of a vector are its id's own."""
     user_NN, item_NN = (
-        build_tower(units[-1], hidden_layers=units[:-1], name=f"{role}_NN", random_state=rng)
+        build_tower(units[-1] - length, units[:-1], name=f"{role}_NN", random_state=rng)
         for role in ROLES
     )
     n_user, n_item = (inputs[role].x.shape[1] for role in ROLES)
-    return two_tower_model(user_NN, item_NN, n_user, n_item, **output, binary=binary)
+    if length:
+        user_NN = with_id_vector(user_NN, n_user, length, name="user_NN")
+        item_NN = with_id_vector(item_NN, n_item, length, name="item_NN")
+    sizes = n_user + length, n_item + length
+    return two_tower_model(user_NN, item_NN, *sizes, **output, binary=kind != "ratings")
 
 
 def _tower_vectors(model: keras.Model, role: str, x: np.ndarray) -> np.ndarray:
@@ -373,7 +455,6 @@ def _tower_vectors(model: keras.Model, role: str, x: np.ndarray) -> np.ndarray:
     return unit_vectors.unchecked(np.concatenate(pieces))
 
 
-def _ahead_of_time(model: keras.Model, inputs: dict[str, TowerInputs]) -> tuple[dict, np.ndarray]:
-    """Every user's and item's vector, and each item's nearest others."""
-    v = {role: _tower_vectors(model, role, inputs[role].x) for role in ROLES}
-    return v, all_most_similar(v["item"][:-1], STORED_NEIGHBOURS)
+def _all_vectors(model: keras.Model, inputs: dict[str, TowerInputs]) -> dict[str, np.ndarray]:
+    """Every user's and item's vector, made ahead of time."""
+    return {role: _tower_vectors(model, role, inputs[role].rows(slice(None))) for role in ROLES}

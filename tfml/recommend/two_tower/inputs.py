@@ -1,4 +1,4 @@
-"""What one tower reads: the columns of the user's own table, then the features from ratings."""
+"""What one tower reads: the user's table, features from ratings, and an id's vector."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -27,15 +27,22 @@ class TowerInputs:
     spread: float  # Of the ratings.
     names: list[str]
     x: np.ndarray  # A row for each id, then one of zeros: average features, and no ratings.
+    id_vectors: np.ndarray  # With the same rows as x.
 
     @classmethod
     def from_table(cls, role: str, table: pd.DataFrame | None, size: int, spread: float) -> Self:
         table = pd.DataFrame(index=range(size)) if table is None else table
         encoding = feature_tables.learn_encoding(table, role)
         encoded = feature_tables.encode_table(table, encoding, role)
-        return cls(
-            role, encoding, spread, list(encoded), with_blank_row(encoded.to_numpy(np.float32))
-        )
+        x = with_blank_row(encoded.to_numpy(np.float32))
+        return cls(role, encoding, spread, list(encoded), x, id_vectors=x[:, :0])
+
+    def rows(self, rows: np.ndarray | slice) -> np.ndarray:
+        """All that the tower takes, for these ids."""
+        return np.hstack([self.x[rows], self.id_vectors[rows]])
+
+    def all_names(self) -> list[str]:
+        return self.names + [f"id: own number {k}" for k in range(self.id_vectors.shape[1])]
 
     def add_derived(self, columns: np.ndarray, names: list[str]) -> None:
         self.x = np.hstack([self.x, with_blank_row(self._scaled(columns))])

@@ -11,7 +11,7 @@ from tfml._base.checked import Array, Indices, checked, seed, whole_number
 from tfml._deferred import keras, tf
 from tfml.autodiff.checks import widths
 from tfml.recommend.retrieval.lecture import top_k
-from tfml.recommend.two_tower.checks import float_tensor, floats, one_rating_each, row_of_table
+from tfml.recommend.two_tower.checks import examples_for_model, floats, like_vectors, row_of_table
 
 
 @checked(num_outputs=whole_number(), hidden_layers=widths, random_state=seed)
@@ -57,6 +57,45 @@ def build_tower(
     return tower
 
 
+@checked(num_features=whole_number(), id_length=whole_number())
+def with_id_vector(
+    tower: keras.Model, num_features: int, id_length: int, *, name: str | None = None
+) -> keras.Model:
+    """The network [x, e] → [tower(x) / ‖tower(x)‖, e], where e is an id's own learned vector.
+
+    Two users with the same features can then differ. The dot product of two such vectors is the
+    match of their features plus e_u · e_m, which is collaborative filtering. A new id has e = 0.
+
+    Parameters
+    ----------
+    tower : keras.Model
+        The network that reads the features.
+    num_features, id_length : int
+        The lengths of x and of e.
+    name : str, optional
+        The network's name in Keras.
+
+    Returns
+    -------
+    keras.Model
+        A tower for ``two_tower_model``.
+
+    Examples
+    --------
+    Three features go through the tower and give two numbers. The id's 0.5 goes round it.
+
+    >>> from tfml.recommend import build_tower
+    >>> v = with_id_vector(build_tower(2), 3, 1)(np.array([[1, 2, 3, 0.5]])).numpy()[0]
+    >>> v.shape, float(v[-1])
+    ((3,), 0.5)
+    """
+    both = keras.Input((num_features + id_length,))
+    x, e = both[:, :num_features], both[:, num_features:]
+    # At length 1, the tower cannot shrink to make e count for more than its penalty allows.
+    from_features = keras.layers.UnitNormalization()(tower(x) + 1e-6)
+    return keras.Model(both, keras.layers.Concatenate()([from_features, e]), name=name)
+
+
 def two_tower_model(
     user_NN: keras.Model,
     item_NN: keras.Model,
@@ -98,16 +137,17 @@ def two_tower_model(
     x_u = keras.Input((num_user_features,), name="x_u")
     x_m = keras.Input((num_item_features,), name="x_m")
     tiny = 1e-6  # A new tower turns x = 0 into v = 0, where the gradient of v / ‖v‖ has no bound.
-    v_u = keras.layers.UnitNormalization(name="v_u")(user_NN(x_u) + tiny)
-    v_m = keras.layers.UnitNormalization(name="v_m")(item_NN(x_m) + tiny)
-    dot = keras.layers.Dot(axes=1, name="dot")([v_u, v_m])
-    output = keras.layers.Rescaling(scale, offset, name="rating")(dot)
+    dtype = user_NN.variable_dtype  # Under mixed precision, the last steps stay in float32.
+    v_u = keras.layers.UnitNormalization(name="v_u", dtype=dtype)(user_NN(x_u) + tiny)
+    v_m = keras.layers.UnitNormalization(name="v_m", dtype=dtype)(item_NN(x_m) + tiny)
+    dot = keras.layers.Dot(axes=1, name="dot", dtype=dtype)([v_u, v_m])
+    output = keras.layers.Rescaling(scale, offset, name="rating", dtype=dtype)(dot)
     if binary:
-        output = keras.layers.Activation("sigmoid", name="probability")(output)
+        output = keras.layers.Activation("sigmoid", name="probability", dtype=dtype)(output)
     return keras.Model([x_u, x_m], output, name="two_towers")
 
 
-@checked(x_u=float_tensor, x_m=float_tensor, y=float_tensor, then=one_rating_each)
+@checked(examples_for_model)
 def two_tower_cost(
     model: keras.Model, x_u: Any, x_m: Any, y: Any, *, binary: bool = False
 ) -> tf.Tensor:
@@ -143,6 +183,44 @@ def two_tower_cost(
     if binary:  # Keras works from the number that went into the sigmoid, so no log sees 0.
         return tf.reduce_sum(keras.ops.binary_crossentropy(y[:, None], f))
     return tf.reduce_sum((f - y[:, None]) ** 2) / 2
+
+
+@checked(like_vectors)
+def two_tower_likes_cost(
+    v_u: Any, v_m: Any, v_others: Any, weights: Any, *, scale: float = 1.0, offset: float = 0.0
+) -> tf.Tensor:
+    """J = Σ [-log g(z) - Σₖ wₖ log(1 - g(zₖ))], over likes, where z = scale · v_u · v_m + offset.
+
+    Likes alone have no 0s to learn from. So some items k, drawn at random, count as 0s for every
+    user, and the cost is the usual cross-entropy.
+
+    Parameters
+    ----------
+    v_u, v_m : arrays of shape (m, n)
+        For each like, the vectors of its user and of its item.
+    v_others : array of shape (k, n)
+        The vectors of the items that were drawn at random.
+    weights : array of shape (k,)
+        How much each of those counts, beside one like.
+    scale, offset : float
+        As in ``two_tower_model``.
+
+    Returns
+    -------
+    tensor
+        One number, which a ``GradientTape`` can differentiate.
+
+    Examples
+    --------
+    The like has z = 1 and costs -log g(1). The other item has z = 0 and costs log 2.
+
+    >>> round(float(two_tower_likes_cost([[1, 0]], [[1, 0]], [[0, 1]], weights=[1])), 3)
+    1.006
+    """
+    z = scale * tf.reduce_sum(v_u * v_m, axis=1) + offset  # (m,)
+    z_others = scale * v_u @ tf.transpose(v_others) + offset  # (m, k)
+    # softplus(z) is log(1 + eᶻ). So -log g(z) is softplus(-z), and -log(1 - g(z)) is softplus(z).
+    return tf.reduce_sum(tf.nn.softplus(-z)) + tf.reduce_sum(weights * tf.nn.softplus(z_others))
 
 
 @checked(V=floats)
