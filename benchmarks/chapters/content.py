@@ -11,13 +11,43 @@ from benchmarks.inputs import PAIR, rating_sets, split
 from benchmarks.job import Job
 from tfml import recommend
 from tfml.backend import keras
-from tfml.recommend import TwoTower, rmse
+from tfml.recommend import TwoTower, evaluate_lists, rmse
 
 
 def jobs(data: Path | None) -> Iterator[Job]:
     name, ratings, films = next(rating_sets(data))
     yield towers("5,000 ratings", *split(ratings.head(5000)), films)
     yield towers(name, *split(ratings), films)
+    for name, ratings, _ in rating_sets(data):
+        yield from ids_alone(name, *split(ratings))
+    yield many_features(50_000, 32)
+
+
+def ids_alone(name: str, train: pd.DataFrame, test: pd.DataFrame) -> Iterator[Job]:
+    def stars(seed: int) -> np.ndarray:
+        return TwoTower(random_state=seed).fit(train[PAIR], train["rating"]).predict(test[PAIR])
+
+    def likes(seed: int) -> TwoTower:
+        return TwoTower(random_state=seed).fit(train.query("rating >= 4")[PAIR])
+
+    def lead(model: TwoTower) -> float:
+        quality = evaluate_lists(model, test.query("rating >= 4")[PAIR])
+        return quality["ndcg"] / quality["best_seller_ndcg"]
+
+    yield Job("`TwoTower`, ids", name, stars, {}, "RMSE", lambda z: rmse(test["rating"], z), 3, 8)
+    yield Job("`TwoTower`, likes", name, likes, {}, "nDCG@10 over best-sellers'", lead, 3, 8)
+
+
+def many_features(items: int, columns: int) -> Job:
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.normal(size=(items, columns)))
+    X = np.column_stack([rng.integers(2000, size=2 * items), np.arange(2 * items) % items])
+    y = table.to_numpy()[X[:, 1], 0] + rng.normal(size=len(X))
+
+    def ours(seed: int) -> TwoTower:
+        return TwoTower(random_state=seed).fit(X, y, item_features=table)
+
+    return Job("`TwoTower`", f"{items:,} items, {columns} features", ours, runs=3, budget=8)
 
 
 def course_recipe(
