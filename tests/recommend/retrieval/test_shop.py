@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 from tfml.datasets import load_films, load_ratings
 from tfml.recommend import RetrieveAndRank, evaluate_lists
 from tfml.recommend.retrieval.log import read_log
+from tfml.recommend.retrieval.ranker import trust_in_returners
 
 PAIR = ["user", "item"]
 
@@ -123,6 +124,15 @@ def test_a_pipeline_scores_with_metadata_routing_and_weights_are_refused(shop):
         assert make_pipeline(shop).score(X) == evaluate_lists(shop, X)["ndcg"] > 0
     with pytest.raises(ValueError, match="cannot use sample_weight"):
         shop.score(X, sample_weight=np.arange(20))
+
+
+@pytest.mark.parametrize(
+    ("returners", "newcomers", "trust"),
+    [(0, 10, 0), (5, 0, 1), (150, 150, 1 - 1 / 2 / 2), (600, 1800, 1 - 3 / 4 / 16)],
+)
+def test_people_who_came_back_are_trusted_if_they_are_most_or_many(returners, newcomers, trust):
+    earlier, later = np.arange(5000), np.arange(-newcomers, returners).repeat(3)
+    assert trust_in_returners(earlier, later) == pytest.approx(trust)
 
 
 def test_the_log_merges_one_moment_and_counts_age_in_rows():

@@ -12,7 +12,7 @@ from tfml._base.blocks import blocks
 from tfml._deferred import keras, tf
 from tfml.autodiff.lecture import descend
 from tfml.recommend.metrics import liked_from
-from tfml.recommend.retrieval.lecture import ranker_cost
+from tfml.recommend.retrieval.lecture import fade, ranker_cost
 from tfml.recommend.retrieval.log import Log
 from tfml.recommend.retrieval.people import People
 from tfml.recommend.retrieval.regions import Tags
@@ -34,6 +34,7 @@ CHANCE = 3.0  # Squared standard errors, for each weight.
 FOLDS = 8
 ENOUGH_HIDDEN = 15_000  # Rows. A small log is rehearsed fold by fold, to come nearer to that.
 LATEST = 0.15  # The share of the rows that stands for the future.
+RETURNERS = 150  # So many people who came back halve the doubt that they are typical.
 USERS = 1000  # In each rehearsal. It is enough for so few weights.
 MATCHES, OTHERS = 100, 10
 STEPS = 60
@@ -99,8 +100,18 @@ def _rehearsals(log: Log, rng: np.random.Generator) -> Iterator[tuple[list[np.nd
     fold, needed = rng.permutation(len(log)) % FOLDS, -(-ENOUGH_HIDDEN * FOLDS // len(log))
     yield [fold == k for k in range(min(needed, FOLDS))], 1.0
     if (latest := log.age < LATEST).any() and not latest.all():
-        # Only people who came back show what follows a history. They may be a few odd ones.
-        yield [latest], float(np.isin(log.user[latest], log.user[~latest]).mean())
+        yield [latest], trust_in_returners(log.user[~latest], log.user[latest])
+
+
+def trust_in_returners(earlier: np.ndarray, later: np.ndarray) -> float:
+    """From 0 to 1: how far the people who came back speak for all. Each row is given as its user.
+
+    Only they show what follows a history, and they may be a few odd ones. That doubt goes if they
+    made most of the later rows, or if they are many, however many newcomers there are besides.
+    """
+    returned = np.isin(later, earlier)
+    doubt = (1 - returned.mean()) * fade.unchecked(len(np.unique(later[returned])), RETURNERS)
+    return float(1 - doubt)
 
 
 def _tables(
