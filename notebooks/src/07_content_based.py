@@ -22,12 +22,15 @@ from tfml.recommend import (
     TwoTower,
     build_tower,
     course_features,
+    evaluate_lists,
     most_similar,
     rmse,
     sq_dist,
     two_tower_cost,
+    two_tower_likes_cost,
     two_tower_model,
     unit_vectors,
+    with_id_vector,
 )
 
 use_style()
@@ -187,14 +190,52 @@ plt.show()
 
 # %% [markdown]
 # Features help most where ratings are scarce, and that is also where the leak hurts the towers that
-# we built by hand. For well-known films the collaborative filter draws level, with no facts about
-# them at all.
+# we built by hand. For well-known films the collaborative filter does at least as well, with no
+# facts about them at all.
 #
+# ## A vector for each id
+#
+# The notes' towers know a user only by their features, so two users with the same features must
+# get the same list. `TwoTower` therefore gives each user and each film a few numbers of its own,
+# $e_u$ and $e_m$, which Adam learns along with the weights. They go round the tower, and are joined
+# to its output. The dot product then gains the term $e_u \cdot e_m$, which is collaborative
+# filtering. A newcomer has $e = 0$, so their features still speak for them.
+
+# %%
+show_source(with_id_vector)
+
+# %% [markdown]
+# Here is a world with no features at all. Even-numbered users love the even-numbered films, and odd
+# users the odd ones. An R² of 1 is perfect, and 0 is no better than guessing the mean.
+
+# %%
+user, item = np.divmod(np.random.default_rng(0).permutation(100 * 40)[:1800], 40)
+ids, loved = np.column_stack([user, item]), np.where(user % 2 == item % 2, 5, 1)
+for name, own in ("features only", 0), ("with id vectors", 8):
+    trial = TwoTower(id_components=own, random_state=0).fit(ids[:1500], loved[:1500])
+    print(f"{name}: R² {trial.score(ids[1500:], loved[1500:]):.2f} on new ratings")
+
+# %% [markdown]
+# ## Likes alone
+#
+# A log of clicks has only 1s, and a model that always says 1 would fit it perfectly. So we draw
+# some films at random, and let them stand in for the 0s. The cost is the cross-entropy, as in
+# [binary labels](06_binary_labels.ipynb). nDCG, which the next walkthrough explains, is higher for
+# a better top ten.
+
+# %%
+show_source(two_tower_likes_cost)
+
+# %%
+from_likes = TwoTower(random_state=0).fit(train.query("rating >= 4")[pair])
+evaluate_lists(from_likes, test.query("rating >= 4")[pair])[["ndcg", "best_seller_ndcg"]].round(3)
+
+# %% [markdown]
 # ## Similar films
 #
 # Films are alike when $\lVert v_m^{(k)} - v_m^{(i)} \rVert^2$ is small. That does not depend on who
-# is asking, so the vectors and each film's nearest neighbours are worked out once, and saved with
-# the model.
+# is asking, so it can be worked out ahead of time. The model makes every film's vector once and
+# saves it, and finding a film's neighbours then takes no network at all.
 
 # %%
 show_source(sq_dist, most_similar)

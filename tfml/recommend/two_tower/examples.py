@@ -82,7 +82,11 @@ class Examples:
     @cached_property
     def _chances(self) -> tuple[np.ndarray, np.ndarray, int]:
         roots = np.sqrt(self.derived.votes()[1])
-        return roots / roots.sum(), roots.cumsum() / roots.cumsum()[-1], np.count_nonzero(roots)
+        return (
+            roots / roots.sum(),
+            roots.cumsum() / roots.cumsum()[-1],
+            int(np.count_nonzero(roots)),
+        )
 
     def _draw(self) -> tuple[np.ndarray, np.ndarray]:
         """Random items, and weights under which every item that has a like counts the same.
