@@ -128,6 +128,6 @@ def test_the_dense_functions_take_a_pivoted_frame():
 
 def test_hinting_names_are_refused_after_a_fit_on_an_array():
     X = np.array([[0, 1], [1, 0], [1, 1], [2, 0]])
-    model = CollaborativeFilter(lambda_=1, max_iter=2).fit(X, [1, 2, 3, 4])
+    model = recommend.CollaborativeFilter(lambda_=1, max_iter=2).fit(X, [1, 2, 3, 4])
     with pytest.raises(ValueError, match="hint at the reverse"):
         model.predict(pd.DataFrame(X, columns=["booker_id", "hotel_id"]))
