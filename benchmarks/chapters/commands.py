@@ -40,7 +40,7 @@ def jobs(data: Path | None) -> Iterator[Job]:
     yield cold("`check`", ANSWER)
     yield command("demo", "")
     yield command("lab", "copy only", "--copy-only")
-    for sheet, students in ("01_kmeans", 30), ("12_lunar_lander", 4):
+    for sheet, students in ("01_kmeans", 100), ("12_lunar_lander", 100):
         with tempfile.TemporaryDirectory() as folder:
             for student in range(students):
                 nbformat.write(solved(sheet), Path(folder, f"{student}.ipynb"))

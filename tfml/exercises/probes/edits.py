@@ -11,7 +11,7 @@ import numpy as np
 
 from tfml.exercises.declaration import Exercise, Function
 from tfml.exercises.diagnosis import Attempt, behaves_like
-from tfml.exercises.probes import slips
+from tfml.exercises.probes.slips import TURNS, changed, distortions, rearrangements, replacements
 from tfml.exercises.running import run
 from tfml.exercises.time_limit import limited
 
@@ -36,7 +36,7 @@ def clues(attempts: Sequence[Attempt]) -> Iterator[str]:
 def _in_words(old: ast.AST, new: ast.AST) -> str:
     before, after = (ast.unparse(node).splitlines()[0] for node in (old, new))
     if isinstance(new, ast.For):
-        turns = next(words for cut, words in slips.TURNS.items() if after.endswith(f"{cut}:"))
+        turns = next(words for cut, words in TURNS.items() if after.endswith(f"{cut}:"))
         return f"if its loop `{before[:-1]}` {turns}"
     return f"without `{before}`" if after == "pass" else f"with `{after}` in place of `{before}`"
 
@@ -60,7 +60,7 @@ def _edited_solutions(exercise: Exercise) -> Iterator[tuple[ast.AST, ast.AST, Fu
     names = list(dict.fromkeys([*exercise.parameters, *variables]))
     places = list(_places(definition))
 
-    for slip in slips.replacements, slips.rearrangements, slips.distortions:
+    for slip in replacements, rearrangements, distortions:
         for parent, field, old in places:
             for new in slip(old, names):
                 kept = getattr(parent, field)
@@ -78,7 +78,7 @@ def _edited_solutions(exercise: Exercise) -> Iterator[tuple[ast.AST, ast.AST, Fu
                 if isinstance(old, ast.Name | ast.Constant | ast.Attribute) and isinstance(
                     parent, ast.expr | ast.keyword | ast.Assign | ast.AugAssign | ast.Return
                 ):
-                    yield parent, slips.changed(parent, **{field: swapped}), function
+                    yield parent, changed(parent, **{field: swapped}), function
                 else:
                     yield old, new, function
 
