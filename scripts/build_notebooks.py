@@ -18,10 +18,13 @@ from traitlets.config import Config
 NOTEBOOKS = Path(__file__).resolve().parents[1] / "notebooks"
 SOURCES = NOTEBOOKS / "src"
 WIDGET = "application/vnd.jupyter.widget-view+json"
+# A cell that only draws starts with this comment. JupyterLab, Colab and the book fold its code.
+PICTURE = "# Picture: "
+FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form", "tags": ["hide-input"]}
 
 
 def sources() -> list[Path]:
-    return sorted(SOURCES.rglob("[0-9]*.py"))
+    return sorted(SOURCES.rglob("*.py"))
 
 
 def built_path(source: Path) -> Path:
@@ -37,6 +40,8 @@ def read(source: Path) -> nbformat.NotebookNode:
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
         cell.metadata.pop("lines_to_next_cell", None)
+        if cell.cell_type == "code" and cell.source.startswith(PICTURE):
+            cell.metadata.update(FOLDED)
     return notebook
 
 

@@ -9,6 +9,7 @@ import nbformat
 import numpy as np
 import pandas as pd
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from scripts import build_notebooks as builder
 
@@ -38,6 +39,10 @@ def assert_fit_to_read(notebook):
     animated = any({"image/gif", "image/webp"} & set(o.get("data", {})) for o in outputs(notebook))
     animated |= "data:image/" in json.dumps(outputs(notebook))
     assert len(nbformat.writes(notebook).encode()) < (2e6 if animated else 1e6)
+
+
+def shown(cell):
+    return [output.get("text") or output.get("data") for output in cell.outputs]
 
 
 def content(cell):
@@ -78,15 +83,20 @@ def test_a_walkthrough_leads_on_to_the_next(this, following):
 
 @pytest.mark.slow
 @every_source
-def test_runs_cleanly(source):
+def test_runs_cleanly_and_each_cell_runs_again_with_the_same_result(source):
     if source.stem == "12_lunar_lander" and not find_spec("Box2D"):
         pytest.skip("Box2D has no wheel for this platform")
     notebook = builder.read(source)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(CHECK_EVERY_LEGEND))
-    notebook.cells.append(nbformat.v4.new_code_cell(MOVE_EVERY_SLIDER))
-    builder.execute(notebook)
-    assert outputs(notebook)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    # Backwards, so that each cell meets whatever the later ones left behind.
+    again = [new_code_cell(cell.source) for cell in reversed(code)]
+    before, after = new_code_cell(CHECK_EVERY_LEGEND), new_code_cell(MOVE_EVERY_SLIDER)
+    builder.execute(new_notebook(cells=[before, *code, after, *again], metadata=notebook.metadata))
+    assert outputs(notebook) or not code
+    notebook.cells.append(after)
     assert_fit_to_read(notebook)
+    pairs = zip(code, reversed(again), strict=True)
+    assert [first.source for first, second in pairs if shown(first) != shown(second)] == []
 
 
 @pytest.mark.slow
