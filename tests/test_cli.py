@@ -6,12 +6,28 @@ from tfml.cli import demo, lab
 
 def test_lab_never_overwrites_and_restores_what_was_deleted(tmp_path):
     cli.main(["lab", str(tmp_path), "--copy-only"])
-    tour, other = tmp_path / "00_tour.ipynb", tmp_path / "exercises" / "04_gradient_tape.ipynb"
+    tour, other = tmp_path / "00_tour.ipynb", tmp_path / "exercises" / "ex04_gradient_tape.ipynb"
     fresh = other.read_bytes()
     tour.write_text("my work")
     other.unlink()
     cli.main(["lab", str(tmp_path), "--copy-only"])
     assert (tour.read_text(), other.read_bytes()) == ("my work", fresh)
+
+
+def test_lab_keeps_and_points_to_sheets_that_have_their_earlier_names(tmp_path, capsys):
+    earlier = tmp_path / "exercises" / "01_kmeans.ipynb"
+    earlier.parent.mkdir()
+    earlier.write_text("my work")
+    cli.main(["lab", str(tmp_path), "--copy-only"])
+    assert earlier.read_text() == "my work"
+    assert earlier.with_name("ex01_kmeans.ipynb").exists()
+    assert f"such as {earlier}" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["1", "kmeans", "01_kmeans", "ex01", "ex01_kmeans"])
+def test_a_sheet_is_found_by_its_number_topic_or_file_name(name, tmp_path):
+    cli.main(["sheet", name, "-o", str(tmp_path / "work.ipynb")])
+    assert "Exercises 1: k-means" in (tmp_path / "work.ipynb").read_text()
 
 
 def test_lab_without_jupyter_says_what_to_install(tmp_path, monkeypatch):

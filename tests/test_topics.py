@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "topics.md").read_text(encoding="utf-8")
 ROWS = [line[2:-2].split(" | ") for line in PAGE.splitlines() if re.match(r"\| (?!Topic|-)", line)]
 SECTION = r"\[(\d+): ([^]]+)\]\(\.\./notebooks/([\w/]+)\.ipynb\)"
-EXERCISE = r"\[`(\w+)`\]\(\.\./notebooks/exercises/(\w+)\.ipynb\)"
+EXERCISE = r"\[`(\w+)`\]\(\.\./notebooks/exercises/ex(\w+)\.ipynb\)"
 MIDTERM = r"midterm((?: \d+[a-z])+)"
 NOTHING = "–"
 
@@ -41,7 +41,7 @@ def test_a_row_names_only_what_exists(row, capsys):
         found = attrgetter(name)(tfml)
         assert callable(found) or isinstance(found, property)
     for number, heading, notebook in re.findall(SECTION, walkthroughs + exercises):
-        assert Path(notebook).name.startswith(number.zfill(2))
+        assert Path(notebook).name.removeprefix("ex").startswith(number.zfill(2))
         assert heading in headings(notebook)
     for name, sheet in re.findall(EXERCISE, exercises):
         assert name in sheets()[sheet]

@@ -14,7 +14,7 @@ from tfml.exercises import catalogue
 
 
 def untouched(sheet):
-    return builder.read(builder.SOURCES / "exercises" / f"{sheet}.py")
+    return builder.read(builder.SOURCES / "exercises" / f"ex{sheet}.py")
 
 
 def solved(sheet):

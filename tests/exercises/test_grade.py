@@ -369,7 +369,9 @@ def test_a_sheet_can_be_handed_out_without_help(sheet):
         main(["sheet", sheet, "-o", "work.ipynb"])
 
 
-@pytest.mark.parametrize("project", ["films", "project_films", "22_project_concrete"])
+@pytest.mark.parametrize(
+    "project", ["films", "project_films", "22_project_concrete", "ex12_project_films"]
+)
 def test_a_project_can_be_handed_out_without_help(project):
     main(["sheet", project, "-o", "work.ipynb"])
     text = "\n".join(cell.source for cell in nbformat.read("work.ipynb", 4).cells)

@@ -13,7 +13,7 @@ from tests.test_notebooks import CHECK_EVERY_LEGEND, assert_fit_to_read, outputs
 from tfml.exercises import catalogue
 from tfml.exercises.restating import restated_trials
 
-FILES = sorted(path.stem for path in (builder.SOURCES / "exercises").glob("[0-9]*.py"))
+FILES = sorted(path.stem.removeprefix("ex") for path in builder.SOURCES.glob("exercises/*.py"))
 SHEETS = [name for name in FILES if "_project_" not in name]
 every_sheet = pytest.mark.parametrize("sheet", SHEETS)
 
@@ -53,7 +53,7 @@ def test_it_warns_of_integers_and_other_units_if_they_are_tried(sheet):
 
 @every_sheet
 def test_untouched_it_says_not_attempted_yet(sheet):
-    text = printed(nbformat.read(builder.NOTEBOOKS / "exercises" / f"{sheet}.ipynb", as_version=4))
+    text = printed(nbformat.read(builder.NOTEBOOKS / f"exercises/ex{sheet}.ipynb", as_version=4))
     for name in catalogue.sheets()[sheet]:
         assert f"{name}: not attempted yet." in text
     assert "This cell waits for" in text

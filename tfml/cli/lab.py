@@ -35,6 +35,8 @@ def run(arguments: argparse.Namespace) -> str | None:
     if not (folder / LAB_MARKER).exists():
         (folder / LAB_MARKER).touch()
     print(f"Copied {copied} new notebooks to {folder}. Delete one to get a fresh copy next time.")
+    if earlier := sorted(folder.glob("exercises/[0-9][0-9]_*.ipynb")):
+        print(f'Your work is still in the sheets with no "ex" in their name, such as {earlier[0]}.')
     if arguments.copy_only:
         return None
     if not (find_spec("jupyterlab") and find_spec("ipywidgets")):

@@ -32,14 +32,14 @@ def run(arguments: argparse.Namespace) -> str | None:
     projects = {
         spelling: match[1]
         for entry in folder.iterdir()
-        if (match := re.fullmatch(r"(\d+_(project_(\w+)))\.ipynb", entry.name))
-        for spelling in match.groups()
+        if (match := re.fullmatch(r"ex(\d+_(project_(\w+)))\.ipynb", entry.name))
+        for spelling in (f"ex{match[1]}", *match.groups())
     }
     try:
         name = f"{projects.get(arguments.name) or find_sheet(arguments.name)}.ipynb"
     except ValueError as error:
         return f"tfml sheet: {error} The projects are {', '.join(sorted(set(projects.values())))}."
-    notebook = json.loads((folder / name).read_bytes())
+    notebook = json.loads((folder / f"ex{name}").read_bytes())
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"])
         for pattern, replacement in _CUTS.get(cell["cell_type"], {}).items():

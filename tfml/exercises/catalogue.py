@@ -94,10 +94,11 @@ def names() -> list[str]:
 
 
 def find_sheet(sheet: str | int) -> str:
-    """The full name of a sheet given as ``"01_kmeans"``, ``"kmeans"``, ``"01"`` or ``1``."""
+    """The full name of a sheet given as ``"ex01_kmeans"``, ``"kmeans"``, ``"01"`` or ``1``."""
     for name in sheets():
         number, _, topic = name.partition("_")
-        if str(sheet) == name or (number.isdigit() and str(sheet).zfill(2) in (number, topic)):
+        spellings = number, topic, f"ex{number}", f"ex{name}"
+        if str(sheet) == name or (number.isdigit() and str(sheet).zfill(2) in spellings):
             return name
     raise ValueError(f"There is no sheet {sheet!r}. The sheets are {', '.join(sheets())}.")
 

@@ -350,7 +350,7 @@ check_task(mixture_variance)
 # </details>
 
 # %% [markdown]
-# The second course ends with [a project on real data](22_project_concrete.ipynb).
+# The second course ends with [a project on real data](ex22_project_concrete.ipynb).
 
 # %%
 progress("22_clustering_families")

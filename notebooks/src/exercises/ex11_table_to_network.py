@@ -89,8 +89,8 @@ check(store_transition)
 # ## Your parts learn the rover's Q
 #
 # This is the whole DQN loop. It borrows the loss and the soft update, which are on the
-# [next sheet](12_lunar_lander.ipynb). The network sees each state as a one-hot vector, and is never
-# told the rover's rules. Value iteration, which is told them, gives the exact Q to compare with.
+# [next sheet](ex12_lunar_lander.ipynb). The network sees each state as a one-hot vector, and is
+# never told the rover's rules. Value iteration, which knows them, gives the exact Q for comparison.
 
 # %%
 if ready(epsilon_greedy, build_q_network, store_transition):

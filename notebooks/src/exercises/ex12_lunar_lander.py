@@ -280,7 +280,7 @@ check_task(overestimate)
 # </details>
 
 # %% [markdown]
-# The first course ends with [a project on real data](12_project_films.ipynb).
+# The first course ends with [a project on real data](ex12_project_films.ipynb).
 
 # %%
 progress("12_lunar_lander")
