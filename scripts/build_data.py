@@ -20,6 +20,7 @@ BODY_COLUMNS = {
     "age": "age",
     "sex": "sex",
 }
+COARSE_WORDS = r"\b(?:ass|butt|crap\w*|damn\w*|dick|fuck\w*|hell|shit|stupid|suck\w*)\b"
 
 
 def r_table(package: str, name: str) -> pd.DataFrame:
@@ -95,6 +96,17 @@ def mauna_loa() -> pd.DataFrame:
     return pd.DataFrame({"year": middle.to_numpy().round(4), "co2": monthly.to_numpy().round(2)})
 
 
+def reviews() -> pd.DataFrame:
+    parts = [r_table("modeldata", name) for name in ("training_data", "testing_data")]
+    table = pd.concat(parts, ignore_index=True)
+    text = table["review"].str.split().str.join(" ")
+    table = pd.DataFrame({"text": text, "five_stars": (table["score"] == "great").astype(int)})
+    # Short, plain and polite reviews suit a classroom, and keep the file small.
+    unfit = text.str.contains(rf"<|&\w+;|www\.|{COARSE_WORDS}", case=False)
+    # A repeated review could fall on both sides of a split.
+    return table[(text.str.len() <= 400) & ~unfit & ~text.str.lower().duplicated()]
+
+
 def main() -> None:
     tables = movielens() | shop()
     tables |= {
@@ -105,6 +117,7 @@ def main() -> None:
         "groceries": groceries(),
         "hypothyroid": hypothyroid(),
         "penguins": r_table("palmerpenguins", "penguins"),
+        "reviews/reviews": reviews(),
     }
     for name, table in tables.items():
         path = DATA / f"{name}.csv.gz"

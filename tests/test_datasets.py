@@ -2,8 +2,12 @@ from importlib.resources import files
 from pathlib import Path
 
 import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.model_selection import cross_val_score
+from sklearn.pipeline import make_pipeline
 
 from tfml import datasets
+from tfml.probability import NaiveBayes
 
 DATA = Path(str(files("tfml_data")))
 
@@ -20,6 +24,7 @@ DATA = Path(str(files("tfml_data")))
         ("purchases", (294_585, 4)),
         ("goods", (2625, 3)),
         ("email", (3921, 20)),
+        ("reviews", (2963, 2)),
         ("concrete", (1030, 9)),
         ("co2", (521, 2)),
     ],
@@ -42,6 +47,21 @@ def test_every_purchase_has_a_day_a_quantity_and_a_name():
     assert purchases["quantity"].min() == 1
     assert not purchases.duplicated(["user", "item", "date"]).any()
     assert purchases["item"].map(datasets.load_goods()["name"]).notna().all()
+
+
+def test_the_reviews_are_short_plain_and_distinct():
+    reviews = datasets.load_reviews()
+    assert set(reviews["five_stars"]) == {0, 1}
+    assert reviews["text"].str.len().between(1, 400).all()
+    assert not reviews["text"].str.contains("<|http|www").any()
+    assert reviews["text"].str.lower().is_unique
+
+
+def test_naive_bayes_on_the_reviews_clearly_beats_guessing_the_commoner_class():
+    reviews = datasets.load_reviews()
+    model = make_pipeline(CountVectorizer(), NaiveBayes(features="counts"))
+    accuracy = cross_val_score(model, reviews["text"], reviews["five_stars"]).mean()
+    assert accuracy > reviews["five_stars"].mean() + 0.08
 
 
 def test_the_data_is_small_and_credited():

@@ -206,6 +206,22 @@ def load_email() -> pd.DataFrame:
     return _table("email")
 
 
+def load_reviews() -> pd.DataFrame:
+    """Short reviews of foods, as their buyers wrote them.
+
+    Returns
+    -------
+    reviews : DataFrame
+        ``text``, and ``five_stars``, which is 1 if the writer gave the top rating and otherwise 0.
+
+    Examples
+    --------
+    >>> load_reviews().shape
+    (2963, 2)
+    """
+    return _table("reviews/reviews")
+
+
 def load_concrete() -> pd.DataFrame:
     """Concrete mixtures and their strength.
 
