@@ -1,3 +1,4 @@
+import re
 from importlib.resources import files
 from pathlib import Path
 
@@ -84,3 +85,33 @@ def test_films_are_found_by_title():
 def test_an_unclear_title_gets_suggestions(title, message):
     with pytest.raises(ValueError, match=message):
         datasets.by_title({title: 5})
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Harry Poter", "Harry Potter and the"),
+        ("Shawshenk Redemtion", "The Shawshank Redemption"),
+        ("Frago", "Fargo"),
+        ("Starwars", "Star Wars"),
+        ("lordoftherings", "The Lord of the Rings"),
+        ("Spider man", "Spider-Man (2002)"),
+        ("Terminator 2", "Terminator 2: Judgment Day"),
+        ("Empire Strikes Back", "Star Wars: Episode V "),
+        ("Harry Potter Azkaban", "Harry Potter and the Prisoner of Azkaban"),
+        ("Matrix", "The Matrix (1999)"),
+        ("Godfather The", "The Godfather (1972)"),
+        ("The Fight Club", "Fight Club"),
+        ("Les Miserables 2012", "Misérables, Les (2012)"),
+        ("Toy Story (1996)", "Toy Story (1995)"),
+    ],
+)
+def test_the_first_suggestion_is_the_film_that_was_meant(typed, meant):
+    with pytest.raises(ValueError, match=f"No film is called .* Try ['\"]{re.escape(meant)}"):
+        datasets.by_title({typed: 5})
+
+
+@pytest.mark.parametrize("typed", ["", "  ", "?!", "(", "千と千尋"])
+def test_a_title_that_is_like_none_gets_no_suggestions(typed):
+    with pytest.raises(ValueError, match="None is close"):
+        datasets.by_title({typed: 5})

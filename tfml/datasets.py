@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from difflib import get_close_matches
 from importlib.resources import files
 
 import pandas as pd
 
+from tfml._base.spelling import nearest_names
 from tfml._base.validation import listed
 
 
@@ -57,7 +57,8 @@ def by_title(ratings: Mapping[str, float]) -> dict[int, float]:
     Parameters
     ----------
     ratings : dict
-        From title to rating. Where titles clash, add the year: "Sabrina (1954)".
+        From title to rating. Where titles clash, add the year: "Sabrina (1954)". A title that
+        is misspelt or incomplete is a ``ValueError`` that lists the nearest ones.
 
     Returns
     -------
@@ -78,14 +79,14 @@ def by_title(ratings: Mapping[str, float]) -> dict[int, float]:
     for title, rating in ratings.items():
         wanted = re.sub(r"^(.*), (the|an?)\b(?= \(|$)", r"\2 \1", str(title).strip().casefold())
         matches = names.index[(names == wanted).to_numpy(bool)].unique()
-        if len(matches) != 1:
-            near = names.str.contains(wanted, regex=False)
-            near |= names.isin(get_close_matches(wanted, set(short.str.casefold()), cutoff=0.75))
-            choices = dated[matches if len(matches) else names.index[near.to_numpy(bool)].unique()]
-            advice = (
-                f"Try {listed(choices.tolist(), 8)}." if len(choices) else "The films end in 2016."
-            )
-            raise ValueError(f"{len(matches)} films are called {title!r}. {advice}")
+        if len(matches) > 1:
+            choices = listed(dated[matches].tolist(), 8)
+            raise ValueError(f"{len(matches)} films are called {title!r}. Try {choices}.")
+        if len(matches) == 0:
+            by_fame = dated[load_ratings()["item"].value_counts().index].tolist()
+            near = [by_fame[place] for place in nearest_names(str(title), by_fame)]
+            advice = f"Try {listed(near, 8)}." if near else "None is close: the films end in 2016."
+            raise ValueError(f"No film is called {title!r}. {advice}")
         found[int(matches[0])] = rating
     return found
 
