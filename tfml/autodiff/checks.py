@@ -1,12 +1,13 @@
 """Checks for whatever Adam trains: layer widths, a missing gradient, and a cost that blows up."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
+from tfml._base.steps import warns_if_unused
 from tfml._base.validation import check_integer
 
 
@@ -43,7 +44,8 @@ def finite_cost(cost_value: Any, iteration: int) -> float:
     return value
 
 
-def finite_costs(costs: Iterable[Any]) -> Iterator[float]:
+@warns_if_unused
+def finite_costs(costs: Iterable[Any]) -> Generator[float, None, None]:
     return (finite_cost(cost, iteration) for iteration, cost in enumerate(costs))
 
 

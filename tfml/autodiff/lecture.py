@@ -90,7 +90,8 @@ def descend(
     """The notes' Adam loop for any cost: repeat ``optimizer_step``, and yield each cost.
 
     The step is traced once into a graph, so anything that should change between steps must be a
-    ``tf.Variable``. A cost that blows up is a ``FloatingPointError``.
+    ``tf.Variable``. A cost that blows up is a ``FloatingPointError``. Put the call in
+    ``list(...)``, or loop over it: a loop that is dropped unused trains nothing, and warns.
 
     Parameters
     ----------

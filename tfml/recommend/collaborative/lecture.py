@@ -204,7 +204,8 @@ def cofi_adam_loop(
 ) -> Iterator[float]:
     """The notes' loop: Adam lowers ``cofiCostFuncV``, with the gradients from a tape.
 
-    ``CollaborativeFilter.as_lectured()`` runs it.
+    ``CollaborativeFilter.as_lectured()`` runs it. Put the call in ``list(...)``, or loop over it:
+    a loop that is dropped unused trains nothing, and warns.
 
     Parameters
     ----------

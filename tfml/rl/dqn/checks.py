@@ -1,11 +1,12 @@
 """Checks of what the steps of deep Q-learning are given."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from typing import Any
 
 import gymnasium as gym
 import numpy as np
 
+from tfml._base.steps import warns_if_unused
 from tfml._deferred import tf
 from tfml.rl.dqn.spaces import Spaces
 from tfml.rl.environments import time_limited
@@ -60,7 +61,8 @@ def fitting_parts(env: Any, q_network: Any, buffer: Any, batch_size: int) -> dic
     return {"env": gym.wrappers.TransformObservation(time_limited(env), vector, None)}
 
 
-def stopping_if_diverged(scores: Iterator[float], q_network: Any) -> Iterator[float]:
+@warns_if_unused
+def stopping_if_diverged(scores: Iterator[float], q_network: Any) -> Generator[float, None, None]:
     for score in scores:
         if not all(np.isfinite(each).all() for each in [score, *q_network.get_weights()]):
             raise FloatingPointError("Learning diverged. Lower alpha, or check the rewards.")

@@ -6,7 +6,7 @@ mini-batches for ``Learner.update``: the loss, Adam and the soft update.
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -15,6 +15,7 @@ import numpy as np
 
 from tfml._base.progress import progress_bar
 from tfml._base.saving import Saveable
+from tfml._base.steps import warns_if_unused
 from tfml._base.validation import Seed, check_integer, generator
 from tfml.rl.dqn.config import LATER_ADDITIONS_OFF, DQNConfig
 from tfml.rl.dqn.early_stopping import EarlyStopping, Validation
@@ -205,9 +206,10 @@ class DQN(Saveable):
             )
         return self
 
+    @warns_if_unused
     def training(
         self, env: Environment, max_steps: int | None = None, *, compute_loss: "Loss | None" = None
-    ) -> Iterator[Episode]:
+    ) -> Generator[Episode, None, None]:
         """``train``, an episode at a time, for a loop that draws or stops as it likes.
 
         Parameters
