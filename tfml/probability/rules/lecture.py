@@ -93,14 +93,14 @@ def conditional(joint: Array, given: str = "x") -> Array:
 
 @checked(possible_data)
 def bayes_posterior(prior: Array, likelihood: Array) -> Array:
-    """Bayes' rule: p(x | y) = p(y | x) p(x) / Σ_x p(y | x) p(x).
+    """Bayes' rule: p(y | x) = p(x | y) p(y) / Σ_y p(x | y) p(y).
 
     Parameters
     ----------
     prior : array of shape (K,)
-        p(x), for each hypothesis x. It sums to 1.
+        p(y), for each hypothesis y. It sums to 1.
     likelihood : array of shape (K,)
-        p(y | x), for the y that was seen. It need not sum to 1.
+        p(x | y), for the x that was seen. It need not sum to 1.
 
     Returns
     -------
