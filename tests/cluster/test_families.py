@@ -7,6 +7,7 @@ from sklearn.base import clone
 from sklearn.datasets import make_blobs
 from sklearn.utils.estimator_checks import check_estimator
 
+from tests.cluster.random_draws import RANDOM_DRAWS
 from tfml.cluster import (
     DBSCAN,
     OPTICS,
@@ -43,7 +44,7 @@ every_model = pytest.mark.parametrize("model", MODELS, ids=lambda model: type(mo
     ids=repr,
 )
 def test_scikit_learn_conventions(model):
-    results = check_estimator(model, on_skip=None)
+    results = check_estimator(model, on_skip=None, expected_failed_checks=RANDOM_DRAWS)
     assert sum(result["status"] == "passed" for result in results) > 35
 
 

@@ -27,6 +27,7 @@ from tfml.cluster.kmeans._fast.distances import (
     spread_starts,
 )
 from tfml.cluster.kmeans._fast.margins import MarginRuns, best_by_margins
+from tfml.cluster.kmeans._fast.repeats import merged_repeats
 from tfml.cluster.kmeans.runs import Limits
 
 shapes = st.tuples(st.integers(4, 30), st.integers(1, 3))
@@ -68,7 +69,7 @@ def test_every_iteration_with_margins_is_the_two_steps_in_full(m, K, outliers):
     X = np.random.default_rng(K).normal(size=(m, 2))
     X[100 : 100 + len(outliers), 0] = outliers
     runs, idx = MarginRuns(RoughDistances(X), X[None, :K]), find_closest_centroids(X, X[:K])
-    for _ in runs.iterations(Limits(25, 0)):
+    for _ in runs.iterations(Limits(40, 0)):
         assert_allclose(runs.centroids[0], compute_centroids(X, idx, K), atol=1e-9)
         idx = find_closest_centroids(X, runs.centroids[0])
         assert_array_equal(runs.idx[0], idx)
@@ -127,11 +128,11 @@ def test_a_run_on_the_border_examples_ends_as_the_lecture_s_does():
 def test_repeated_examples_count_as_often_as_they_occur(far):
     X = np.random.default_rng(0).geometric(0.15, size=(12_000, 2)) / 7
     start = np.random.default_rng(1).random((6, 2)) * 3 + far * np.eye(6, 2)
-    assert len(RoughDistances(X).merged[0].X) == len(np.unique(X, axis=0))
+    assert len(merged_repeats(X, None)[0]) == len(np.unique(X, axis=0))
     *earlier, last = kmeans_steps(X, start)
     model = KMeans(6, init=start).fit(X)
     assert_array_equal(model.labels_, last.idx)
-    assert_array_equal(model.cluster_centers_, last.centroids)
+    assert_allclose(model.cluster_centers_, last.centroids, 1e-14)  # w·x rounds unlike x + … + x.
     assert model.distortion_ == pytest.approx(last.distortion)
     assert model.n_iter_ == len(earlier) / 2
 

@@ -22,6 +22,7 @@ SMALL = np.random.default_rng(0).normal(size=(100, 2))
 # Whole numbers, as in a photograph, so that some examples are close calls.
 LARGE = np.random.default_rng(0).integers(20, size=(20_000, 3))
 STEPS = [find_closest_centroids, compute_centroids, distortion]
+LARGE_STEPS = [draw_by_weight, cluster_sums, find_closest_centroids]
 BATCHES = [minibatch_step, cluster_sums, find_closest_centroids]
 
 
@@ -41,7 +42,9 @@ def streaming():
 
 JOBS = [
     Job(KMeans, "fit", lambda: fitted(SMALL), [draw_by_weight, kmeans_steps, *STEPS]),
-    Job(KMeans, "large fit", lambda: fitted(LARGE, 8), [draw_by_weight, cluster_sums, *STEPS]),
+    Job(KMeans, "large fit", lambda: fitted(LARGE[:9000], 8), [*LARGE_STEPS, *STEPS]),
+    # The means and J of weighted rows are restated, and merged repeats are weighted rows.
+    Job(KMeans, "repeated rows", lambda: fitted(LARGE, 8), LARGE_STEPS),
     Job(KMeans, "restarts", lambda: fitted(LARGE[:500], init="random"), [init_centroids, *STEPS]),
     Job(
         KMeans,

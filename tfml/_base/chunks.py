@@ -51,8 +51,9 @@ class Chunks:
         """Whether X is kept outside memory, and should stay there."""
         return isinstance(self.X, np.memmap) and self.X.size > SMALL
 
-    def whole(self) -> np.ndarray:
-        return self.X if self.checked else self.read(self.X, self.name)
+    def whole(self, **options: Any) -> np.ndarray:
+        """All of X. The options are for ``read``, if X is still unread."""
+        return self.X if self.checked else self.read(self.X, self.name, **options)
 
     def without(self, rows: np.ndarray) -> Self:
         """The same but for these rows (in rising order), to ``reduce`` or to ``sample``."""

@@ -43,6 +43,11 @@ def dense(X: Points) -> np.ndarray:
     return X.toarray() if issparse(X) else X
 
 
+def rows_of(X: Points, rows: np.ndarray) -> Points:
+    """``X[rows]``, which NumPy does several times as fast by ``take``."""
+    return X[rows] if issparse(X) else X.take(rows, axis=0)
+
+
 def dense_rows(X: Points, rows: np.ndarray) -> np.ndarray:
     """``dense(X[rows])``, without SciPy's slow indexing."""
     if not issparse(X):

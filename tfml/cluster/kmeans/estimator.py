@@ -15,6 +15,7 @@ from tfml._base.chunks import Chunks
 from tfml._base.labels import aligned, row_weights
 from tfml._base.lazy import is_lazy
 from tfml._base.moments import merged, middle, moments
+from tfml._base.threads import shared_work
 from tfml._base.validation import (
     Seed,
     check_integer,
@@ -32,14 +33,15 @@ from tfml.cluster.kmeans._fast.chunked import (
 )
 from tfml.cluster.kmeans._fast.distances import (
     RoughDistances,
-    closest,
     rough_squared_distances,
     spread_starts,
 )
 from tfml.cluster.kmeans._fast.margins import batch_sizes, best_by_margins
-from tfml.cluster.kmeans.lecture import compute_centroids, init_centroids
+from tfml.cluster.kmeans._fast.repeats import merged_repeats
+from tfml.cluster.kmeans.assignment import assigned
+from tfml.cluster.kmeans.lecture import init_centroids
 from tfml.cluster.kmeans.refinement import refine
-from tfml.cluster.kmeans.runs import Clustering, Limits, better, run_lecture
+from tfml.cluster.kmeans.runs import Clustering, Limits, Weights, better, run_lecture
 from tfml.cluster.kmeans.sparse import SparseExamples
 from tfml.similarity import pairwise_distances
 from tfml.similarity.sparse import Points, as_points, dense, is_sparse
@@ -80,7 +82,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
     labels_ : array of shape (m,)
         The cluster of each training example. For a large Dask X it is lazy, and is not saved.
     distortion_, inertia_ : float
-        J, and the sum m·J.
+        J, and the sum m·J. With weights, J is a weighted mean and m is their total.
     n_iter_ : int
         The iterations of the run that was kept.
     converged_ : bool
@@ -93,7 +95,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
     (array([2., 8.]), array([0, 1]))
     """
 
-    _n_examples = 0  # Files without it have ``labels_`` to count.
+    _n_examples: float = 0  # Files without it have ``labels_`` to count.
 
     def __init__(
         self,
@@ -114,7 +116,7 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         self.tol = tol
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         """Cluster the rows of X.
 
         Parameters
@@ -123,6 +125,8 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             One example in each row. It may be sparse, memory-mapped, or a Dask array or frame.
         y : None
             It is ignored.
+        sample_weight : array of shape (m,), optional
+            How much each row counts: a weight of 3 is like three copies. X must then fit in memory.
 
         Returns
         -------
@@ -133,17 +137,16 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         K = check_integer("n_clusters", self.n_clusters)
         check_option("refine", self.refine, ("auto", True, False))
         given, rng = self._given_centroids(X, K, data.shape[1]), generator(self.random_state)
-        if not isinstance(data, Chunks):
-            best = self._best_of_sparse(data, K, given, rng)
-            self.labels_ = best.idx
-        elif data.too_large:
+        weights, total = self._training_weights(sample_weight, X, data)
+        if isinstance(data, Chunks) and data.too_large:
             best = self._best_in_chunks(data, K, given, rng)
             self.labels_ = labels(data, best.centroids, np.int32)
         else:
-            best = self._best_in_memory(data.whole(), K, given, rng)
+            values = data.whole(keep_float32=True) if isinstance(data, Chunks) else data
+            best = self._best_in_memory(values, weights, K, given, rng)
             self.labels_ = best.idx.astype(np.intp)
         self.cluster_centers_, self.distortion_ = best.centroids, best.distortion
-        self.n_iter_, self.converged_, self._n_examples = best.n_iter, best.converged, data.shape[0]
+        self.n_iter_, self.converged_, self._n_examples = best.n_iter, best.converged, total
         self._note_columns(X, data.shape[1])
         return self
 
@@ -204,7 +207,9 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
         elif sample_weight is None:
             return -mean_error(self._new_chunks(X), self.cluster_centers_)
         else:
-            errors = np.asarray(self._new_chunks(X).map(partial(_errors, self.cluster_centers_)))
+            errors = np.asarray(
+                self._new_chunks(X).map(lambda x: assigned(x, self.cluster_centers_)[1])
+            )
         return -float(np.average(errors, weights=row_weights(sample_weight, X, len(errors))))
 
     @property
@@ -234,13 +239,33 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             refuse_distance_table(data.whole())
         return data
 
+    def _training_weights(self, given: Any, X: Any, data: Chunks | Points) -> tuple[Weights, float]:
+        """The weights in units of the largest, or None if all are alike, and their total."""
+        weights = row_weights(given, X, data.shape[0])
+        if weights is None:
+            return None, data.shape[0]
+        if isinstance(data, Chunks) and data.too_large:
+            raise ValueError(
+                "sample_weight needs an X that is in memory, and this one is memory-mapped or "
+                "lazy. If it fits, pass np.array(X)."
+            )
+        shares = weights / weights.max()
+        shares[shares < 1e-100] = 0  # They change no digit, and their squares would vanish.
+        return None if shares.min() == 1 else shares, float(weights.sum())
+
     def _new_points(self, X: Any) -> Points:
         values = as_points(self._in_fitted_order(X))
         self._check_width(values.shape[1])
         return values
 
     def _starts(
-        self, X: Points, K: int, given: np.ndarray | None, measure: Measure, rng: Generator
+        self,
+        X: Points,
+        weights: Weights,
+        K: int,
+        given: np.ndarray | None,
+        measure: Measure,
+        rng: Generator,
     ) -> Iterator[np.ndarray]:
         """Batches of starts, each (runs, K, n). ``measure`` is as in ``spread_starts``."""
         m, n = X.shape
@@ -248,61 +273,83 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             if given is not None:
                 yield given[None]
                 continue
-            if self.init == "random":
+            if self._spreads():
+                rows = spread_starts(measure, m, K, count, rng, weights)
+            elif weights is None:
                 numbers = np.arange(m)
                 rows = np.array([init_centroids.unchecked(numbers, K, rng) for _ in range(count)])
             else:
-                rows = spread_starts(measure, m, K, count, rng)
-            yield dense(X[rows.ravel()]).reshape(count, K, n)
-
-    def _best_of_sparse(
-        self, X: Points, K: int, given: np.ndarray | None, rng: Generator
-    ) -> Clustering:
-        check_cluster_count(X, K, "n_clusters")
-        examples = SparseExamples(X)
-        run = partial(examples.run, limits=self._limits(examples))
-        batches = self._starts(X, K, given, examples.squared_distances, rng)
-        return self._refined(reduce(better, map(run, chain.from_iterable(batches))), run)
+                rows = np.array(
+                    [rng.choice(m, K, False, weights / weights.sum()) for _ in range(count)]
+                )
+            yield dense(X[rows.ravel()]).reshape(count, K, n).astype(float, copy=False)
 
     def _best_in_memory(
-        self, X: np.ndarray, K: int, given: np.ndarray | None, rng: Generator
+        self, X: Points, weights: Weights, K: int, given: np.ndarray | None, rng: Generator
     ) -> Clustering:
+        if weights is not None and not weights.all():  # Those rows get a label, and no say.
+            counted = np.flatnonzero(weights)
+            if len(counted) < K:
+                raise ValueError(
+                    f"n_clusters={K} is more than the number of examples whose sample_weight is "
+                    f"above 0 ({len(counted)}). Ask for fewer clusters."
+                )
+            best = self._best_in_memory(X[counted], weights[counted], K, given, rng)
+            return best._replace(idx=assigned(X, best.centroids)[0])
         check_cluster_count(X, K, "n_clusters")
-        (m, n), n_starts = X.shape, self._n_starts(len(X), K)
-        rough, limits = RoughDistances(X, given), self._limits(Chunks(X))
+        best_of = self._best_of_sparse if is_sparse(X) else self._best_of_dense
+        return best_of(X, weights, K, given, rng)
 
-        def best_of(batches: Iterable[np.ndarray]) -> Clustering:
-            if n_starts * K * (m * (n + 4) + 5000) > _SMALL:  # NumPy's calls cost the 5,000.
-                return best_by_margins(rough, batches, limits)
-            return reduce(better, (run_lecture(X, start, limits) for start in chain(*batches)))
+    def _best_of_sparse(
+        self, X: Points, weights: Weights, K: int, given: np.ndarray | None, rng: Generator
+    ) -> Clustering:
+        examples = SparseExamples(X, weights)
+        run = partial(examples.run, limits=self._limits(examples.variance))
+        batches = self._starts(X, weights, K, given, examples.squared_distances, rng)
+        return self._refined(reduce(better, map(run, chain.from_iterable(batches))), run)
 
-        best = best_of(self._starts(X, K, given, partial(rough_squared_distances, rough), rng))
-        best = self._refined(best, lambda start: best_of([start[None]]))
-        if limits.negligible or not best.converged:
-            return best
-        # The shortcuts' running sums gather rounding on the way, so the formula has the last word.
-        centroids = compute_centroids.unchecked(X, best.idx, K)
-        return best._replace(centroids=centroids, idx=closest(X, centroids))
+    def _best_of_dense(
+        self, X: np.ndarray, weights: Weights, K: int, given: np.ndarray | None, rng: Generator
+    ) -> Clustering:
+        m, n = X.shape
+        work = self._n_starts(m, K) * K * (m * (n + 4) + 5000)  # NumPy's calls cost the 5,000.
+        distinct, totals, copy_of = merged_repeats(X, weights)
+        with shared_work(when=m * K > 2**16) as share:
+            rough = RoughDistances(distinct, given, share)
+            limits = self._limits(partial(rough.variance, totals))
+
+            def best_of(batches: Iterable[np.ndarray]) -> Clustering:
+                if work > _SMALL or totals is not None:  # The lecture has no weights.
+                    return best_by_margins(rough, batches, limits, totals)
+                examples = X.astype(float, copy=False)
+                return reduce(better, (run_lecture(examples, s, limits) for s in chain(*batches)))
+
+            # The notes' start picks among the examples themselves, copies and all.
+            pool = (distinct, totals) if self._spreads() else (X, weights)
+            best = best_of(
+                self._starts(*pool, K, given, partial(rough_squared_distances, rough), rng)
+            )
+            best = self._refined(best, lambda start: best_of([start[None]]))
+            if best.polish and best.converged and not limits.negligible:
+                best = best.polish(best)
+        return best if copy_of is None else best._replace(idx=best.idx.take(copy_of))
 
     def _best_in_chunks(
         self, data: Chunks, K: int, given: np.ndarray | None, rng: Generator
     ) -> Clustering:
         """The starts compete on a sample, and the best goes on over all the examples."""
-        limits = self._limits(data)
+        limits = self._limits(lambda: data.reduce(moments, merged).squares.mean() / data.shape[0])
         sample = sample_to_start_from(data, K, sample_size(K, data.shape[1]), rng)
         check_cluster_count(sample, K, "n_clusters")
-        start = self._best_in_memory(sample, K, None, rng).centroids if given is None else given
+        if given is None:
+            given = self._best_of_dense(sample, None, K, None, rng).centroids
         run = partial(run_in_chunks, data, middle(sample), limits)
         del sample
-        return self._refined(run(start), run)
+        return self._refined(run(given), run)
 
-    def _limits(self, data: Chunks | SparseExamples) -> Limits:
+    def _limits(self, variance: Callable[[], float]) -> Limits:
         max_iter, tol = check_integer("max_iter", self.max_iter), check_number("tol", self.tol)
-        if not tol:
-            return Limits(max_iter, 0)
-        if isinstance(data, SparseExamples):
-            return Limits(max_iter, tol * data.variance())
-        return Limits(max_iter, tol * data.reduce(moments, merged).squares.mean() / data.shape[0])
+        return Limits(max_iter, tol * variance() if tol else 0)
 
     def _refined(self, best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
         wanted = self._spreads() if self.refine == "auto" else self.refine
@@ -336,8 +383,3 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
             return 1
         # On small data, several starts cost next to nothing.
         return asked or (100 if self.init == "random" else min(max(50_000 // (m * K), 1), 10))
-
-
-def _errors(centroids: np.ndarray, X: np.ndarray) -> np.ndarray:
-    """Each example's squared distance to its closest centroid."""
-    return pairwise_distances(X, centroids).min(axis=1) ** 2

@@ -12,22 +12,21 @@ from scipy.sparse import issparse
 from scipy.spatial.distance import cdist
 
 from tfml._base.blocks import blocks
+from tfml.cluster.groups import members_of
 from tfml.cluster.kmeans.runs import Clustering
 from tfml.cluster.kmeans.sparse import SparseDeviations
-from tfml.similarity.sparse import Points, dense_rows
+from tfml.similarity.sparse import Points, dense_rows, rows_of
 
-_TIE = (
-    1e-9  # Numbers that differ by less than this share count as equal, however they were rounded.
-)
+_TIE = 1e-9  # Numbers that differ by less than this share are equal, however they were rounded.
 
 
 class _Split(NamedTuple):
-    """What a cut takes off m·J, the two new means, and the number of members on the far side."""
+    """What a cut takes off m·J, the two new means, and the far side's total weight."""
 
     gain: float
     near: np.ndarray
     far: np.ndarray
-    size: int
+    size: float
 
 
 def refine(best: Clustering, run: Callable[[np.ndarray], Clustering]) -> Clustering:
@@ -45,8 +44,11 @@ def _relocated(end: Clustering) -> np.ndarray | None:
     centroids, counts, K = end.centroids, end.counts, len(end.centroids)
     if K < 2 or not counts.all():
         return None
-    members = np.split(end.idx.argsort(kind="stable"), np.bincount(end.idx, minlength=K).cumsum())
-    splits = [_best_split(end.X[members[k]], centroids[k], int(counts[k])) for k in range(K)]
+    weights = np.ones(len(end.idx)) if end.weights is None else end.weights
+    splits = [
+        _best_split(rows_of(end.X, rows), weights.take(rows), centroids[k], float(counts[k]))
+        for k, rows in enumerate(members_of(end.idx, K))
+    ]
     by_gain = sorted(range(K), key=lambda k: -splits[k].gain)
 
     moved, used = centroids.copy(), set[int]()
@@ -79,7 +81,7 @@ def cheapest_merges(centroids: np.ndarray, counts: np.ndarray) -> list[tuple[flo
     """``(cost, a, b)`` for each a, sorted. m·J rises by mₐ m_b / (mₐ + m_b) · ‖μₐ − μ_b‖²."""
     merges: list[tuple[float, int, int]] = []
     for a in blocks(len(counts), len(counts)):
-        weights = counts[a, None] * counts / np.maximum(counts[a, None] + counts, 1)
+        weights = counts[a, None] * (counts / np.maximum(counts[a, None] + counts, 1e-300))
         costs = weights * cdist(centroids[a], centroids, "sqeuclidean")
         np.fill_diagonal(costs[:, a], np.inf)
         cheapest = costs.min(axis=1).tolist(), range(a.start, a.stop), costs.argmin(axis=1).tolist()
@@ -87,27 +89,30 @@ def cheapest_merges(centroids: np.ndarray, counts: np.ndarray) -> list[tuple[flo
     return sorted(merges)
 
 
-def _best_split(points: Points, centroid: np.ndarray, m: int) -> _Split:
+def _best_split(points: Points, weights: np.ndarray, centroid: np.ndarray, m: float) -> _Split:
     """The best cut across a cluster's long axis.
 
-    The cluster has m members. ``points`` need only hold those on the far side of the cut.
+    The cluster's total weight is m. ``points`` need only hold those on the far side of the cut.
     """
     x: Points = SparseDeviations(points, centroid) if issparse(points) else points - centroid
     lengths = x.lengths() if issparse(points) else np.einsum("ij,ij->i", x, x)
-    if m < 2 or lengths.sum() <= 1e-280:  # There is nothing to cut.
+    if (
+        weights.min(initial=m) >= m * (1 - _TIE) or lengths.sum() <= 1e-280
+    ):  # There is nothing to cut.
         return _Split(0.0, centroid, centroid, 0)
     farthest = (lengths >= lengths.max() * (1 - _TIE)).argmax()
     along = x @ (dense_rows(points, np.array([farthest]))[0] - centroid)
     for _ in range(2):  # Power iteration, from the farthest point towards the principal axis.
-        along = x @ _scaled(_scaled(along) @ x)
-    ordered = np.sort(along)[::-1][: m - 1]
-    sizes = np.arange(1.0, len(ordered) + 1)
-    last = ordered[(ordered.cumsum() ** 2 / (sizes * (m - sizes))).argmax()]
-    side = along >= last - _TIE * abs(last)
-    if (size := int(side.sum())) >= m:
+        along = x @ _scaled(_scaled(along * weights) @ x)
+    order = (-along).argsort()
+    sizes, totals = weights[order].cumsum(), (along * weights)[order].cumsum()
+    rest = np.where(sizes < m * (1 - _TIE), m - sizes, np.inf)  # A cut must leave some behind.
+    last = along[order[(totals / sizes * totals / rest).argmax()]]
+    side = weights * (along >= last - _TIE * abs(last))
+    if (size := float(side.sum())) >= m * (1 - _TIE):
         return _Split(0.0, centroid, centroid, 0)
-    total = side.astype(float) @ x  # The others' deviations add up to minus this.
-    gain = float(total @ total) * m / (size * float(m - size))
+    total = side @ x  # The others' deviations add up to minus this.
+    gain = float(total @ total) / size * m / (m - size)
     return _Split(gain, centroid - total / (m - size), centroid + total / size, size)
 
 

@@ -1,10 +1,13 @@
 """One run of the lecture's loop: when it stops, and what it leaves."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from tfml.cluster.kmeans.lecture import kmeans_steps
+
+Weights = np.ndarray | None  # How much each example counts, or None if they all count alike.
 
 
 class Limits(NamedTuple):
@@ -19,7 +22,11 @@ class Limits(NamedTuple):
 
 
 class Clustering(NamedTuple):
-    """Where a run ended. ``idx`` goes with X: all the examples, or the worst served of too many."""
+    """Where a run ended. ``idx`` goes with X: all the examples, or the worst served of too many.
+
+    ``counts`` holds each cluster's total weight. ``polish`` takes a shortcut's rounding out of
+    the end that is kept.
+    """
 
     centroids: np.ndarray
     counts: np.ndarray
@@ -28,11 +35,18 @@ class Clustering(NamedTuple):
     idx: np.ndarray
     n_iter: int
     converged: bool
+    weights: Weights = None
+    polish: Callable[["Clustering"], "Clustering"] | None = None
 
 
 def better(first: Clustering, second: Clustering) -> Clustering:
     """The end with the lower J. Many runs end alike, and rounding should not choose among them."""
     return second if second.distortion < first.distortion * (1 - 1e-13) else first
+
+
+def divisors(counts: np.ndarray) -> np.ndarray:
+    """The counts, ready to divide the sums. An empty cluster's mean is replaced afterwards."""
+    return np.where(counts > 0, counts, 1)[..., None]
 
 
 def run_lecture(X: np.ndarray, start: np.ndarray, limits: Limits) -> Clustering:

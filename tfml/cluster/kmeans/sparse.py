@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from tfml._base.blocks import blocks
 from tfml.cluster.kmeans.checks import checked_reach
-from tfml.cluster.kmeans.runs import Clustering, Limits
+from tfml.cluster.kmeans.runs import Clustering, Limits, divisors
 from tfml.similarity.sparse import (
     SparseProduct,
     dense_rows,
@@ -23,10 +23,11 @@ _MOST_CELLS = 2**27  # A dense X of this many numbers takes 1 GB.
 class SparseExamples:
     """The rows of X, with what every iteration needs to know about them."""
 
-    def __init__(self, X: csr_array) -> None:
+    def __init__(self, X: csr_array, weights: np.ndarray | None = None) -> None:
         if X.nnz:
             checked_reach(X.data[:, None], np.zeros(1))
-        self.X, self.lengths = X, squared_lengths(X)
+        self.X, self.weights, self.lengths = X, weights, squared_lengths(X)
+        self.terms = X.data if weights is None else X.data * weights.repeat(np.diff(X.indptr))
 
     def closest(self, centroids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Step 1, and each example's squared distance from its centroid."""
@@ -50,11 +51,11 @@ class SparseExamples:
         n = self.X.shape[1]
         cells = (idx * n).repeat(np.diff(self.X.indptr))
         cells += self.X.indices
-        return np.bincount(cells, self.X.data, K * n).reshape(K, n).astype(float, copy=False)
+        return np.bincount(cells, self.terms, K * n).reshape(K, n).astype(float, copy=False)
 
     def means(self, idx: np.ndarray, counts: np.ndarray) -> np.ndarray:
         """Step 2, with ``restart_empty_clusters``."""
-        centroids = self.sums(idx, len(counts)) / np.maximum(counts, 1)[:, None]
+        centroids = self.sums(idx, len(counts)) / divisors(counts)
         if not counts.all():
             errors = np.empty(len(idx))
             for k in np.flatnonzero(counts):
@@ -67,14 +68,15 @@ class SparseExamples:
     def run(self, start: np.ndarray, limits: Limits) -> Clustering:
         """``kmeans_steps`` from one start, until it has converged."""
         centroids, idx, n_iter, converged = start, self.closest(start)[0], 0, False
-        counts = np.bincount(idx, minlength=len(start))
+        counts = np.bincount(idx, self.weights, len(start))
         while n_iter < limits.max_iter and not converged:
             before, centroids = centroids, self.means(idx, counts)
             previous, (idx, errors) = idx, self.closest(centroids)
-            n_iter, counts = n_iter + 1, np.bincount(idx, minlength=len(start))
+            n_iter, counts = n_iter + 1, np.bincount(idx, self.weights, len(start))
             movement = np.sum((centroids - before) ** 2) if limits.negligible else np.inf
             converged = bool(limits.converged((idx != previous).any(), movement, counts))
-        return Clustering(centroids, counts, float(errors.mean()), self.X, idx, n_iter, converged)
+        J = float(np.average(errors, weights=self.weights))
+        return Clustering(centroids, counts, J, self.X, idx, n_iter, converged, self.weights)
 
     def squared_distances(self, rows: np.ndarray) -> np.ndarray:
         """From these examples to all, (len(rows), m), for k-means++."""
@@ -82,8 +84,9 @@ class SparseExamples:
 
     def variance(self) -> float:
         """The mean of the features' variances."""
-        m, n = self.X.shape
-        return float(self.closest(self.sums(np.zeros(m, np.intp), 1) / m)[1].mean() / n)
+        idx = np.zeros(self.X.shape[0], np.intp)
+        errors = self.closest(self.means(idx, np.bincount(idx, self.weights)))[1]
+        return float(np.average(errors, weights=self.weights)) / self.X.shape[1]
 
 
 class SparseDeviations:

@@ -1,26 +1,36 @@
-"""``kmeans_steps`` with less work. The jobs are a photograph's pixels, and a hundred restarts.
+"""``kmeans_steps`` with less work. The jobs are a fit on many rows, and a hundred restarts.
 
 There are four savings, and the iterations stay those of the lecture.
 
-- Repeated examples, such as the pixels of one colour, are measured once and counted many times.
 - An example is looked at again only when the centroids have travelled far enough to use up its
   margin (the triangle inequality).
 - Step 2 is restated as running sums, which are corrected for the examples that changed cluster.
+  An example with the weight w counts w times.
 - Restarts go side by side, so that one NumPy call serves them all.
+- Threads share the examples.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import partial, reduce
+from itertools import pairwise
 
 import numpy as np
 
-from tfml._base.blocks import blocks, shifted_blocks
+from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
+from tfml.cluster.groups import members_of
 from tfml.cluster.kmeans._fast.distances import RoughDistances
-from tfml.cluster.kmeans.lecture import cluster_sums, distortion, restart_empty_clusters
-from tfml.cluster.kmeans.runs import Clustering, Limits, better
+from tfml.cluster.kmeans.lecture import (
+    cluster_sums,
+    compute_centroids,
+    distortion,
+    restart_empty_clusters,
+)
+from tfml.cluster.kmeans.runs import Clustering, Limits, better, divisors
 
 _PAIRS = 2**20  # Examples times runs that are in progress at once.
+_REMEMBERED = 32  # After so many iterations, the margins are brought up to date.
+_WORTH_HALVING = 2**24, 2**28, 2**30
 
 
 def batch_sizes(m: int, n: int, n_starts: int) -> list[int]:
@@ -30,13 +40,16 @@ def batch_sizes(m: int, n: int, n_starts: int) -> list[int]:
 
 
 def best_by_margins(
-    rough: RoughDistances, batches: Iterable[np.ndarray], limits: Limits
+    rough: RoughDistances,
+    batches: Iterable[np.ndarray],
+    limits: Limits,
+    weights: np.ndarray | None = None,
 ) -> Clustering:
     """The best end of all the runs. Each batch of starts is (runs, K, n)."""
     with progress_bar(description="k-means") as bar:
 
         def best_of(starts: np.ndarray) -> Clustering:
-            runs = MarginRuns(rough, starts)
+            runs = MarginRuns(rough, starts, weights)
             for _ in runs.iterations(limits):
                 bar.update()
             return reduce(better, map(runs.end, range(len(starts))))
@@ -47,19 +60,21 @@ def best_by_margins(
 class MarginRuns:
     """Several runs on one X. Sums are measured from a point amid the data, to keep their digits."""
 
-    def __init__(self, rough: RoughDistances, starts: np.ndarray) -> None:
+    def __init__(
+        self, rough: RoughDistances, starts: np.ndarray, weights: np.ndarray | None = None
+    ) -> None:
         n_runs, self.K, _ = starts.shape
-        self.examples, self.origin, self.centroids = rough.X, rough.origin, starts
-        self.copy_of: np.ndarray | None
-        self.rough, self.copy_of = rough.merged or (rough, None)
-        self.X = self.rough.X  # Each of these rows stands for so many `copies` among the examples.
-        self.copies = None if self.copy_of is None else np.bincount(self.copy_of).astype(float)
+        self.rough, self.X, self.origin = rough, rough.X, rough.origin
+        self.centroids, self.weights = starts.astype(float), weights
         self.idx = np.zeros((n_runs, len(self.X)), np.min_scalar_type(self.K))
         self.sums, self.counts = np.zeros(starts.shape), np.zeros((n_runs, self.K))
+        self.peaks = np.zeros((2, n_runs, self.K))  # The largest that those two have been.
         self.active, self.n_iter = np.ones(n_runs, bool), np.zeros(n_runs, int)
-        # An example is safe until its run's `travelled` reaches its `safe_until`.
-        self.travelled = np.zeros(n_runs, np.float32)
-        self.safe_until = np.zeros(self.idx.shape, np.float32)
+        # How far each centroid has travelled since each of the last few iterations, (·, runs, K).
+        self.travelled = np.zeros((1, n_runs, self.K))
+        # Each example's margin, and the place in `travelled` of when and where it was assigned.
+        self.margins = np.zeros(self.idx.shape, np.float32)
+        self.places = np.arange(n_runs)[:, None].repeat(len(self.X), axis=1) * self.K
 
     def iterations(self, limits: Limits) -> Iterator[None]:
         self._assign()
@@ -73,35 +88,100 @@ class MarginRuns:
                 return
 
     def end(self, run: int) -> Clustering:
-        centroids, idx = self.centroids[run].copy(), self.idx[run]
-        idx = idx if self.copy_of is None else idx.take(self.copy_of)
-        n_iter, converged = int(self.n_iter[run]), not self.active[run]
-        J = distortion.unchecked(self.examples, idx, centroids)
-        return Clustering(centroids, self.counts[run], J, self.examples, idx, n_iter, converged)
+        X, centroids, idx = self.X, self.centroids[run].copy(), self.idx[run]
+
+        def total_error(rows: slice) -> float:
+            if self.weights is None:
+                return distortion.unchecked(X[rows], idx[rows], centroids) * len(idx[rows])
+            gaps = X[rows] - centroids.take(idx[rows], axis=0)
+            return float((self.weights[rows] @ gaps**2).sum())
+
+        counts, n_iter = self.counts[run], int(self.n_iter[run])
+        J = sum(self.rough.share(total_error, self._parts(len(X)))) / float(counts.sum())
+        converged, polish = not self.active[run], partial(self._polished, run)
+        return Clustering(centroids, counts, J, X, idx, n_iter, converged, self.weights, polish)
+
+    def _polished(self, run: int, end: Clustering) -> Clustering:
+        """The running sums gather rounding on the way, so the formula has the last word."""
+
+        def mean(rows: np.ndarray) -> np.ndarray:
+            members = self.X.take(rows, axis=0).astype(float, copy=False)
+            if self.weights is None:
+                return compute_centroids.unchecked(members, np.zeros(len(rows), np.uint8), 1)[0]
+            weights = self.weights.take(rows)
+            return members[0] + weights @ (members - members[0]) / weights.sum()
+
+        centroids, clusters = self.centroids.copy(), members_of(end.idx, self.K)
+        used = [k for k, rows in enumerate(clusters) if len(rows)]
+        centroids[run, used] = self.rough.share(mean, [clusters[k] for k in used])
+        self.active = np.arange(len(centroids)) == run
+        self._move_to(centroids)
+        self._assign()
+        return end._replace(centroids=centroids[run], idx=self.idx[run], counts=self.counts[run])
 
     def _assign(self) -> np.ndarray:
         """Step 1, with the new sums and counts. Returns whether each run had a change."""
         m = len(self.X)
-        unsafe = self.safe_until <= np.where(self.active, self.travelled, -np.inf)[:, None]
+        unsafe = self.margins <= self._margins_used()
+        unsafe[~self.active] = False
         # Picking rows out takes time as well: if most of a run's are due, take them all.
-        unsafe[unsafe[:, :: m // 256 + 1].mean(axis=1) > 0.75] = True
-        due = np.flatnonzero(unsafe)
-        runs = due // m
-        rows = due - runs * m
+        sample = unsafe[:, :: m // 256 + 1]
+        unsafe[sample.sum(axis=1) > 0.85 * sample.shape[1]] = True
+        due, changed = np.flatnonzero(unsafe), np.zeros(len(self.active), bool)
+        parts = [due[part] for part in self._parts(len(due))]
+        for runs, sums, counts in self.rough.share(self._look_again, parts):
+            changed[runs] = True
+            self.sums += sums
+            self.counts += counts
+        # When a huge outlier or weight leaves a sum, it takes the other members' digits with it.
+        sizes = np.array([np.abs(self.sums).max(axis=2), self.counts])
+        np.maximum(self.peaks, sizes, out=self.peaks)
+        for run in np.flatnonzero((self.peaks > 1e4 * sizes).any(axis=(0, 2))):
+            self.sums[run], self.counts[run] = self._totals(np.arange(m), self.idx[run], self.K)
+            self.peaks[:, run] = np.abs(self.sums[run]).max(axis=1), self.counts[run]
+        return changed
+
+    def _look_again(self, due: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Assign these (run, row) pairs. Gives the changed runs, and what the totals gain."""
+        runs = due // len(self.X)
+        rows = due - runs * len(self.X)
         new, margin = self.rough.closest(self.centroids, rows, runs)
-        self.safe_until.ravel()[due] = margin + self.travelled.take(runs)
-        old = self.idx.take(due)
-        moved = np.flatnonzero(new != old)
-        self.idx.ravel()[due[moved]] = new[moved]
-        if self.counts.any():
-            self._transfer(runs[moved], rows[moved], old[moved], new[moved])
-        else:
-            self._recount(self.active)
-        return np.bincount(runs[moved], minlength=len(self.active)) > 0
+        self.margins.ravel()[due] = margin
+        self.places.ravel()[due] = (runs * self.K + self.travelled[:-1].size) + new
+        old = None
+        if self.peaks.any():  # At first, no example is in any sum.
+            old = self.idx.take(due)
+            moved = np.flatnonzero(new != old)
+            due, runs, rows, new = due[moved], runs[moved], rows[moved], new[moved]
+            old = runs * self.K + old[moved]
+        self.idx.ravel()[due] = new
+        sums, counts = self._totals(rows, runs * self.K + new, self.counts.size, old)
+        return runs, sums.reshape(self.sums.shape), counts.reshape(self.counts.shape)
+
+    def _totals(
+        self, rows: np.ndarray, new: np.ndarray, size: int, old: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """What ``size`` sums and counts gain, when these rows join ``new`` and leave ``old``."""
+        weights = None if self.weights is None else self.weights.take(rows)
+        sums, counts = np.zeros((size, self.X.shape[1])), np.bincount(new, weights, size)
+        for block in blocks(len(rows), self.X.shape[1], at_least=size):
+            x = self.X.take(rows[block], axis=0) - self.origin
+            if weights is not None:
+                x *= weights[block, None]
+            sums += cluster_sums.unchecked(x, new[block], size)
+            if old is not None:
+                sums -= cluster_sums.unchecked(x, old[block], size)
+        return sums, counts if old is None else counts - np.bincount(old, weights, size)
+
+    def _parts(self, m: int) -> list[slice]:
+        """Cut m rows' work into 1, 2, 4 or 8 parts, each worth the waking of a thread."""
+        work = m * (self.K + 8) * (self.X.shape[1] + 40)
+        count = 2 ** sum(work > least for least in _WORTH_HALVING)
+        return [slice(*ends) for ends in pairwise(m * part // count for part in range(count + 1))]
 
     def _means(self) -> np.ndarray:
         """Step 2 in the runs that are still going."""
-        means = self.origin + self.sums / np.maximum(self.counts, 1)[..., None]
+        means = self.origin + self.sums / divisors(self.counts)
         for run in np.flatnonzero(self.active & ~self.counts.all(axis=1)):  # A cluster is empty.
             means[run] = restart_empty_clusters.unchecked(self.X, self.idx[run], means[run])
         return np.where(self.active[:, None, None], means, self.centroids)
@@ -109,39 +189,17 @@ class MarginRuns:
     def _move_to(self, centroids: np.ndarray) -> np.ndarray:
         """Returns the sum of the centroids' squared movements in each run."""
         movements = ((centroids - self.centroids) ** 2).sum(axis=2)
-        travelled = self.travelled + worst_approach(movements) * self.rough.scale
-        self.travelled = (travelled * (1 + 1e-6)).astype(np.float32)  # Rounded up.
-        self.centroids = centroids
+        if len(self.travelled) == _REMEMBERED:
+            self.margins = self.margins * np.float32(1 - 1e-6) - self._margins_used()
+            self.travelled, self.places = self.travelled[-1:], self.places % self.counts.size
+        since = self.travelled + np.sqrt(movements) * self.rough.scale
+        self.travelled, self.centroids = np.vstack([since, np.zeros_like(since[:1])]), centroids
         return movements.sum(axis=1)
 
-    def _transfer(
-        self, runs: np.ndarray, rows: np.ndarray, old: np.ndarray, new: np.ndarray
-    ) -> None:
-        """Take examples out of their old sums and into their new."""
-        sums, counts = self.sums.reshape(-1, self.X.shape[1]), self.counts.ravel()
-        old, new = runs * self.K + old, runs * self.K + new
-        copies = None if self.copies is None else self.copies[rows]
-        counts += np.bincount(new, copies, len(counts)) - np.bincount(old, copies, len(counts))
-        before = np.abs(self.sums).max(axis=2)
-        for block in blocks(len(rows), self.X.shape[1] // 4 + 1):
-            x = self._with_copies(self.X.take(rows[block], axis=0) - self.origin, rows[block])
-            sums += cluster_sums.unchecked(x, new[block], len(sums))
-            sums -= cluster_sums.unchecked(x, old[block], len(sums))
-        # When a huge outlier leaves a sum, it takes the other members' digits with it.
-        cancelled = (before > 1e4 * np.abs(self.sums).max(axis=2)).any(axis=1)
-        if cancelled.any():
-            self._recount(cancelled)
-
-    def _recount(self, which: np.ndarray) -> None:
-        self.sums[which] = 0
-        self.counts[which] = [np.bincount(idx, self.copies, self.K) for idx in self.idx[which]]
-        for rows, x in shifted_blocks(self.X, self.origin, at_least=self.K):
-            x = self._with_copies(x, rows)
-            for run in np.flatnonzero(which):
-                self.sums[run] += cluster_sums.unchecked(x, self.idx[run, rows], self.K)
-
-    def _with_copies(self, x: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
-        return x if self.copies is None else x * self.copies[rows, None]
+    def _margins_used(self) -> np.ndarray:
+        """At worst an example's own centroid backs away while another comes straight at it."""
+        used = self.travelled + self.travelled.max(axis=2, keepdims=True)
+        return (used * (1 + 1e-6)).astype(np.float32).take(self.places, mode="clip")  # Rounded up.
 
 
 def worst_approach(movements: np.ndarray) -> np.ndarray:
