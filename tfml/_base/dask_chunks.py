@@ -40,9 +40,9 @@ class DaskChunks(Chunks):
     def too_large(self) -> bool:
         return self._sized().size > chunks.SMALL
 
-    def whole(self) -> np.ndarray:
+    def whole(self, **options: Any) -> np.ndarray:
         check_fits_in_memory(self._sized(), self.name)
-        return self.read(self.source.compute(), self.name, min_rows=self.min_rows)
+        return self.read(self.source.compute(), self.name, min_rows=self.min_rows, **options)
 
     def reduce(
         self, work: Callable[[np.ndarray], Summary], merge: Callable[[Summary, Summary], Summary]

@@ -123,6 +123,7 @@ class RoughDistances:
             keys.min(axis=0, out=best[block])
             keys -= best[block] + 1  # Read without a sign, the winner is now the largest of all.
             keys.view(np.uint32).min(axis=0, out=second[block].view(np.uint32))
+            del keys  # The next block gets its memory, which is still in the cache.
         second += best + 1
 
         absolute = self.absolute_error.take(rows)
