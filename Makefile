@@ -6,7 +6,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 LOCK := $(BIN)/python -m uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--no-header --no-annotate --no-emit-package h5py
 
-.PHONY: help demo lab test test-slow lint notebooks bench data lock
+.PHONY: help demo lab test test-slow lint notebooks book bench data lock
 
 help: ## List these commands
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -20,7 +20,7 @@ lab: .venv/dev.done ## Open your own copy of the notebooks, tfml-lab/, in Jupyte
 test: .venv/dev.done ## Run the quick tests, offline
 	$(BIN)/python -m pytest -q $(ARGS)
 
-test-slow: .venv/dev.done ## Run every notebook, the full trainings, and the installed wheel
+test-slow: .venv/book.done ## Run every notebook, the full trainings, the book, and the installed wheel
 	$(BIN)/python -m pytest -q -m slow $(ARGS)
 
 lint: .venv/dev.done ## Check style, types and the rules for lecture.py
@@ -32,6 +32,9 @@ lint: .venv/dev.done ## Check style, types and the rules for lecture.py
 notebooks: .venv/dev.done ## Rebuild notebooks/ from notebooks/src/ (some: ARGS=notebooks/src/04*)
 	$(BIN)/python -m scripts.build_notebooks $(ARGS)
 
+book: .venv/book.done ## Build the book, a site with the notebooks and the manual, in build/book/
+	$(BIN)/python -m scripts.book
+
 bench: .venv/bench.done ## Time tfml beside its peers (some, on more sets: ARGS="pca --data DIR")
 	$(BIN)/python -m benchmarks $(ARGS)
 
@@ -41,6 +44,7 @@ data: .venv/data.done ## Rebuild the tables in data/ from the packages that carr
 lock: .venv/dev.done ## Bring requirements/ into line with pyproject.toml (newer: ARGS=--upgrade)
 	$(LOCK) --all-extras --group dev -o requirements/dev.txt $(ARGS)
 	$(LOCK) --group bench -c requirements/dev.txt -o requirements/bench.txt $(ARGS)
+	$(LOCK) --group book -c requirements/dev.txt -o requirements/book.txt $(ARGS)
 	$(LOCK) --group data -c requirements/dev.txt -o requirements/data.txt $(ARGS)
 
 .venv/made:
@@ -65,7 +69,7 @@ lock: .venv/dev.done ## Bring requirements/ into line with pyproject.toml (newer
 	@$(INSTALL) --no-deps --no-build-isolation --editable .
 	@touch $@
 
-.venv/bench.done .venv/data.done: .venv/%.done: requirements/%.txt .venv/dev.done
+.venv/bench.done .venv/book.done .venv/data.done: .venv/%.done: requirements/%.txt .venv/dev.done
 	@echo "Installing the $* group into .venv."
 	@$(INSTALL) --no-deps -r $<
 	@touch $@

@@ -65,7 +65,7 @@ class GaussianMixture(DensityMixin, Estimator):
     ----------
     weights_, means_ : arrays of shapes (K,) and (K, n)
     covariances_ : array of shape (K, n, n), or (K, n) if they are diagonal
-    log_likelihoods_ : array of shape (n_iter_ + 1,)
+    log_likelihoods_ : array of shape (``n_iter_`` + 1,)
         The mean log-likelihood at the start and after each step.
     n_iter_ : int
     converged_ : bool
