@@ -28,6 +28,9 @@ def jobs(data: Path | None) -> Iterator[Job]:
         yield mining(fp_growth, name, baskets, share, "fpgrowth")
         if name == "chess":
             yield mining(apriori, name, baskets, share, "fpgrowth")
+    if data:
+        invoices = pd.read_csv(data / "online-retail" / "baskets.csv", dtype=str)["items"]
+        yield mining(fp_growth, "online retail", invoices.str.split().tolist(), 0.01, "fpgrowth")
 
 
 def with_mlxtend(baskets: list[list], share: float, miner: str) -> pd.DataFrame:

@@ -5,10 +5,14 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.cbook import get_sample_data
 from PIL import Image
 from scipy.cluster import vq
 from sklearn import cluster, metrics
+from sklearn.datasets import load_sample_image
+from sklearn.feature_extraction.image import extract_patches_2d
 from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from benchmarks.inputs import blobs, bodies, pixels
 from benchmarks.job import Job, shape
@@ -23,21 +27,33 @@ from tfml.similarity.sparse import dense
 
 
 def jobs(data: Path | None) -> Iterator[Job]:
-    photos = {name: pixels(name) for name in ("china", "flower")}
+    # The shortcuts were tuned on china and on two of scikit-image's photographs, and not on these.
+    portrait = Image.open(get_sample_data("grace_hopper.jpg", asfileobj=False))
+    photos = {"flower": pixels("flower"), "portrait": np.asarray(portrait).reshape(-1, 3) / 255}
     if data:
         picture = Image.open(data / "coffee-photo" / "coffee.png")
         photos["coffee"] = np.asarray(picture).reshape(-1, 3) / 255
     for name, X in photos.items():
-        yield same_start(f"{name} photograph", X, 16)
+        for K in 8, 24, 64:
+            yield same_start(f"{name} photograph", X, K)
+            yield defaults(KMeans, cluster.KMeans, f"{name} photograph", X, K)
+    for name, X in embeddings():
+        yield same_start(name, X, 64)
+        yield defaults(KMeans, cluster.KMeans, name, X, 64)
     overlapping = blobs(100_000, 32, 32, spread=8)
-    yield same_start(shape(overlapping), overlapping, 32)
+    for X, K in (
+        (overlapping, 32),
+        (blobs(1_000_000, 4, 12, 3), 12),
+        (blobs(200_000, 12, 40, 4), 20),
+    ):
+        yield same_start(shape(X), X, K)
     yield defaults(KMeans, cluster.KMeans, "bodies", bodies(), 5)
     yield defaults(KMeans, cluster.KMeans, shape(overlapping), overlapping, 32)
     many = blobs(500_000, 16, 20, spread=4)
     yield defaults(MiniBatchKMeans, cluster.MiniBatchKMeans, shape(many), many, 20)
     yield from assignment(many, 64)
     yield restarts("bodies", bodies(), 5, 100)
-    yield restarts("50,000 pixels", photos["china"][::5][:50_000], 8, 3)
+    yield restarts("50,000 pixels", pixels("china")[::5][:50_000], 8, 3)
     for n in 2, 50:
         yield silhouette(blobs(10_000, n, 8, spread=4))
     if data:
@@ -45,6 +61,19 @@ def jobs(data: Path | None) -> Iterator[Job]:
         words = TfidfVectorizer().fit_transform(line.partition("\t")[2] for line in lines)
         yield same_start("SMS messages, sparse", words, 20)
         yield defaults(KMeans, cluster.KMeans, "SMS messages, sparse", words, 20)
+
+
+def embeddings() -> Iterator[tuple[str, np.ndarray]]:
+    """50,000 × 96 in single precision: unit vectors around topics, and patches of a photograph."""
+    rng = np.random.default_rng(7)
+    for topics, spreads in (100, np.ones(96)), (500, np.arange(1, 97) ** -0.5):
+        centres = rng.normal(size=(topics, 96))[rng.integers(topics, size=50_000)]
+        X = (centres + rng.normal(size=centres.shape)) * spreads
+        yield f"embeddings, {topics} topics", normalize(X).astype(np.float32)
+    patches = extract_patches_2d(
+        load_sample_image("flower.jpg"), (4, 8), max_patches=50_000, random_state=7
+    )
+    yield "embeddings, patches", patches.reshape(-1, 96).astype(np.float32) / 255
 
 
 def silhouette(X: np.ndarray) -> Job:

@@ -13,6 +13,7 @@ from tfml.itemsets._fast.fp_growth import first_pass
 from tfml.itemsets._fast.shards import item_loads, project, ranked
 from tfml.itemsets._fast.support_counting import Scanner
 from tfml.itemsets.basket_formats import read_baskets
+from tfml.itemsets.results import dictionary_order
 
 some_baskets = st.lists(st.sets(st.integers(0, 6)), min_size=1, max_size=15)
 small = st.integers(1, 4)
@@ -26,6 +27,12 @@ def test_apriori_makes_and_keeps_the_lecture_s_candidates(baskets, min_count):
     for frame, (C_k, L_k) in zip(frames, steps, strict=True):
         assert frame["itemset"].tolist() == sorted(C_k)
         assert dict(frame.loc[frame["frequent"], ["itemset", "count"]].to_numpy()) == L_k
+
+
+@pytest.mark.parametrize(("k", "largest"), [(1, 5), (4, 0), (30, 70), (70, 1), (9, 2**31 - 1)])
+def test_rows_sort_as_tuples_do(k, largest):
+    rows = np.random.default_rng(0).choice(np.int32([0, largest]), (500, k), p=[0.1, 0.9])
+    assert rows[dictionary_order(rows)].tolist() == sorted(rows.tolist())
 
 
 def test_both_ways_to_count_give_the_support():

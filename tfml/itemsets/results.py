@@ -12,7 +12,16 @@ Counted = tuple[np.ndarray, np.ndarray]  # Itemsets of one size (n, k), and thei
 
 def dictionary_order(rows: np.ndarray) -> np.ndarray:
     """The permutation that sorts rows of item numbers as a dictionary sorts words."""
-    return np.lexsort(rows.T[::-1])
+    # A row's columns are the digits of one number, which sorts far faster than they do.
+    keys, base = np.zeros(len(rows), np.int64), int(rows.max(initial=0)) + 1
+    while rows.shape[1]:
+        room = 62 - int(keys.max(initial=0)).bit_length()
+        digits, rows = np.hsplit(rows, [room // base.bit_length()])
+        places = base ** np.arange(digits.shape[1], -1, -1, dtype=np.int64)
+        keys = keys * places[0] + np.einsum("ij,j->i", digits, places[1:])
+        if rows.shape[1]:  # The number is full. Its rank says as much in fewer digits.
+            keys = np.unique(keys, return_inverse=True)[1]
+    return keys.argsort()
 
 
 def in_order(rows: np.ndarray, counts: np.ndarray) -> Counted:
