@@ -64,6 +64,19 @@ def test_the_committed_notebook_is_its_source_executed(source):
 
 
 @every_source
+def test_the_first_cell_is_text_that_says_how_to_install(source):
+    first = builder.read(source).cells[0]
+    assert first.cell_type == "markdown"
+    assert first.source.count("%pip install git+") == 1
+
+
+def test_the_install_note_gives_the_repository_once_there_is_one():
+    address = "https://example.org/tfml"
+    assert f"`%pip install git+{address}` in a new cell." in builder.install_note(address)
+    assert "in place of `URL`" in builder.install_note(None)
+
+
+@every_source
 def test_links_between_notebooks_lead_somewhere(source):
     links = re.findall(r"\]\((?!https?:|#)([^)\s#]+\.\w+)", source.read_text(encoding="utf-8"))
     assert [link for link in links if not (builder.built_path(source).parent / link).exists()] == []

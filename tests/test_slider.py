@@ -1,3 +1,5 @@
+import base64
+
 import IPython.display
 import ipywidgets
 import pytest
@@ -30,7 +32,7 @@ def test_a_slider_has_a_still_and_redraws_with_the_variables_of_its_own_cell(mon
     [control] = [each for each in controls if isinstance(each, ipywidgets.SelectionSlider)]
     control.value = 20
     assert names["drawn"] == [11, 21]
-    assert shown[0]["image/png"].startswith(b"\x89PNG")
+    assert base64.b64decode(shown[0]["image/png"]).startswith(b"\x89PNG")
 
 
 def test_a_start_that_is_not_a_choice_is_named():

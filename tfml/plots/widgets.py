@@ -1,5 +1,6 @@
 """Sliders that leave a still picture for readers without a kernel."""
 
+import base64
 import io
 from collections.abc import Callable, Iterable
 from types import FunctionType
@@ -7,6 +8,19 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+STAND_IN = "tfml-stand-in"
+# JupyterLab saves a widget's id and not the widget, so under a new kernel it has only an error to
+# show. These rules swap an output that holds no widget for the hidden picture that follows it.
+_SWAP = f"""<style>
+.jp-OutputArea-child:has(+ * .{STAND_IN}) .jp-OutputArea-output:not(:has(*)) {{
+  display: none;
+}}
+.jp-OutputArea-child:not(:has(.jp-OutputArea-output *)) + * .{STAND_IN} {{
+  display: block !important;
+}}
+</style>"""
 
 
 def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -> None:
@@ -29,6 +43,7 @@ def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -
     ...     ax.plot(gamma ** np.arange(10))
     ...     return figure
     >>> slider(draw, gamma=([0.3, 0.5, 0.9], 0.5))  # In a notebook, this shows the slider.
+    {...}
     {...}
     """
     import ipywidgets
@@ -65,8 +80,17 @@ def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -
     for control in sliders.values():
         control.observe(lambda _: setattr(image, "value", picture()), names="value")
     # One output in two forms: a live page shows the widget, and a saved one the picture.
-    live = ipywidgets.VBox([*sliders.values(), image])._repr_mimebundle_()
-    display(live | {"text/plain": "<Figure with sliders>", "image/png": still}, raw=True)
+    box = ipywidgets.VBox([*sliders.values(), image])
+    view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}  # In 7 and 8 alike.
+    encoded = base64.b64encode(still).decode()
+    display({WIDGET: view, "text/plain": "<Figure with sliders>", "image/png": encoded}, raw=True)
+    stand_in = (
+        f'{_SWAP}<div class="{STAND_IN}" style="display: none">'
+        "<p>Run the notebook to use the sliders.</p>"
+        f'<img src="data:image/png;base64,{encoded}" alt="The figure, with its sliders at rest">'
+        "</div>"
+    )
+    display({"text/html": stand_in}, raw=True)
 
 
 def _as_of_now(draw: Callable[..., Figure]) -> Callable[..., Figure]:
