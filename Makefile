@@ -46,6 +46,7 @@ lock: .venv/dev.done ## Bring requirements/ into line with pyproject.toml (newer
 	$(LOCK) --group bench -c requirements/dev.txt -o requirements/bench.txt $(ARGS)
 	$(LOCK) --group book -c requirements/dev.txt -o requirements/book.txt $(ARGS)
 	$(LOCK) --group data -c requirements/dev.txt -o requirements/data.txt $(ARGS)
+	$(LOCK) --group colab --resolution lowest-direct -o requirements/oldest.txt $(ARGS)
 
 .venv/made:
 	@command -v "$(PYTHON)" >/dev/null || { \
@@ -54,8 +55,8 @@ lock: .venv/dev.done ## Bring requirements/ into line with pyproject.toml (newer
 	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
 		echo "tfml needs Python 3.11 or later, and '$(PYTHON)' is older."; \
 		echo "Name a newer one: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; } >&2
-	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info >= (3, 15))' || { \
-		echo "The TensorFlow that tfml pins runs on Python 3.11 to 3.14, and '$(PYTHON)' is newer."; \
+	@"$(PYTHON)" -c 'import sys; sys.exit(sys.version_info >= (3, 16))' || { \
+		echo "The packages that tfml pins run on Python 3.11 to 3.15, and '$(PYTHON)' is newer."; \
 		echo "Name an older one: make $(MAKECMDGOALS) PYTHON=python3.13"; exit 1; } >&2
 	@"$(PYTHON)" -c 'import ensurepip, venv' 2>/dev/null || { \
 		echo "'$(PYTHON)' lacks its venv module."; \

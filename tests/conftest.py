@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 import tfml
+from tests.installs import checkout, wheel  # noqa: F401 (Fixtures that several files share.)
 from tests.workers import local_cluster
 
 matplotlib.use("Agg")

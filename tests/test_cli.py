@@ -51,6 +51,18 @@ def test_shown_figures_are_saved_in_order(tmp_path):
     assert sorted(p.name for p in (tmp_path / "out").iterdir()) == ["01-cost.png", "02-figure.png"]
 
 
+def test_the_demo_skips_only_the_sections_that_lack_tensorflow(tmp_path, capsys):
+    script = tmp_path / "script.py"
+    text = "x = 7\n# ## Tape\nraise ModuleNotFoundError('Advice', name={!r})\n# ## PCA\nprint(x)"
+    script.write_text(text.format("tensorflow"))
+    demo.run_sections(script)
+    assert capsys.readouterr().out == '\nSkipped "Tape", which needs TensorFlow.\n7\n\nAdvice\n'
+    script.write_text(text.format("another"))
+    with pytest.raises(ModuleNotFoundError) as failure:
+        demo.run_sections(script)
+    assert failure.traceback[-1].lineno + 1 == 3
+
+
 def test_no_command_shows_the_help(capsys):
     with pytest.raises(SystemExit):
         cli.main([])

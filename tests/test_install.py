@@ -1,34 +1,17 @@
 """The ways in that the README gives, each tried as a newcomer would try it."""
 
-import os
 import re
 import shutil
-import socket
 import subprocess
-import sys
-import time
 import urllib.error
 import urllib.request
-from pathlib import Path
 
 import nbformat
 import pandas as pd
 import pytest
 
 from tests.exercises.solved_sheets import solved
-
-ROOT = Path(__file__).parents[1]
-
-
-def run(*command, cwd):
-    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done
-
-
-def listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+from tests.installs import ROOT, environment, lab_server, run
 
 
 def test_the_locks_are_pins_and_nothing_else():
@@ -58,29 +41,10 @@ def test_make_says_what_is_missing(tmp_path, script, message):
 
 
 @pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
-    """The working tree, less what git ignores, as a repository of its own."""
-    copy = tmp_path_factory.mktemp("checkout")
-    listing = run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT)
-    for name in filter(lambda name: (ROOT / name).is_file(), listing.stdout.split("\0")):
-        (copy / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(ROOT / name, copy / name)
-    run("git", "init", cwd=copy)
-    run("git", "add", ".", cwd=copy)
-    run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Copy", cwd=copy)
-    return copy
-
-
-@pytest.fixture(scope="module")
-def plain_install(checkout, tmp_path_factory):
+def plain_install(wheel):
     """The bin folder of a new environment that holds the wheel, and no extras."""
-    home = tmp_path_factory.mktemp("plain")
-    run(sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", home, cwd=checkout)
-    run(sys.executable, "-m", "venv", "venv", cwd=home)
-    lock = ROOT / "requirements" / "dev.txt"
-    run(home / "venv/bin/pip", "install", "-c", lock, *home.glob("*.whl"), cwd=home)
-    yield home / "venv" / "bin"
-    shutil.rmtree(home)  # Two gigabytes, which pytest would otherwise keep.
+    with environment(wheel, pins="dev.txt") as programs:
+        yield programs
 
 
 @pytest.mark.slow
@@ -117,27 +81,12 @@ def test_a_git_url_installs_the_same_files(plain_install, checkout, tmp_path):
 
 @pytest.mark.slow
 def test_lab_serves_the_copy_and_asks_for_its_token(tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
-    private = {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "RUNTIME")}
-    log = tmp_path / "log"
-    with log.open("w") as stream:
-        command = [sys.executable, "-m", "tfml", "lab", "mine", "--", *options]
-        server = subprocess.Popen(command, cwd=tmp_path, stderr=stream, env=os.environ | private)
-    try:
-        # The server prints its address a moment before it listens there.
-        while not ((token := re.search(r"token=(\w+)\n", log.read_text())) and listening(port)):
-            assert server.poll() is None, log.read_text()
-            time.sleep(0.2)
-        assert f"/lab/tree/00_tour.ipynb?token={token[1]}" in log.read_text()
+    with lab_server(tmp_path) as (server, token):
+        assert f"/lab/tree/00_tour.ipynb?token={token}" in (tmp_path / "log").read_text()
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        address = f"http://127.0.0.1:{port}/api/contents/00_tour.ipynb"
-        with direct.open(f"{address}?token={token[1]}", timeout=60) as reply:
+        address = f"{server}/api/contents/00_tour.ipynb"
+        with direct.open(f"{address}?token={token}", timeout=60) as reply:
             assert reply.status == 200
         with pytest.raises(urllib.error.HTTPError, match="403") as refusal:
             direct.open(address, timeout=60)
         refusal.value.close()
-    finally:
-        server.terminate()
-        server.wait()

@@ -6,7 +6,18 @@
 
 import os
 from collections.abc import Callable
+from importlib.util import find_spec
 from typing import Any
+
+if find_spec("tensorflow") is None:
+    raise ModuleNotFoundError(
+        "This part of tfml needs TensorFlow, which is not installed. TensorFlow has no package "
+        "for Intel Macs, for Windows on Arm or for the newest Python, so there tfml installs "
+        "without it. Open this notebook in Google Colab, or use Python 3.13 on Linux (WSL will "
+        "do), on an Apple silicon Mac or on x64 Windows, and run `pip install tensorflow`. Only "
+        "GradientTape, the recommenders' training and deep Q-learning need it.",
+        name="tensorflow",
+    )
 
 # Both libraries read these once, as they load.
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")

@@ -2,7 +2,7 @@
 
 import argparse
 import itertools
-import runpy
+import re
 from importlib.resources import as_file, files
 from pathlib import Path
 from typing import Any
@@ -40,4 +40,20 @@ def run_saving_pictures(script: Path, folder: Path) -> None:
             print(f"Picture: {path}")
 
     with patch.object(plt, "show", save_figures):
-        runpy.run_path(str(script), run_name="__main__")
+        run_sections(script)
+
+
+def run_sections(script: Path) -> None:
+    """Run each ``## Section`` in turn. One that needs a missing TensorFlow says so and ends."""
+    names, lines_above, advice = {"__name__": "__main__"}, 0, None
+    for section in re.split(r"^(?=# ## )", script.read_text(encoding="utf-8"), flags=re.MULTILINE):
+        try:
+            exec(compile("\n" * lines_above + section, script, "exec"), names)
+        except ModuleNotFoundError as error:
+            if error.name != "tensorflow":
+                raise
+            heading, advice = section.partition("\n")[0].lstrip("# "), error
+            print(f'\nSkipped "{heading}", which needs TensorFlow.')
+        lines_above += section.count("\n")
+    if advice:
+        print(f"\n{advice}")

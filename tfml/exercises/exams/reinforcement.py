@@ -136,12 +136,17 @@ def exploration(rng: np.random.Generator) -> Question:
     return Question("Epsilon-greedy", text, (greedy, other, decayed))
 
 
-def soft_updates(rng: np.random.Generator) -> Question:
-    from tfml.backend import tf
+class _Weight(np.ndarray):
+    """What ``soft_update`` needs of a ``tf.Variable``, so that the exam runs without TensorFlow."""
 
+    def assign(self, value: np.ndarray) -> None:
+        self[...] = value
+
+
+def soft_updates(rng: np.random.Generator) -> Question:
     (old, new), tau = whole(rng, -9, 9, 2), float(rng.choice([0.01, 0.05, 0.1, 0.2, 0.25]))
     network: Any = SimpleNamespace(weights=[new])
-    target: Any = SimpleNamespace(weights=[tf.Variable(old, dtype="float64")])
+    target: Any = SimpleNamespace(weights=[np.array(old, dtype=float).view(_Weight)])
     rl.soft_update(network, target, tau)
     once = float(target.weights[0])
     rl.soft_update(network, target, tau)

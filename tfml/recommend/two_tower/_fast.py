@@ -1,9 +1,11 @@
 """The shortcut of ``TwoTower``: a traced training step."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any
 
-from tfml.backend import tf
+from tfml._deferred import tf
 
 
 def traced(step: Callable[[Any], tf.Tensor]) -> Callable[[Any], tf.Tensor]:

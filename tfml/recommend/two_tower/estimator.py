@@ -1,5 +1,7 @@
 """Content-based filtering, for people with data."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,8 +16,8 @@ from sklearn.base import RegressorMixin
 from tfml._base.blocks import blocks
 from tfml._base.progress import progress_bar
 from tfml._base.validation import Seed, check_integer, check_number, generator
+from tfml._deferred import keras, tf
 from tfml.autodiff.checks import widths
-from tfml.backend import keras, tf
 from tfml.recommend.base import Recommender, one_history, with_blank_row
 from tfml.recommend.data import rating_features as features
 from tfml.recommend.data.ids import locate

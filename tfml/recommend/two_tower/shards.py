@@ -5,6 +5,8 @@ in memory can undo that. A pair's shard depends on the pair alone, so the order 
 changes nothing, and the repeats of a pair meet.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from tfml.backend import tf
+from tfml._deferred import tf
 from tfml.recommend.data.ids import encode_ids
 from tfml.recommend.data.ratings import Ratings, kind_of, merge_repeats
 from tfml.recommend.data.scale import check_scale

@@ -1,5 +1,7 @@
 """A ``tf.data`` stream of ratings, read once and checked."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,7 +11,7 @@ import pandas as pd
 
 from tfml._base.progress import progress_bar
 from tfml._base.validation import listed
-from tfml.backend import tf
+from tfml._deferred import tf
 from tfml.recommend.data.ids import encode_ids
 from tfml.recommend.data.ratings import rating_values, role_hint
 

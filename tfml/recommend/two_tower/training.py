@@ -1,11 +1,13 @@
 """Training two towers together with Adam, on the devices of the current strategy."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from tfml._deferred import keras, tf
 from tfml.autodiff import finite_cost, optimizer_step
-from tfml.backend import keras, tf
 from tfml.recommend.two_tower._fast import traced
 from tfml.recommend.two_tower.examples import Batch, Side
 from tfml.recommend.two_tower.lecture import two_tower_cost, two_tower_likes_cost
