@@ -1,6 +1,8 @@
 import ast
+import inspect
 import os
 import re
+import textwrap
 from pathlib import Path
 from unittest.mock import patch
 
@@ -61,6 +63,17 @@ def test_the_readme_lists_every_page_and_walkthrough():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     files = [*ROOT.glob("docs/*.md"), *ROOT.glob("notebooks/*.ipynb")]
     assert [path.name for path in files if path.relative_to(ROOT).as_posix() not in readme] == []
+
+
+def test_the_readme_quotes_the_real_formula_and_the_real_verdict():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    body, verdict = re.findall(r"^```(?:py|text)\n(.*?)^```", readme, re.S | re.M)
+    source = inspect.getsource(tfml.recommend.cofiCostFuncV)
+    assert source.endswith('"""\n' + textwrap.indent(body, "    "))
+    names = {"tf": tfml.backend.tf}
+    header = "def cofiCostFuncV(X, W, b, Ynorm, R, num_users, num_movies, lambda_):\n"
+    exec(header + textwrap.indent(body.replace("R * ", ""), "    "), names)
+    assert str(tfml.exercises.check(names["cofiCostFuncV"])).startswith(verdict)
 
 
 def test_every_package_has_a_reference():
