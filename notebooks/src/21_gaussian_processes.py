@@ -89,8 +89,22 @@ print(f"mean {average:.1f}, variance {disagreement:.1f} from the weight + 1 from
 # ### The same idea with curves
 #
 # For curves we need basis functions. We use 17 bell-shaped bumps, one centred on each whole number
-# from −8 to 8, so a curve is a weighted sum of bumps. Our data is ten noisy points from a wave,
-# with a gap in the middle.
+# from −8 to 8. Each weight stretches its bump up or down, and the curve is the sum of them all.
+
+# %%
+# Picture: Bumps of different heights, some of them upside down, add up to one smooth curve.
+ticks = np.linspace(-6, 6, 200)
+bumps = gaussian_features(ticks, np.arange(-8, 9), 1) * np.random.default_rng(0).normal(size=17)
+fig, ax = plt.subplots(figsize=(6.5, 2.4))
+ax.plot(ticks, bumps, color=GREY, linewidth=0.7)[0].set_label("each bump times its weight")
+ax.plot(ticks, bumps.sum(axis=1), linewidth=2.5, label="their sum")
+ax.set(xlabel="x", ylabel="y")
+fig.legend(ncols=2, loc="outside upper center")
+plt.show()
+
+# %% [markdown]
+# Those weights were random. Now let us learn them from data. We make ten noisy points from a wave,
+# and leave a gap in the middle.
 
 # %%
 x = np.array([-4.5, -4, -3.2, -2.5, -2, -1.2, 1.5, 2, 2.6, 3])
@@ -441,16 +455,17 @@ plt.show()
 # their shape slowly changes. Here are the lecture's four products.
 
 # %%
+quick = Periodic(period=1)  # A shorter period, so that we see many cycles.
 products = {
     "Lin × Lin: quadratic": lin * lin,
-    "SE × Per: locally periodic": SquaredExponential(ell=3) * per,
+    "SE × Per: locally periodic": SquaredExponential(ell=3) * quick,
     "Lin × SE: increasing variation": lin * se,
-    "Lin × Per: growing amplitude": lin * per,
+    "Lin × Per: growing amplitude": lin * quick,
 }
 
 # %%
 # Picture: Four products of kernels, above one curve drawn from each.
-ticks = np.linspace(-5, 5, 300)
+ticks = np.linspace(-5, 5, 500)
 fig, axes = plt.subplots(2, 4, figsize=(10, 4.2), sharex=True, height_ratios=[2, 3])
 for (top, bottom), (name, kernel) in zip(axes.T, products.items(), strict=True):
     top.plot(ticks, kernel(ticks, [1.0]), color="black")
