@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-UV = sys.executable, "-m", "uv"
+UV = sys.executable, "-m", "uv", "--no-python-downloads"
 
 
 def run(*command, cwd):

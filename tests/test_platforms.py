@@ -72,7 +72,7 @@ def test_a_notebook_runs_with_the_oldest_versions(source, request):
         "from tfml.backend import tf",
         "tfml.recommend.CollaborativeFilter().fit([[1, 1], [1, 2], [2, 1]], [5, 3, 4])",
         "tfml.recommend.TwoTower().fit([[1, 1], [1, 2], [2, 1]], [5, 3, 4])",
-        "tfml.rl.DQN().fit('CartPole-v1')",
+        "tfml.rl.DQN().train('CartPole-v1')",
         "tfml.exercises.hint('gradient_step')",
     ],
 )
