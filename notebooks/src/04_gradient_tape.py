@@ -154,7 +154,7 @@ for step in range(1, iterations + 1):
 # steps it is $2 \times 0.98^{30} = 1.09$.
 #
 # In the library, the body of that loop is `gradient_step`. `show_source` prints the very code that
-# tfml runs. The notes after the colons, such as `x: float`, only say what kind of value is
+# tfml runs. The hints after the colons, such as `x: float`, only say what kind of value is
 # expected.
 
 # %%
