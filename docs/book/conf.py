@@ -23,6 +23,7 @@ extensions = [
 nb_execution_mode = "off"
 nb_code_prompt_show = "Show the code that draws this picture"
 nb_code_prompt_hide = "Hide the code"
+nb_render_image_options = {"alt": "The picture that the code above draws."}  # Unless it says more.
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
