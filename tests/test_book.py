@@ -15,6 +15,7 @@ from bs4 import BeautifulSoup
 
 from scripts import build_notebooks as builder
 from scripts.book.pages import colab_address
+from tests.browser import browser_page
 from tests.public_names import PUBLIC
 
 ROOT = Path(__file__).parents[1]
@@ -176,16 +177,19 @@ def address(book):
 
 
 @pytest.fixture
-def offline(page, address):
+def offline(address):
     """A browser's page that may load only the book, and must find all that it asks for."""
     faults = []
-    page.route(lambda url: not url.startswith(address), lambda route: route.abort())
-    page.on(
-        "requestfailed", lambda request: request.url.startswith(address) or faults.append(request)
-    )
-    page.on("response", lambda reply: reply.ok or faults.append(reply))
-    page.on("pageerror", lambda error: faults.append(error))
-    yield page
+
+    def refuse(route):
+        faults.append(route.request)
+        route.abort()
+
+    with browser_page() as page:
+        page.route(re.compile(f"^(?!{re.escape(address)})"), refuse)
+        page.on("response", lambda reply: reply.status < 400 or faults.append(reply))
+        page.on("pageerror", lambda error: faults.append(error))
+        yield page
     assert faults == []
 
 

@@ -1,19 +1,17 @@
 """A notebook as JupyterLab shows it, in the Chromium that is on the PATH."""
 
-import os
 import re
-import shutil
 
 import nbformat
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from scripts import build_notebooks as builder
+from tests.browser import browser_page
 from tests.installs import lab_server
 from tfml.plots.widgets import STAND_IN, WIDGET
 
 pytestmark = pytest.mark.slow
-PATIENCE = 60_000  # Milliseconds. It only ends a wait that would never end.
 SOURCE = """\
 # %% [markdown]
 # # A slider
@@ -36,16 +34,8 @@ slider(draw, slope=([1, 2, 3], 1))
 
 @pytest.fixture
 def page():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "This test needs Chromium. On Debian: sudo apt install chromium"
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0  # Root cannot have the sandbox.
-    expect.set_options(timeout=PATIENCE)
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=not is_root)
-        page = browser.new_page(viewport={"width": 1200, "height": 900})
-        page.set_default_timeout(PATIENCE)
+    with browser_page() as page:
         yield page
-        browser.close()
 
 
 def choose(page, menu, command):

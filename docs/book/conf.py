@@ -40,6 +40,7 @@ copybutton_exclude = ".linenos, .gp, .go"  # An example is copied without its pr
 
 html_theme = "sphinx_book_theme"
 html_title = "tfml"
+templates_path = ["templates"]
 html_static_path = ["static"]
 html_css_files = ["book.css"]
 html_sourcelink_suffix = ""
@@ -51,6 +52,5 @@ html_theme_options = {
     "home_page_in_toc": True,
     "max_navbar_depth": 2,
     "navbar_persistent": [],
-    "pygments_dark_style": "github-dark-high-contrast",
     "use_fullscreen_button": False,
 }
