@@ -45,6 +45,20 @@ def shown(cell):
     return [output.get("text") or output.get("data") for output in cell.outputs]
 
 
+def run_twice(notebook):
+    """Run all, move the sliders, and run each cell again: it must show what it showed before."""
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    # Backwards, so that each cell meets whatever the later ones left behind.
+    again = [new_code_cell(cell.source) for cell in reversed(code)]
+    before, after = new_code_cell(CHECK_EVERY_LEGEND), new_code_cell(MOVE_EVERY_SLIDER)
+    builder.execute(new_notebook(cells=[before, *code, after, *again], metadata=notebook.metadata))
+    assert outputs(notebook) or not code
+    notebook.cells.append(after)
+    assert_fit_to_read(notebook)
+    pairs = zip(code, reversed(again), strict=True)
+    assert [first.source for first, second in pairs if shown(first) != shown(second)] == []
+
+
 def content(cell):
     return ast.dump(ast.parse(cell.source)) if cell.cell_type == "code" else cell.source
 
@@ -99,17 +113,7 @@ def test_a_walkthrough_leads_on_to_the_next(this, following):
 def test_runs_cleanly_and_each_cell_runs_again_with_the_same_result(source):
     if source.stem == "12_lunar_lander" and not find_spec("Box2D"):
         pytest.skip("Box2D has no wheel for this platform")
-    notebook = builder.read(source)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    # Backwards, so that each cell meets whatever the later ones left behind.
-    again = [new_code_cell(cell.source) for cell in reversed(code)]
-    before, after = new_code_cell(CHECK_EVERY_LEGEND), new_code_cell(MOVE_EVERY_SLIDER)
-    builder.execute(new_notebook(cells=[before, *code, after, *again], metadata=notebook.metadata))
-    assert outputs(notebook) or not code
-    notebook.cells.append(after)
-    assert_fit_to_read(notebook)
-    pairs = zip(code, reversed(again), strict=True)
-    assert [first.source for first, second in pairs if shown(first) != shown(second)] == []
+    run_twice(builder.read(source))
 
 
 @pytest.mark.slow

@@ -9,7 +9,7 @@ import pytest
 
 from scripts import build_notebooks as builder
 from tests.exercises.solved_sheets import solved, untouched
-from tests.test_notebooks import CHECK_EVERY_LEGEND, assert_fit_to_read, outputs
+from tests.test_notebooks import outputs, run_twice
 from tfml.exercises import catalogue
 from tfml.exercises.restating import restated_trials
 
@@ -61,18 +61,16 @@ def test_untouched_it_says_not_attempted_yet(sheet):
 
 @pytest.mark.slow
 @every_sheet
-def test_with_the_solutions_filled_in_it_runs_through(sheet):
+def test_with_the_solutions_filled_in_it_runs_through_twice(sheet):
     if sheet == "12_lunar_lander" and not find_spec("Box2D"):
         pytest.skip("Box2D has no wheel for this platform")
     notebook = solved(sheet)
-    notebook.cells.insert(0, nbformat.v4.new_code_cell(CHECK_EVERY_LEGEND))
-    builder.execute(notebook)
+    run_twice(notebook)
     names, text = catalogue.sheets()[sheet], printed(notebook)
     for name in names:
         assert f"{name}: passed" in text
     assert "This cell waits for" not in text
     assert f"{len(names)} of {len(names)} done." in text
-    assert_fit_to_read(notebook)
     if sheet == "12_lunar_lander":
         assert float(re.search(r"Score on new episodes: (\S+)", text)[1]) > 200
 
