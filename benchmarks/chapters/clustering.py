@@ -22,7 +22,9 @@ def jobs(data: Path | None) -> Iterator[Job]:
     yield hierarchy(*small, "ward")
     yield hierarchy(*real, "ward")
     yield hierarchy(*real, "average")
-    yield linkage(flat[:10_000])
+    yield linkage("10,000×2", flat[:10_000])
+    for m in 3_000, 30_000:
+        yield linkage(f"log 1 to log {m:,}", np.log(np.arange(1, m + 1))[:, None])
     yield from density(*small, eps=1.0)
     yield from density(shape(flat), flat, eps=0.15)
     yield optics(flat[:5000])
@@ -52,11 +54,9 @@ def hierarchy(name: str, X: np.ndarray, method: str) -> Job:
     )
 
 
-def linkage(X: np.ndarray) -> Job:
+def linkage(name: str, X: np.ndarray) -> Job:
     peers = {"fastcluster": lambda _: fastcluster.linkage_vector(X, "ward")}
-    return Job(
-        "`linkage`", shape(X), lambda _: ours.linkage(X), peers, "height", lambda Z: Z[-1, 2]
-    )
+    return Job("`linkage`", name, lambda _: ours.linkage(X), peers, "height", lambda Z: Z[-1, 2])
 
 
 def noise(labels: np.ndarray) -> int:

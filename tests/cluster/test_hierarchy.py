@@ -18,6 +18,7 @@ from tfml.cluster import (
     merge_steps,
     merged_distance,
 )
+from tfml.cluster.hierarchy._fast.clusters import WardClusters
 
 methods = pytest.mark.parametrize("method", ["single", "complete", "average", "ward"])
 BLOBS = datasets.make_blobs(150, 3, centers=4, random_state=0)[0]
@@ -35,6 +36,25 @@ def test_distances_by_hand(unit):
 def test_the_linkage_is_scipys(method, m, n):
     X = np.random.default_rng(m).standard_t(3, (m, n))
     np.testing.assert_allclose(linkage(X, method), hierarchy.linkage(X, method), rtol=1e-9)
+
+
+@methods
+@pytest.mark.parametrize("n", [1, 8])
+def test_gaps_that_shrink_along_a_line_give_scipys_linkage(method, n):
+    X = np.log(np.arange(1, 901) + np.random.default_rng(n).random((n, 1))).T
+    np.testing.assert_allclose(linkage(X, method), hierarchy.linkage(X, method), rtol=1e-7)
+
+
+def test_merges_that_wait_for_each_other_do_not_each_look_at_every_cluster(monkeypatch):
+    looks, nearest = [], WardClusters.nearest
+
+    def counted(self, asking, among):
+        looks.append(len(among))
+        return nearest(self, asking, among)
+
+    monkeypatch.setattr(WardClusters, "nearest", counted)
+    linkage(np.log(np.arange(1, 3001))[:, None])
+    assert np.mean(looks) < 300
 
 
 @methods

@@ -10,6 +10,7 @@ from hypothesis.extra.numpy import arrays
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tfml._base.chunks import Chunks
+from tfml._base.repeats import distinct_rows
 from tfml.cluster import (
     KMeans,
     best_of_restarts,
@@ -18,7 +19,6 @@ from tfml.cluster import (
     kmeans_plus_plus,
     kmeans_steps,
 )
-from tfml.cluster.groups import distinct_rows
 from tfml.cluster.kmeans._fast.chunked import run_in_chunks
 from tfml.cluster.kmeans._fast.distances import (
     RoughDistances,

@@ -148,3 +148,18 @@ def test_distances_concentrate():
     rng = np.random.default_rng(0)
     low, middle, high = (np.median(distance_contrast(rng.random((200, D)))) for D in (2, 20, 1000))
     assert low > 10 > middle > 0.2 > high
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "cosine"])
+@pytest.mark.parametrize(
+    ("distinct", "n", "k"), [(1, 2, 3), (4, 2, 400), (300, 3, 7), (300, 20, 2)]
+)
+def test_repeated_rows_are_each_found_once(metric, distinct, n, k):
+    rng = np.random.default_rng(distinct)
+    X = rng.normal(size=(distinct, n))[rng.integers(distinct, size=900)]
+    queries = np.vstack([X[:40], rng.normal(size=(40, n))])
+    distances, positions = nearest_neighbors(X, queries, k, metric=metric)
+    D = cdist(queries, X, metric)
+    np.testing.assert_allclose(distances, np.sort(D)[:, :k], atol=1e-12)
+    np.testing.assert_allclose(distances, np.take_along_axis(D, positions, axis=1), atol=1e-12)
+    assert np.diff(np.sort(positions)).all()

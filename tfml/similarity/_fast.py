@@ -1,11 +1,13 @@
 """Less work for the distances and the scalings."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from tfml._base.blocks import blocks
 from tfml._base.moments import middle
+from tfml._base.repeats import distinct_rows
 from tfml.similarity.checks import unit_for
 from tfml.similarity.lecture import euclidean
 
@@ -59,6 +61,29 @@ def likely_nearest(points: np.ndarray, asked: np.ndarray, k: int) -> tuple[np.nd
         next_best = (rough[:, k] - 8 * gamma * left[:, -2] - 1e-30) / (1 + 2 * gamma)
         found.append((exact, columns, next_best < (exact[:, -1] / unit) ** 2))
     return tuple(map(np.concatenate, zip(*found, strict=True)))
+
+
+def once_for_repeats(
+    search: Callable[[np.ndarray, np.ndarray, int], Nearest],
+    points: np.ndarray,
+    asked: np.ndarray,
+    k: int,
+) -> Nearest:
+    """Search among the distinct points, and hand out their copies until each query has its k.
+
+    The job is a table of codes or counts. No search can tell its many equal rows apart, so each
+    query would visit them all.
+    """
+    first, copy_of = distinct_rows(points)
+    if len(first) == len(points):
+        return search(points, asked, k)
+    distances, found = search(points[first], asked, min(k, len(first)))
+    copies, in_groups = np.bincount(copy_of), copy_of.argsort(kind="stable")
+    taken = np.diff(np.minimum(copies[found].cumsum(axis=1), k), prepend=0).ravel()
+    # Each run of answers counts up from the place where its group starts.
+    shift = (copies.cumsum() - copies)[found].ravel() - (taken.cumsum() - taken)
+    positions = in_groups[shift.repeat(taken) + np.arange(len(asked) * k)]
+    return distances.repeat(taken).reshape(-1, k), positions.reshape(-1, k)
 
 
 def smallest(D: np.ndarray, k: int) -> Nearest:

@@ -1,5 +1,7 @@
 """The nearest rows to a query, and how much nearer they are than the rest."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
@@ -8,7 +10,7 @@ from scipy.spatial import KDTree
 from tfml._base.frames import as_pandas
 from tfml._base.labels import aligned
 from tfml._base.validation import as_matrix, check_integer
-from tfml.similarity._fast import Nearest, likely_nearest, smallest
+from tfml.similarity._fast import Nearest, likely_nearest, once_for_repeats, smallest
 from tfml.similarity.checks import unit_for
 from tfml.similarity.lecture import relative_contrast
 from tfml.similarity.metrics import Measure, both_measurable, measurable, measure_or_order
@@ -63,10 +65,10 @@ def nearest_neighbors(
         raise ValueError(f"k={k} is more than the {points.shape[0]:,} rows of X.")
     if measure == "precomputed" or issparse(points) or issparse(asked) or len(asked) <= 50:
         return _by_table(points, asked, k, measure)
-    if measure == "cosine":  # Among rows of length 1, it is half the squared Euclidean distance.
-        distances, positions = _for_many(points, asked, k, 2)
-        return distances**2 / 2, positions
-    return _for_many(points, asked, k, measure)
+    search = partial(_for_many, q=2 if measure == "cosine" else measure)
+    distances, positions = once_for_repeats(search, points, asked, k)
+    # Among rows of length 1, the cosine distance is half the squared Euclidean one.
+    return distances**2 / 2 if measure == "cosine" else distances, positions
 
 
 def distance_contrast(X: ArrayLike, q: float = 2, metric: str = "minkowski") -> np.ndarray:

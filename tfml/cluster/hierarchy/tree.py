@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 
+from tfml._base.repeats import distinct_rows
 from tfml._base.validation import check_integer, check_number
 from tfml.cluster.density.ordering import reachability_walk
-from tfml.cluster.groups import components, distinct_rows
+from tfml.cluster.groups import components
 from tfml.cluster.hierarchy._fast.clusters import TableClusters, WardClusters
 from tfml.cluster.hierarchy._fast.mutual_neighbors import merge_mutual_neighbors
 from tfml.cluster.hierarchy.checks import as_linkage, linkage_name

@@ -6,8 +6,9 @@ searches for the links that it missed. The lecture's loop looks at every free po
 
 import numpy as np
 
+from tfml._base.repeats import distinct_rows
 from tfml.cluster.density._fast.neighbors import count_neighbors, some_neighbors
-from tfml.cluster.groups import components, distinct_rows
+from tfml.cluster.groups import components
 from tfml.similarity.checks import unit_for
 from tfml.similarity.neighbors import TREE_FEATURES
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from tfml.cluster.groups import distinct_rows
+from tfml._base.repeats import distinct_rows
 
 
 def merged_repeats(
