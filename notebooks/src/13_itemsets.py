@@ -219,7 +219,8 @@ association_rules(itemsets, min_confidence=0.6)
 ax = board(10, 1.1)
 stages = ["$C_1$\nall items", "$L_1$\nfrequent\nitems", "$C_2$\npairs to\ncount"]
 stages += ["$L_2$\nfrequent\npairs", "$C_3$\ntriples to\ncount"]
-boxes = [draw_box(ax, 0.7 + 2.15 * i, 0.55, text, COLORS[i % 2]) for i, text in enumerate(stages)]
+tints = [LIGHT_GREY, COLORS[0]] * 3  # Frequent sets are blue, as in the lattice below.
+boxes = [draw_box(ax, 0.7 + 2.15 * i, 0.55, text, tints[i]) for i, text in enumerate(stages)]
 for i, label in enumerate(["filter", "construct"] * 2):
     draw_arrow(ax, boxes[i], boxes[i + 1], label)
 plt.show()
@@ -240,9 +241,10 @@ plt.show()
 show_source(apriori_steps, apriori_candidates)
 
 # %% [markdown]
-# In `apriori_steps`, the first two lines of the loop are the filter, and the last line is the
-# construction. The word `yield` hands each pass's result to the caller and then carries on, so that
-# we can watch the passes in a `for` loop.
+# The first line of `apriori_steps` makes $C_1$: it lists every item alone, with the most common
+# first. (We meet its helpers under FP-Growth.) The first two lines of the loop are the filter, and
+# the last line is the construction. The word `yield` hands each pass's result to the caller and
+# then carries on, so that we can watch the passes in a `for` loop.
 #
 # `apriori_candidates` writes each set in sorted order, and joins two sets only if they agree on
 # everything but their last item. So bc and bm, which both begin with b, are joined to make bcm. No
@@ -327,8 +329,8 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# The scale is logarithmic, so each step up the axis multiplies the number by 100. The possible sets
-# soon number billions, while the candidates peak at about 50,000 and then die out.
+# The scale is logarithmic, so each label on the upright axis is 100 times the one below it. The
+# possible sets soon number billions, while the candidates peak at about 50,000 and then die out.
 #
 # Two costs remain. Each of the seven passes reads all the baskets again, which is slow if they are
 # on a disk. The lecture calls the filter *I/O limited* for this reason, where I/O means input and
@@ -348,7 +350,7 @@ plt.show()
 #    common first. This list of items and counts is the **header table**. Ours is b 6, c 6, m 5,
 #    j 4. Beer and coke are tied, so we take them in alphabetical order.
 # 2. **Second pass.** Write each basket in that order, and follow it down from the top of the tree,
-#    which is called the root. Each item is one step, to a box that is called a **node**. If the
+#    which is called the root. Each item takes you one step down, to a box called a **node**. If the
 #    node is already there, add 1 to its count. If it is not, make it, with a count of 1.
 #
 # B1 becomes b, c, m, and makes a path of three new nodes. B2 loses its pepsi and becomes m, j. No
@@ -377,7 +379,8 @@ show_source(header_table, build_fp_tree)
 # `chain(*baskets)` runs through the items of all the baskets, and `Counter` counts them. The tree
 # itself is stored as a dict. Each key is the path from the root to a node, such as `("b", "c")`,
 # and its value is that node's count. `nodes.get(path, 0) + 1` deals with old and new nodes alike,
-# because `get` gives 0 for a path that is not there yet.
+# because `get` gives 0 for a path that is not there yet. You can ignore the arguments `basket` and
+# `item`, which name the columns of a long table.
 
 # %%
 tree = build_fp_tree(baskets, min_count=3)
@@ -433,8 +436,8 @@ show_source(FPTree.pattern_base, FPTree.conditional)
 
 # %% [markdown]
 # `pattern_base` is step 1. It picks the paths that end in the item, and `path[:-1]` cuts that item
-# off. `conditional` is step 2. Its two loops are the two passes of `build_fp_tree`, except that
-# each path adds its count in place of 1.
+# off. If nothing is left, the path is printed as `()`. `conditional` is step 2. Its two loops are
+# the two passes of `build_fp_tree`, except that each path adds its count in place of 1.
 
 # %%
 for item in "m", "j":

@@ -199,8 +199,9 @@ penguins[features].agg(["min", "max", "mean", "std"]).round(1)
 # the others.
 #
 # We keep to bill length and mass, so that we can draw them, and ask for the five nearest neighbours
-# of a new bird. `nearest_neighbors` returns their distances and their row numbers. We try grams,
-# then kilograms, and then *z-scores*, which are a fairer unit that the next section explains.
+# of a new bird, with `k=5`. `nearest_neighbors` returns their distances and their row numbers. We
+# try grams, then kilograms, and then *z-scores*, which are a fairer unit that the next section
+# explains.
 
 # %%
 two = penguins[["bill_length_mm", "body_mass_g"]].to_numpy()
@@ -288,8 +289,9 @@ show_source(scale)
 # %% [markdown]
 # Each branch chooses the number to subtract, `shift`, and the number to divide by, `spread`.
 # `axis=0` works down the rows, so each column gets its own pair of numbers. The function takes two
-# tables. It learns the shift and the spread from `X_train`, and applies them to `X`. Here we apply
-# them to our three birds, and to a new bird of 6,000 grams.
+# tables. It learns the shift and the spread from `X_train`, which holds the *training data*, the
+# examples that we already have. It then applies them to `X`. Here we learn from our three birds,
+# and scale those three and a new bird of 6,000 grams.
 
 # %%
 three_birds = [[3000], [4000], [5000]]
@@ -345,9 +347,8 @@ pd.DataFrame(accuracy).T.round(2)
 # %% [markdown]
 # On clean data, any scaling raises the share of right guesses from about four fifths to nearly all.
 # But one outlier wipes out the whole gain of min-max scaling. It sets $X_{\max}$ all by itself, so
-# min-max scaling squeezes every real bill into a narrow band near 0, where bill length hardly
-# counts. The z-score suffers least, because the outlier is only one of the 200 values that make up
-# $\sigma$.
+# every real bill is squeezed into a narrow band near 0, where bill length hardly counts. The
+# z-score suffers least, because the outlier is only one of the 200 values that make up $\sigma$.
 #
 # So the z-score is a good first choice. Whichever you use, look at the smallest and largest value
 # of each column before you scale it.
@@ -416,10 +417,10 @@ ax.legend(ncols=2, loc="lower right")
 plt.show()
 
 # %% [markdown]
-# This is the lecture's figure. The dots mark an edge of 0.3. From right to left they hold 30%, 9%,
-# 2.7% and almost nothing. Notice how steeply the curve for $D = 10$ starts. To catch just 1% of the
-# data, the neighbourhood must span 63% of the range of every feature. The points in it can then be
-# very different from each other, although they are "neighbours".
+# This is the lecture's figure. The dots mark an edge of 0.3. From right to left, those cubes hold
+# 30%, 9%, 2.7% and almost nothing. Notice how steeply the curve for $D = 10$ starts. To catch just
+# 1% of the data, the neighbourhood must span 63% of the range of every feature. The points in it
+# can then be very different from each other, although they are "neighbours".
 #
 # ### All the distances become alike
 #

@@ -125,9 +125,9 @@ print(pr.product_rule(tiny_p_x, tiny_y_given_x))
 # %% [markdown]
 # ### A real inbox
 #
-# Our real data describes the 3,921 emails that one person received in early 2012. Here $x$ has
-# three values: the email holds no number, only small numbers, or a big one (a million or more).
-# `pd.crosstab` counts how often each pair of values occurs.
+# Our real data, from OpenIntro, describes the 3,921 emails that one person received in early 2012.
+# Here $x$ has three values: the email holds no number, only small numbers, or a big one (a million
+# or more). `pd.crosstab` counts how often each pair of values occurs.
 
 # %%
 email = load_email()
@@ -400,18 +400,20 @@ for action, cost in costs.items():
 # times, where $N_k$ is the number of observations with outcome $k$.
 #
 # A product of thousands of probabilities is too small for a computer to store. We therefore use its
-# logarithm, the **log-likelihood**. The logarithm rises whenever its input rises, so both have
-# their peak at the same place, which we call $\theta^*$.
+# logarithm, the **log-likelihood**. We write $\log$ for the natural logarithm, which is NumPy's
+# `np.log`. The logarithm rises whenever its input rises, so both have their peak at the same place,
+# which we call $\theta^*$.
 #
 # $$
 # \log p_\theta(x_1, \dots, x_N) = \sum_k N_k \log \theta_k \qquad\qquad \theta_k^* = \frac{N_k}{N}
 # $$
 #
-# Why is the peak there? Raising $\theta_k$ a little raises the log-likelihood at the rate
-# $N_k / \theta_k$. The probabilities must sum to 1, so whatever we give to one outcome we must take
-# from another. Such a move gains something until the rates of all outcomes are equal, which happens
-# when each $\theta_k$ is in proportion to its count. (Textbooks make this argument with a Lagrange
-# multiplier, which is that common rate.)
+# Why is the peak there? The slope of $\log \theta$ is $1 / \theta$, so raising $\theta_k$ a little
+# raises the log-likelihood at the rate $N_k / \theta_k$. The probabilities must sum to 1, so
+# whatever we give to one outcome we must take from another. It pays to take from an outcome with a
+# low rate and give to one with a high rate, until all the rates are equal. That happens when each
+# $\theta_k$ is in proportion to its count. In our four emails, the rates at the peak are
+# $3 / 0.75 = 4$ and $1 / 0.25 = 4$.
 
 # %%
 show_source(pr.categorical_log_likelihood, pr.categorical_mle)
@@ -464,7 +466,8 @@ plt.show()
 # $$
 #
 # Here $\arg\max_\theta$ means "the $\theta$ that makes this largest". The first term is the
-# log-likelihood, which rewards fitting the data. The second is a penalty on values that you find
+# log-likelihood, which rewards fitting the data. Now that $\theta$ is a random variable, it stands
+# after the bar, and not as a subscript. The second term is a penalty on values that you find
 # implausible. Adding such a penalty is called **regularisation**.
 #
 # As our prior we take a curve in proportion to $\theta^2 (1 - \theta)^8$. It has the shape of the
@@ -494,7 +497,7 @@ for ax, (N, N1) in zip(axes, [(5, 0), (500, spam_in_sample)], strict=True):
     curves = {"prior": theta_prior, "likelihood": likelihood, "posterior": belief}
     for (label, curve), style in zip(curves.items(), [":", "--", "-"], strict=True):
         ax.plot(thetas, curve / curve.max(), style, label=label)
-    ax.set(xlabel="θ, the probability of spam", ylabel="height, as a share of the peak")
+    ax.set(xlabel="θ, the probability of spam", ylabel="height ÷ peak height")
     ax.set_xlim(0, 0.6)
     ax.set_title(
         f"{N1} spams in {N} emails\n"

@@ -40,8 +40,9 @@ np.set_printoptions(precision=3, suppress=True)
 # ### The likelihood of the throws
 #
 # Write $x_n = 1$ if throw number $n$ shows heads, and $x_n = 0$ for tails. The letter $x$ alone
-# stands for all $N$ throws. The coin shows heads with an unknown probability $\mu$ ("mu"). Such a
-# variable, with two outcomes, has a **Bernoulli distribution**.
+# stands for all $N$ throws. The coin shows heads with an unknown probability $\mu$ ("mu"), which is
+# the lecture's letter here for what chapter 15 called $\theta$. A variable with two outcomes, such
+# as $x_n$, has a **Bernoulli distribution**.
 #
 # The throws are independent, so their probabilities multiply. Heads, tails, heads has the
 # probability $\mu\,(1 - \mu)\,\mu = \mu^2 (1 - \mu)$. In general, with $N_1 = \sum_n x_n$ heads and
@@ -142,6 +143,10 @@ plt.show()
 # them to be larger.) For our coin the mode is $(3 + 2 - 1) / (3 + 4 - 2) = 0.8$, and the predictive
 # probability is $(3 + 2) / (3 + 4) = 0.714$. Maximum likelihood would say $3/3 = 1$, and so claim
 # that tails can never happen.
+#
+# Mind the $-1$ in the Beta's exponents. The prior of chapter 15, $\theta^2 (1 - \theta)^8$, is
+# Beta(3, 9), and its mode is $2/10$. So the mode acts as if you had imagined one head and one tail
+# fewer than the pseudocounts say.
 
 # %%
 show_source(pr.beta_map)
@@ -183,7 +188,8 @@ plt.show()
 # ## Fifty trials
 #
 # What happens as the data grows? We simulate 50 throws, or trials, of a coin whose true $\mu$ is
-# 0.7. Since we know the truth, we can watch the estimates approach it.
+# 0.7. Since we know the truth, we can watch the estimates approach it. Our prior is Beta(5, 5), a
+# mild belief that the coin is fair.
 
 # %%
 throws = np.random.default_rng(3).binomial(1, 0.7, size=50)  # Each is 1 with probability 0.7.
@@ -273,8 +279,8 @@ for name, opinion in opinions.items():
 # that favours heads wins, because it put most of its belief near the truth. The flat prior spread
 # its belief over many values that fit badly, and so it scores less. The prior that insists on a
 # fair coin does worst. A run of throws with fewer heads could change this order, since the score
-# depends on the data alone and knows nothing of the true $\mu$. The same score will later choose
-# the settings of [a Gaussian process](21_gaussian_processes.ipynb).
+# sees only the throws, and knows nothing of the true $\mu$. The same score will later choose the
+# settings of [a Gaussian process](21_gaussian_processes.ipynb).
 #
 # ## Exponential families
 #
@@ -347,13 +353,14 @@ print("p(tails), p(heads) =", np.exp(pr.BernoulliFamily().log_density([0, 1], et
 # which tfml calls `CategoricalFamily`.
 #
 # The next cell checks the Poisson's row. It also shows a useful property of every such family: the
-# slope of $a(\eta)$ is the mean of $t(x)$.
+# slope of $a(\eta)$ is the mean of $t(x)$. Here that is the mean count, $r = 2.5$.
 
 # %%
 poisson, rate, few = pr.PoissonFamily(), 2.5, np.arange(4)  # We try the counts 0, 1, 2 and 3.
 log_rate = poisson.natural(rate)
 print("from the four parts:   ", np.exp(poisson.log_density(few, log_rate)))
-print("from the usual formula:", rate**few * np.exp(-rate) / [1, 1, 2, 6])
+factorials = [1, 1, 2, 6]  # 0! counts as 1.
+print("from the usual formula:", rate**few * np.exp(-rate) / factorials)
 
 step = 1e-6  # A slope is the rise over a tiny step, divided by that step.
 rise = poisson.log_normalizer(log_rate + step) - poisson.log_normalizer(log_rate)
@@ -494,13 +501,14 @@ fig, axes = plt.subplots(1, 3, figsize=(9, 3.2))
 for ax, N in zip(axes, [0, 10, 100], strict=True):
     belief = Dirichlet([2, 2, 2]).update(outcomes[:N])
     draw_simplex(ax, belief, names)
-    ax.set_title(f"after {N} emails\npredictive {belief.predictive.round(2)}")
+    shares = [f"{name} {p:.2f}" for name, p in zip(names, belief.predictive, strict=True)]
+    ax.set_title(f"after {N} emails, it predicts\n{', '.join(shares)}", fontsize=10)
 plt.show()
 
 # %% [markdown]
 # Each point of a triangle is one possible set of three probabilities. The nearer it is to a corner,
 # the more probable it makes that corner's outcome. Darker points are more believable. As real
-# emails arrive, the belief gathers in a small spot on the side of "small", the commonest outcome.
+# emails arrive, the belief gathers in one spot towards the corner "small", the commonest outcome.
 #
 # ## On your own data
 #

@@ -68,7 +68,8 @@ plt.show()
 #
 # The sum goes through the outcomes $x$, and weights each surprise $-\log p(x)$ by its probability
 # $p(x)$. An outcome that never happens adds nothing. People also write $H[x]$ for the entropy of
-# the variable $x$.
+# the variable $x$. When the probabilities are not halves, quarters and so on, the best questions
+# may take a little more than the entropy on average, but never less.
 #
 # The base of the logarithm only sets the unit. With base 2 the unit is the **bit**, which is one
 # answer to a well-chosen yes-or-no question. With the natural logarithm, whose base is
@@ -146,7 +147,8 @@ plt.show()
 # - (c) has two equal choices, so its entropy is $\log 2$. They lie far apart, which gives (c) the
 #   largest variance. But entropy uses only the heights of the bars, and ignores where they stand.
 # - (a) has five possible outcomes. Five equal ones would give exactly $\log 5$. These are unequal,
-#   so the entropy is less. But every bar is below $1/2$, so every surprise is above $\log 2$.
+#   so the entropy is less. It is still more than that of (c), because every bar is below $1/2$, and
+#   so every surprise is above $\log 2$.
 # - In (b) every bar is below $1/5$. So every surprise is above $\log 5$, and their average is too.
 #
 # The order is (b), (a), (c), and only (b) is above $\log 5$. The computer agrees.
@@ -215,11 +217,12 @@ print("KL(optimist || weather) =", round(kl_divergence(optimist, weather, base=2
 print("KL(weather || optimist) =", kl_divergence(weather, optimist, base=2))
 
 # %% [markdown]
-# In the first line the optimist is right, and you have prepared for rain that never comes. That
+# The first distribution plays the part of the truth. So in the first line the optimist is right,
+# and you, with the town's usual weather in mind, have prepared for rain that never comes. That
 # wastes half a bit a day. In the second line the optimist is wrong. One day it rains, and an event
 # of probability 0 brings an infinite surprise, which Python prints as `inf`. It is much safer to
-# allow too much than to rule something out. We will need this lesson when
-# [naive Bayes](18_naive_bayes.ipynb) meets a word that it has never seen.
+# allow too much than to rule something out. We will need this lesson when [naive
+# Bayes](18_naive_bayes.ipynb) meets a word that it has never seen.
 #
 # ## Mutual information
 #
@@ -388,8 +391,9 @@ for name, column, bins in (feature, frame[feature], 5), ("noise", noise, 5), ("n
 
 # %% [markdown]
 # With five bins, the length is informative and the noise is not. With 1,000 bins, even the noise
-# seems to beat every real question. Each bin then holds about four emails, and many bins lack spam
-# by pure chance. So keep the bins few, and compare your result with that of noise.
+# seems to beat every real question. Each bin then holds about four emails. By pure chance many bins
+# hold no spam and a few hold several, so the bin seems to predict the label. So keep the bins few,
+# and compare your result with that of noise.
 #
 # ## Summary
 #

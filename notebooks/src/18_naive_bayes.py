@@ -133,9 +133,9 @@ plt.show()
 # \arg\max_{\mu, \phi} \sum_{n=1}^N \log p(y_n, x_n \mid \mu, \phi)
 # $$
 #
-# The probability of an email is a product of coin throws, so its logarithm is a sum with a separate
-# term for each coin. We can therefore fit each coin by itself. Chapter 15 showed that the best
-# estimate for a coin is a simple fraction:
+# The probability of an email is a product with one factor for each coin throw, so its logarithm is
+# a sum with a separate term for each coin. We can therefore fit each coin by itself. Chapter 15
+# showed that the best estimate for a coin is a simple fraction:
 #
 # $$
 # \mu = \frac{N_1}{N} \qquad\qquad \phi_{kd} = \frac{N_{kd}}{N_k}
@@ -244,8 +244,8 @@ print("p(spam) =", chance_of_spam(suspect, ml_prior, ml_phi))
 # | not spam | 7/12 | 2/8 | 3/8 | 4/8 | 0.0273 |
 # | spam | 5/12 | 4/6 | 4/6 | 1/6 | 0.0309 |
 #
-# So the probability of spam is $0.0309 / (0.0309 + 0.0273) = 0.53$. The word "lecture" still counts
-# in the email's favour, but the other words can now outweigh it.
+# So the probability of spam is $0.0309 / (0.0309 + 0.0273) = 0.53$. The word "lecture" still speaks
+# against spam, but the other words can now outweigh it.
 
 # %%
 smooth_prior, smooth_phi = fit_naive_bayes(tiny_X, tiny_y, alpha=1)
@@ -288,7 +288,8 @@ plt.show()
 # Now $\mu$ and $\phi_{kd}$ are open circles, and the new plate holds one coin for each of the 2
 # classes and $D$ words. [Chapter 16](16_conjugate_priors.ipynb) showed how such a coin predicts its
 # next throw: add the counts to the pseudocounts, and take the share of heads. That is exactly the
-# smoothed fraction. So Laplace smoothing is the prediction that follows from a flat prior.
+# smoothed fraction. With $\alpha = 1$ the prior is Beta(1, 1), so Laplace smoothing is the
+# prediction that follows from a flat prior.
 #
 # > **In the notes** the denominator of $\phi_{kd}$ is $N_k + D$. That is a slip. A word is either
 # > present or absent, which makes two outcomes however large the vocabulary is. The $D$ belongs to
@@ -426,10 +427,11 @@ ax.legend(ncols=2, loc="lower center", bbox_to_anchor=(0.5, 1))
 plt.show()
 
 # %% [markdown]
-# The model is right more often when it is surer, so its ranking of the reviews is useful. But
-# it claims too much in every group. One cause is the naive assumption. Words such as "highly" and
-# "recommend" come together and are really one clue, but the model multiplies in a ratio for each,
-# and so counts the same evidence twice. Do not take its probabilities at face value.
+# The picture sorts the test reviews by how sure the model was, and cuts them into five groups. The
+# model is right more often when it is surer, so its ranking of the reviews is useful. But it claims
+# too much in every group. One cause is the naive assumption. Words such as "highly" and "recommend"
+# come together and are really one clue, but the model multiplies in a ratio for each, and so counts
+# the same evidence twice. Do not take its probabilities at face value.
 #
 # ## Learning online
 #
@@ -530,7 +532,8 @@ plt.show()
 #
 # - A flag, which is yes or no, gets a coin.
 # - A category gets a die, with one side for each of its values.
-# - A count gets a die too, whose neighbouring sides are taken to be about equally likely.
+# - A count gets a die too, with a side for 0, for 1, and so on. It is smoothed, so that
+#   neighbouring counts get similar probabilities.
 # - A measurement gets a bell curve.
 #
 # This lets us return to the real inbox of chapter 15, which records facts about each email but not
@@ -583,9 +586,9 @@ print(pipeline.predict(["The best tea ever, I love it", "Stale and bland, a wast
 pipeline[-1].most_telling(3, names=pipeline[0].get_feature_names_out()).round(1)
 
 # %% [markdown]
-# `most_telling` lists the typical words of each class. Its ratio always has the listed class on
-# top: it says how many times more probable the word is in that class than outside it. So for class
-# 0 it is $\phi_{0d} / \phi_{1d}$, which is our earlier ratio turned upside down.
+# `most_telling` lists the typical words of each class. Its ratio says how many times more probable
+# the word is in that class than outside it. So for class 0 it is $\phi_{0d} / \phi_{1d}$, which is
+# our earlier ratio turned upside down.
 #
 # ## Summary
 #

@@ -159,7 +159,8 @@ plt.show()
 # \exp\Big(-\tfrac12 (x - \mu)^\top \Sigma^{-1} (x - \mu)\Big).
 # $$
 #
-# This is the bell curve again, with each part replaced by its matrix version.
+# The semicolon only separates the point $x$ from the parameters. The formula is the bell curve
+# again, with each part replaced by its matrix version.
 #
 # - $x - \mu$ is the gap from the mean, written as a column. The sign $\top$ means **transpose**:
 #   it exchanges rows and columns, so here it turns the column into a row.
@@ -302,8 +303,11 @@ slider(
 # ## Marginals and conditionals
 #
 # Split the variables into two groups, $x$ and $y$. Think of $x$ as the weight that we want to guess
-# and $y$ as the height that we may be told. To say that they are **jointly Gaussian** is to say
-# that, stacked into one vector, they follow one multivariate Gaussian:
+# and $y$ as the height that we may be told. Take care: in chapters 15 and 18 we saw $x$ and wanted
+# $y$. Here we follow the lecture's slide, on which it is $y$ that we see.
+#
+# To say that they are **jointly Gaussian** is to say that, stacked into one vector, they follow one
+# multivariate Gaussian:
 #
 # $$
 # \begin{bmatrix} x \\ y \end{bmatrix} \sim \mathcal{N}\left(\begin{bmatrix} a \\ b \end{bmatrix},
@@ -334,10 +338,11 @@ slider(
 # \underbrace{A - C B^{-1} C^\top}_{\text{new covariance}}\big)
 # $$
 #
-# The new mean starts from the old guess, $a$, and corrects it. The gap $y - b$ is the surprise: it
-# says how far $y$ was from what we expected. The factor $C B^{-1}$ says how far to move $x$ for
-# each unit of surprise. The new covariance starts from the old uncertainty, $A$, and subtracts the
-# part that $y$ explains. To condition the other way round, exchange the roles:
+# The new mean starts from the old guess, $a$, and corrects it. The gap $y - b$ says how far $y$ was
+# from what we expected. We call it the surprise, in the everyday sense and not as the $-\log p$ of
+# chapter 17. The factor $C B^{-1}$ says how far to move $x$ for each unit of surprise. The new
+# covariance starts from the old uncertainty, $A$, and subtracts the part that $y$ explains. To
+# condition the other way round, exchange the roles:
 #
 # $$
 # y \mid x \sim \mathcal{N}\big(b + C^\top A^{-1} (x - a),\ \ B - C^\top A^{-1} C\big)
@@ -392,7 +397,8 @@ show_source(condition_gaussian)
 # takes the Cholesky factor $L$ of $B$, and "divides" both $C^\top$ and the surprise $y - b$ by it,
 # which is what `solve_triangular` does. Each product then contains two divisions by $L$, and those
 # make one division by $B$. So `V.T @ surprise` is $C B^{-1} (y - b)$, and `V.T @ V` is
-# $C B^{-1} C^\top$. The blocks must be arrays, even when they hold one number.
+# $C B^{-1} C^\top$. You can skip the lines with `np.maximum`, which stop rounding from making a
+# variance negative. The blocks must be arrays, even when they hold one number.
 
 # %%
 new_mean, new_covariance = condition_gaussian(a=[0], b=[0], A=[[1]], B=[[1]], C=[[0.5]], y=[2])
@@ -482,7 +488,8 @@ for name, (mean, matrix) in guesses.items():
 # ## From a height to a weight
 #
 # We can now answer the opening question. Weight is the unknown $x$ and height is the observed $y$.
-# From the estimates above, $a = 69.1$, $b = 171.1$, $A = 177.8$, $B = 88.3$ and $C = 89.9$.
+# Our table has the height first, so $A$ is the bottom right entry of the matrix above, and $B$ is
+# the top left. We read off $a = 69.1$, $b = 171.1$, $A = 177.8$, $B = 88.3$ and $C = 89.9$.
 #
 # - The factor $C / B$ is 1.02, so each extra centimetre adds about one kilogram to our guess.
 # - A height of 185 cm is a surprise of 13.9 cm, so the mean is about $69 + 14 = 83$ kg.
@@ -648,8 +655,8 @@ for known in {"height_cm": 185}, {"height_cm": 185, "waist_cm": 80}:
 #
 # ## Further reading
 #
-# - Joseph Blitzstein and Jessica Hwang, *Introduction to Probability* (2014), explains covariance
-#   and the central limit theorem gently, with many examples.
+# - Joseph Blitzstein and Jessica Hwang, *Introduction to Probability* (second edition, 2019),
+#   explains covariance and the central limit theorem gently, with many examples.
 # - Marc Deisenroth, Aldo Faisal and Cheng Soon Ong, *Mathematics for Machine Learning* (2020),
 #   teaches the matrix algebra from the beginning, and covers the Gaussian in chapter 6.
 # - Christopher Bishop, *Pattern Recognition and Machine Learning* (2006), derives the marginal and

@@ -303,7 +303,7 @@ plt.show()
 # has learned the accidents of its training set along with the pattern.
 
 # %%
-# Picture: As the degree grows, training error falls, but validation error and the weights rise.
+# Picture: With the degree, training error falls, validation error turns up, and the weights soar.
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3))
 left.plot(by_degree["training error"], "o-", label="training")
 left.plot(by_degree["validation error"], "s--", label="validation")
@@ -394,24 +394,25 @@ def penalised(lambda_):
 slider(penalised, lambda_=([10.0**power for power in range(-14, 2)], 10.0**-5))
 
 # %% [markdown]
-# Move the slider from one end to the other. A tiny $\lambda$ overfits as before, and a large one
-# flattens the curve until it underfits. In between, the polynomial of degree 9 predicts about as
-# well as that of degree 3 did. A setting such as $\lambda$ or $M$, which the fit does not learn, is
-# called a **hyper-parameter**. We choose it by the validation error.
+# Move the slider, which the grey line marks, from one end to the other. A tiny $\lambda$ overfits
+# as before, and a large one flattens the curve until it underfits. In between, the polynomial of
+# degree 9 predicts about as well as that of degree 3 did. A setting such as $\lambda$ or $M$, which
+# the fit does not learn, is called a **hyper-parameter**. We choose it by the validation error.
 #
 # ## The LASSO
 #
-# The **LASSO**, or L1 regularisation, charges for the absolute values of the weights in place of
-# their squares:
+# The **LASSO** (least absolute shrinkage and selection operator), or L1 regularisation, charges for
+# the absolute values of the weights in place of their squares:
 #
 # $$
 # E(w) = \frac1N \|Xw - y\|^2 + \lambda \sum_{d=1}^D |w_d|
 # $$
 #
-# This small change has a large effect. Suppose that a weight is already small, say 0.1. Setting it
-# to zero saves only $0.01\lambda$ under ridge, but it saves $0.1\lambda$ under the LASSO. Ridge
-# loses interest in a weight as it nears zero. The LASSO keeps pushing just as hard, and so it sets
-# some weights to exactly zero, which removes those features from the model.
+# The names L1 and L2 give the power to which each weight is raised. This small change of power has
+# a large effect. Suppose that a weight is already small, say 0.1. Setting it to zero saves only
+# $0.01\lambda$ under ridge, but it saves $0.1\lambda$ under the LASSO. Ridge loses interest in a
+# weight as it nears zero. The LASSO keeps pushing just as hard, and so it sets some weights to
+# exactly zero, which removes those features from the model.
 #
 # Let us solve the tiny example again. Its residuals are $w - 2$, 0 and $2 - w$, so for a positive
 # weight the loss is $\frac23 (w - 2)^2 + \lambda w$. That is a parabola, whose lowest point is at
@@ -450,8 +451,9 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# The picture repeats the tiny example for other slopes of the data. Ridge multiplies the weight by
-# a fixed factor. The LASSO takes off a fixed amount, so all the small weights become zero.
+# The picture repeats the tiny example for other slopes of the data. With one feature, ridge
+# multiplies the weight by a fixed factor. The LASSO takes off a fixed amount, so all the small
+# weights become zero.
 #
 # There is another way to see this, with two weights. Paying a price for the weights gives the same
 # answer as keeping them within a budget, where a higher price means a smaller budget. Below, the
@@ -608,8 +610,9 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# The data alone says 2, the prior says 0, and the posterior is a compromise. The same holds with
-# the eight features of the concrete. `BayesianLinearRegression` takes the prior variance as `S0`.
+# The data alone says 2, the prior says 0, and the posterior is a compromise. MAP and ridge also
+# agree on the eight features of the concrete. The class `BayesianLinearRegression` takes $s^2$ as
+# `S0` and $\sigma^2$ as `noise_var`, and keeps the MAP weights in `coef_`.
 
 # %%
 noise_var, prior_var = 50, 4
@@ -646,8 +649,9 @@ for name, w in recovered.items():
 # The classes `LinearRegression`, `Ridge` and `Lasso` fit an intercept, which they do not penalise.
 # To choose $\lambda$, the cell below uses **cross-validation**. It cuts the rows into five parts,
 # lets each part take a turn as the validation set, and averages the five scores. A pipeline joins
-# the scaler to the model, so that the scaling too is learned from training rows alone. We look at
-# the test set only once the choice is made.
+# the scaler to the model, so that the scaling too is learned from training rows alone.
+# `GridSearchCV` tries each $\lambda$, which it knows as `lasso__lambda_`, and `GroupKFold` keeps
+# the rows of a mixture in the same part. We look at the test set only once the choice is made.
 #
 # If your rows do not come in groups, write `cv=5` and leave out `groups`.
 

@@ -89,7 +89,8 @@ print(f"mean {average:.1f}, variance {disagreement:.1f} from the weight + 1 from
 # ### The same idea with curves
 #
 # For curves we need basis functions. We use 17 bell-shaped bumps, one centred on each whole number
-# from −8 to 8. Each weight stretches its bump up or down, and the curve is the sum of them all.
+# from −8 to 8. The bump at $j$ is $\phi_j(x) = e^{-(x - j)^2 / 2}$. Each weight stretches its bump
+# up or down, and the curve is the sum of them all.
 
 # %%
 # Picture: Bumps of different heights, some of them upside down, add up to one smooth curve.
@@ -131,7 +132,7 @@ for ax, (s2, model) in zip(axes, bump_models.items(), strict=True):
     ax.plot(grid, model.sample(phi(grid), 5, random_state=0).T, color=COLORS[1], linewidth=0.7)
     draw_band(ax, grid, *model.predict(phi(grid), return_std=True))
     ax.plot(x, y, "o", color="black", markersize=4)
-    ax.set(xlabel="x", ylim=(-4, 4), title=f"s² = {s2}, so λ = {noise_var / (len(x) * s2):.2g}")
+    ax.set(xlabel="x", ylim=(-4, 4), title=f"s² = {s2}, so λ = {noise_var / (len(x) * s2):.3g}")
 axes[0].set_ylabel("y")
 axes[2].legend(loc="lower center")
 plt.show()
@@ -488,7 +489,8 @@ plt.show()
 # So far we have simply picked $\ell$, $\sigma_f$ and $\sigma$. A better way is to ask under which
 # values the observed targets are most probable. Before we see them, the model says that
 # $y \sim \mathcal{N}(0, B)$. The density of that Gaussian at the actual targets is the **marginal
-# likelihood**, also called the evidence. For $N$ targets, its logarithm is
+# likelihood**, or evidence, which scored [a coin's priors](16_conjugate_priors.ipynb) in the same
+# way. For $N$ targets, its logarithm is
 #
 # $$
 # \log p(y) = \underbrace{-\tfrac12 y^\top B^{-1} y}_{\text{fit}}\
@@ -543,8 +545,8 @@ slider(with_length, ell=([0.1, 0.2, 0.4, 0.8, 1.4, 2, 3, 5, 10], 0.4))
 # all. So the marginal likelihood warns of overfitting, without a validation set.
 #
 # The class `GaussianProcess` does this search for us. It starts from the kernel that we give it,
-# and follows the slope of $\log p(y)$ uphill in all the hyper-parameters at once. The function
-# `log_marginal_likelihood` works out that slope exactly.
+# and follows the slope of $\log p(y)$ uphill in all the hyper-parameters at once. It works out that
+# slope with tfml's `log_marginal_likelihood`, and keeps the kernel that it reaches in `kernel_`.
 
 # %%
 tuned = GaussianProcess(SquaredExponential(), mean=0).fit(x[:, None], y)
@@ -555,8 +557,8 @@ print(f"noise σ = {np.sqrt(tuned.noise_var_):.2f}, log p(y) = {tuned.log_margin
 # ## Beyond the lecture: carbon dioxide at Mauna Loa
 #
 # We can now take up the opening question. The data is the monthly concentration of carbon dioxide
-# at the Mauna Loa observatory in Hawaii, in parts per million (ppm). We put the years from 1992
-# aside as a test set, and do not look at them until the end.
+# at the Mauna Loa observatory in Hawaii, in parts per million (ppm), as recorded by Keeling and
+# Whorf. We put the years from 1992 aside as a test set, and do not look at them until the end.
 
 # %%
 co2 = load_co2()
@@ -664,17 +666,18 @@ bottom.plot(future["year"], 2 * std, ":", color=COLORS[0], label="before widenin
 bottom.plot(future["year"], -2 * std, ":", color=COLORS[0])
 bottom.legend(handles=bottom.lines[1:2], loc="upper left")
 bottom.plot(future["year"], future["co2"] - mean, "x", color=COLORS[3], markersize=4)
-bottom.set(xlabel="year", ylabel="actual − forecast (ppm)")
+bottom.set(xlabel="year", ylabel="actual − forecast\n(ppm)")
 plt.show()
 
 # %% [markdown]
 # The forecast keeps both the rise and the cycle for ten years, with a typical error of a little
-# over 1 ppm. The model with the better marginal likelihood also forecasts better.
+# over 1 ppm. Of the two processes, the one with the better marginal likelihood also forecasts
+# better, and both are far ahead of the straight line.
 #
-# The lower picture shows the errors alone. The model's own band, which is dotted, was too narrow,
-# as the backtest warned. The widened band comes close to holding 95% of the months, although it
-# misses some around 1993, when the rise slowed. Neighbouring months have similar errors, so ten
-# years are only a rough test of a band.
+# Both pictures shade the widened band, and the lower one shows the errors alone. The model's own
+# band, which is dotted, was too narrow, as the backtest warned. The widened band comes close to
+# holding 95% of the months, although it misses some around 1993, when the rise slowed. Neighbouring
+# months have similar errors, so ten years are only a rough test of a band.
 #
 # ## Beyond the lecture: with few rows, doubt the kernel too
 #
@@ -691,8 +694,9 @@ plt.show()
 # 2. It works out how far the prediction would move under other plausible hyper-parameters, and adds
 #    that to the variance.
 #
-# Let us fit both ways to just 30 rows of the concrete data, and count how many of the other rows
-# fall inside the band. We repeat this for 20 random choices of the 30.
+# Let us compare this default with the likeliest kernel, which takes neither precaution. We fit each
+# to just 30 rows of the concrete data, and count how many of the other rows fall inside the band.
+# We repeat this for 20 random choices of the 30.
 
 # %%
 concrete = load_concrete().drop_duplicates()

@@ -6,10 +6,10 @@
 # we must say what a group is. Is it all that lies near one centre, or a crowd with empty space
 # around it? The lecture gives four answers, and each leads to its own family of algorithms.
 #
-# **Before you start.** You should know [k-means](01_kmeans.ipynb), and
-# [distances and z-scores](14_similarity.ipynb). The fourth family also uses
-# [Gaussians](19_gaussians.ipynb) and [Bayes' rule](15_probability.ipynb). The
-# [glossary](glossary.ipynb) explains the terms.
+# **Before you start.** You should know [k-means](01_kmeans.ipynb), and [distances and
+# z-scores](14_similarity.ipynb). The fourth family also uses [Gaussians](19_gaussians.ipynb) and
+# [Bayes' rule](15_probability.ipynb). As in the chapter on k-means, $m$ is the number of examples
+# here, and $K$ is the number of clusters. The [glossary](glossary.ipynb) explains the terms.
 #
 # **By the end** you can
 #
@@ -112,8 +112,9 @@ print(f"{len(X)} penguins")
 show_source(medoid)
 
 # %% [markdown]
-# `D` is the table of all the distances, and `members` lists the row numbers of the cluster. The
-# first line makes our column of totals, and `np.argmin` finds the position of the smallest.
+# In this chapter's code, `D` is the table of the distances between all pairs of examples, and
+# `members` lists the row numbers of the cluster. The first line makes our column of totals, and
+# `np.argmin` finds the position of the smallest.
 
 # %%
 values = np.array([[0.0], [1], [2], [3], [100]])  # Five points, each with one feature.
@@ -384,17 +385,18 @@ def with_radius(eps):
     draw_labels(ax, X[~core], model.labels_[~core], size=10)
     ax.add_patch(plt.Circle((1.6, -1.5), eps, fill=False))
     ax.text(1.6, -1.5, "ε", ha="center", va="center")
-    ax.set(title="large: core, small: border, crosses: noise", aspect="equal", **penguin_axes)
+    ax.set(title=f"DBSCAN with ε = {eps}", aspect="equal", **penguin_axes)
     return fig
 
 
 slider(with_radius, eps=([0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.5], 0.3))
 
 # %% [markdown]
-# The circle in the corner has radius $\varepsilon$. DBSCAN was not told how many clusters to find,
-# but its answer depends heavily on that radius. If the radius is too small, most birds are noise.
-# If it is too large, the groups run together. Worse, when some clusters are much denser than
-# others, there may be no radius that suits them all.
+# Each colour is a cluster. Large marks are core points, small ones are border points, and grey
+# crosses are noise. The circle in the corner has radius $\varepsilon$. DBSCAN was not told how many
+# clusters to find, but its answer depends heavily on that radius. If the radius is too small, most
+# birds are noise. If it is too large, the groups run together. Worse, when some clusters are much
+# denser than others, there may be no radius that suits them all.
 #
 # ### OPTICS tries every radius at once
 #
@@ -433,10 +435,10 @@ for row, cost, _ in optics_steps(eight, core):
     print(f"visit {eight[row, 0]:>2g}, with reachability {cost:g}")
 
 # %% [markdown]
-# The numbers are low while the walk stays within a crowd, and high when it has to jump out of one.
-# A **reachability plot** draws them as bars, in the order of the walk, so each cluster appears as a
-# valley. We try it on made-up data that defeats DBSCAN: two tight clusters close together, and a
-# loose one further off.
+# The cell takes this walk with `optics_steps`. The numbers are low while the walk stays within a
+# crowd, and high when it has to jump out of one. A **reachability plot** draws them as bars, in the
+# order of the walk, so each cluster appears as a valley. We try it on made-up data that defeats
+# DBSCAN: two tight clusters close together, and a loose one further off.
 
 # %%
 mixed, _ = make_blobs(
@@ -509,7 +511,9 @@ show_source(gmm_e_step)
 # `log_joint` is the logarithm of the top of the fraction, with a row for each example and a column
 # for each component. Far from every mean, the densities themselves would round to zero. So the code
 # subtracts each row's largest entry before it leaves the logarithms, which changes no ratio.
-# Dividing each row by its total then gives the responsibilities.
+# Dividing each row by its total then gives the responsibilities. You can ignore the line with `@`,
+# which explains the error if a Gaussian has shrunk to nothing. With `with_log_density=True`, the
+# function also returns $\log p(x_i)$.
 
 # %%
 three = np.array([[0.0], [2], [4]])
@@ -530,8 +534,8 @@ print(gamma)
 # $$
 #
 # Our first component holds $0.881 + 0.5 + 0.119 = 1.5$ points, so its weight is $1.5 / 3 = 0.5$.
-# Its new mean is $(0.881 \cdot 0 + 0.5 \cdot 2 + 0.119 \cdot 4) / 1.5 = 0.98$. The squared gaps
-# from that mean are 0.97, 1.03 and 9.09, and weighting them in the same way gives a variance of
+# Its new mean is $(0.881 \cdot 0 + 0.5 \cdot 2 + 0.119 \cdot 4) / 1.5 = 0.984$. The squared gaps
+# from that mean are 0.97, 1.03 and 9.10, and weighting them in the same way gives a variance of
 # 1.64.
 
 # %%
@@ -539,7 +543,8 @@ show_source(gmm_m_step, weighted_covariances)
 
 # %% [markdown]
 # The array `shares` holds $\gamma_{ik} / N_k$, so each of its columns adds up to 1. Multiplying by
-# it takes the weighted averages, first of the points and then of the products of their gaps.
+# it takes the weighted averages, first of the points and then of the products of their gaps. The
+# results match ours, apart from our rounding.
 
 # %%
 refitted = gmm_m_step(three, gamma)
@@ -550,8 +555,15 @@ print("variances:", refitted.covs.ravel())
 # %% [markdown]
 # ### EM on the penguins
 #
-# The function `em_steps` takes the two steps in turn, and yields the mixture after each round. We
-# give it a poor first guess on purpose, so that we can watch it recover.
+# The whole algorithm is a loop that takes the two steps in turn.
+
+# %%
+show_source(em_steps)
+
+# %% [markdown]
+# Each round does the E step, reports the mixture with `yield`, and does the M step. The optional
+# `floor` sets the smallest variance allowed, so that no component can shrink on to a single point.
+# We give the loop a poor first guess on purpose, so that we can watch it recover.
 
 # %%
 first_weights = np.full(3, 1 / 3)
@@ -647,10 +659,10 @@ plt.show()
 # - The **uneven** clusters suit the mixture, which learns each one's width. A Voronoi border falls
 #   halfway between two centres whatever their widths, so it cuts the edge off the wide cluster.
 # - The **stretched** clusters defeat the methods that prefer round ones. The mixture can tilt its
-#   ellipses to fit them.
+#   ellipses to fit them, and DBSCAN and OPTICS follow them too.
 # - The **blobs** are round and far apart, and every method finds them.
-# - Where there are **no clusters**, most methods still report some. Getting clusters back is no
-#   proof that the data has any.
+# - Where there are **no clusters**, a method that is asked for three still gives three, and even
+#   OPTICS finds some by chance. Getting clusters back is no proof that the data has any.
 #
 # ## Beyond the lecture: how many components?
 #
@@ -691,9 +703,10 @@ right.set(title="invented penguins", **penguin_axes)
 plt.show()
 
 # %% [markdown]
-# BIC chooses three components, and the table shows that most of the birds of each species share
-# one of them. So the answer to our opening question is yes: two measurements were enough to
-# rediscover the species, with few mistakes.
+# BIC chooses three components with full covariances. The birds on the right were drawn from that
+# mixture, and they look much like the real ones. The table shows that most of the birds of each
+# species share one component. So the answer to our opening question is yes: two measurements were
+# enough to rediscover the species, with few mistakes.
 #
 # ## On your own data
 #
@@ -712,7 +725,8 @@ pd.crosstab(by_ward, by_mixture, rownames=["Ward"], colnames=["mixture"])
 # %% [markdown]
 # Cluster numbers are arbitrary, so agreement shows as one large entry in each row, in any column.
 # The mean [silhouette](01_kmeans.ipynb) says how well the clusters stand apart, on a scale from −1
-# to 1, and `describe_clusters` says what they are like. Both accept the labels of any family.
+# to 1, and `describe_clusters` gives each cluster's medians and what sets it apart. Both accept the
+# labels of any family.
 
 # %%
 print(f"Ward's silhouette: {silhouette_score(scaled, by_ward):.2f}")

@@ -217,7 +217,8 @@ with_labels(model.recommend(customer, 5))
 # %% [markdown]
 # This list answers the first question, for all five goods are new to the household. The `score`
 # runs from 0 to 1, and is higher for a likelier purchase. The `source` names the retrieval rule
-# that first found the good.
+# that first found the good: `like_recent` looks for goods like those bought lately, and `popular`
+# takes the best-sellers.
 #
 # For the second question we pass `include_seen=True`. The goods that the household has bought
 # before then become candidates too.
@@ -258,9 +259,7 @@ bought_next = test.groupby("user")["item"].agg(set)  # Each household's goods in
 habits = most_bought(customer)
 
 print(f"This list has an nDCG of {ndcg_at_k(habits, bought_next[customer]):.2f}.")
-pd.DataFrame(
-    {"item": label[habits], "bought in the next 30 days": habits.isin(bought_next[customer])}
-)
+pd.DataFrame({"bought in the next 30 days": habits.isin(bought_next[customer])}, label[habits])
 
 # %% [markdown]
 # One household can be easy or hard to predict, so we average over all of them. `evaluate_lists`
@@ -310,6 +309,7 @@ plt.show()
 # A real list has to obey the shop's rules. `among=` keeps it to some of the goods, such as those of
 # one department, or those in stock. `exclude=` leaves some out, such as those that are already in
 # the basket. Both act before the list is cut to length, so another good moves up to fill any gap.
+# We try the produce department, in which this shop also files its popcorn.
 
 # %%
 produce = goods.index[goods["department"] == "produce"]
@@ -327,7 +327,7 @@ pd.DataFrame(
 #
 # One of the ranker's main signals is the *match* between a customer and a good. It is a sum, with
 # one term for each good in the customer's history. `explain` gives the largest terms, and each
-# one's share of all the terms that speak for the good.
+# one's share of all the positive terms.
 
 # %%
 reasons = model.explain(customer, n=3, reasons=2)
@@ -341,7 +341,8 @@ with_labels(reasons).assign(because=reasons["because"].map(label))
 # ## A list for everybody
 #
 # To send every customer an offer, we need all their lists. `recommend_all` gives them in one table,
-# and is much quicker than calling `recommend` in a loop.
+# and is much quicker than calling `recommend` in a loop. It covers the households that had bought
+# something before today.
 
 # %%
 mailing = model.recommend_all(3)
@@ -373,9 +374,10 @@ with_labels(updated.recommend(1000, 5))
 
 # %% [markdown]
 # The newcomer has a list at once, but it is hardly a list for a cat owner. Three purchases say
-# little about what else a household will buy in a month, so the model leans on what many people
-# buy, and its scores are low. Knowing too little about a new customer or a new good is called the
-# **cold-start problem**. The list becomes more personal as the history grows.
+# little about what else a household will buy in a month, and the list may not repeat those three
+# goods. So it is filled with everyday goods, and its scores are low. Knowing too little about a new
+# customer or a new good is called the **cold-start problem**. The list becomes more personal as the
+# history grows.
 #
 # ## On your own data
 #
