@@ -59,7 +59,8 @@ X_train, X_val, y_val, X_test, y_test = train_val_test_split(
 # A **classifier** is a supervised model. It is shown labelled examples of both kinds, and learns to
 # tell them apart. So the two methods ask different questions about a new patient. The classifier
 # asks, "Does this look like the ill patients that I have seen?" The detector asks, "Does this look
-# unlike the healthy ones?" The sketch shows where that leads.
+# unlike the healthy ones?" The sketch shows where that leads. Its dots are normal examples, and
+# anything outside the shaded region is flagged.
 
 # %%
 # Picture: A detector draws a ring round the normal examples. A classifier draws a dividing line.
@@ -68,16 +69,15 @@ normal, known = sketch.normal(0, 0.8, (150, 2)), sketch.normal([-3.8, 0], 0.4, (
 
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.2), sharey=True)
 for ax, name in zip(axes, ["Anomaly detector", "Classifier"], strict=True):
-    ax.set_facecolor("#EEEEEE")
     ax.scatter(*normal.T, s=8, alpha=0.6, linewidths=0)
     ax.scatter(*known.T, color=COLORS[3], marker="x")
     ax.scatter(3.8, 1.5, color="black", marker="*", s=120)
     ax.text(-3.8, 1.5, "known\nanomalies", ha="center")
     ax.text(3.8, 0.5, "a new kind", ha="center")
     ax.set(xlim=(-5.5, 5.5), ylim=(-3.2, 3.2), xticks=[], yticks=[], aspect="equal")
-    ax.set(title=f"{name}: the grey region is flagged", xlabel="feature 1", ylabel="feature 2")
+    ax.set(title=f"{name}: the shaded region passes", xlabel="feature 1", ylabel="feature 2")
     ax.label_outer()
-unflagged = {"facecolor": "white", "edgecolor": "black", "zorder": 0.5}
+unflagged = {"facecolor": "#EEEEEE", "edgecolor": "black", "zorder": 0.5}
 axes[0].add_patch(plt.Circle((0, 0), 2.6, **unflagged))
 axes[1].add_patch(plt.Rectangle((-2.7, -4), 9, 8, **unflagged))
 plt.show()
@@ -256,7 +256,8 @@ plt.show()
 #
 # Where did the 30 come from? You find $c$ by trying values and looking. The smaller $c$ is, the
 # harder the logarithm pulls. The slider starts at $c = 1$, which pulls too hard: a few very low
-# values are flung far out to the left, and the skewness turns negative.
+# values are flung far out to the left, and the skewness turns negative. They are too few to show as
+# bars, but the axis has to stretch down to 0 to hold them.
 
 
 # %%
@@ -431,7 +432,9 @@ plt.show()
 
 # %% [markdown]
 # On the left, the border between the ill and the healthy is slanted, so neither feature can draw it
-# alone. On the right it is nearly upright, which means that the ratio can separate them by itself.
+# alone. On the right it is nearly upright, which means that the ratio can nearly separate them by
+# itself. The detector still misses the milder cases, because it does not know that only a low ratio
+# means illness. It spends many of its false alarms on healthy patients with high values.
 #
 # Doctors know this ratio well. It is the FTI column that we set aside, as a correlation close to 1
 # confirms. By studying the detector's mistakes, we have rediscovered a real medical test.

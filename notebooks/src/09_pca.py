@@ -184,7 +184,7 @@ plt.show()
 #
 # Given only $z$, can we get the example back? Our best guess is to start at the mean, and walk $z$
 # units along the axis. This is called **reconstruction**. With $k$ axes as the columns of $U$, we
-# walk along each in turn, and the two directions of travel are
+# walk along each in turn. Here are projection and reconstruction side by side:
 #
 # $$
 # z = U^\top (x - \text{mean}) \qquad \qquad x \approx U z + \text{mean}
@@ -263,17 +263,18 @@ ax.set(xlabel="first component, $z_1$", ylabel="second component, $z_2$")
 plt.show()
 
 # %% [markdown]
-# Each mark is one picture, drawn as the digit that it shows. PCA never saw those labels, and yet
-# the 0s, the 4s and the 6s each have a place of their own. The 5s and 8s overlap with others in the
-# middle, because what sets them apart lies along axes that we dropped.
+# Each mark is one picture, drawn as the digit that it shows, and we draw 70 of each digit. PCA
+# never saw those labels, and yet the 0s, the 4s and the 6s each have a place of their own. The 5s
+# and 8s overlap with others in the middle, because what sets them apart lies along axes that we
+# dropped.
 #
 # Add up the variances of all 64 features, and you have the total variance. Each component keeps a
 # share of that total, which is called its **explained variance ratio**. Our two keep less than a
 # third between them. So two digits that are far apart in this picture really are different, but two
 # that are close together may not be alike.
 #
-# That is all that the first course says about PCA. The second course goes on to ask how the axes
-# are found, in the next four sections.
+# That is all that the first course says about PCA. The next four sections follow the second course,
+# which asks how the axes are found.
 #
 # ## Variance = captured + reconstruction error
 #
@@ -290,7 +291,8 @@ leaf, shadow = leaves[0], rebuilt_leaves[0]
 fig, ax = plt.subplots(figsize=(6.5, 3.6))
 ax.axline(leaf_mean, shadow, color=GREY, linewidth=0.8)
 ax.fill(*np.transpose([leaf_mean, shadow, leaf]), facecolor="#E3F0FF", edgecolor="black")
-ax.plot(*(shadow + [[-0.64, -0.48], [-1.12, 0.16], [-0.48, 0.64]]).T, color="black", linewidth=0.8)
+right_angle = shadow + np.array([[-0.64, -0.48], [-1.12, 0.16], [-0.48, 0.64]])
+ax.plot(*right_angle.T, color="black", linewidth=0.8)
 ax.scatter(*np.transpose([leaf_mean, shadow, leaf]), color="black", zorder=3)
 ax.text(14.6, 20.3, "mean", ha="right")
 ax.text(20, 30.5, "example", ha="center")
@@ -394,7 +396,8 @@ for u, eigenvalue in zip(leaf_vectors.T, leaf_values, strict=True):  # Each colu
 
 # %% [markdown]
 # Why must the best axis be an eigenvector? The eigenvectors of a covariance matrix are at right
-# angles to each other, so any other unit vector is a blend of them. Take $a$ times the first plus
+# angles to each other, so any other unit vector is a blend of them. Call their eigenvalues
+# $\lambda_1$ and $\lambda_2$. Take $a$ times the first eigenvector plus
 # $b$ times the second, where $a^2 + b^2 = 1$ keeps the length at 1. The variance along any unit
 # vector $u$ is $u^\top \Sigma u$, and for this blend it works out as
 #
@@ -482,9 +485,10 @@ print(f"and {squared_after / squared_before:.1%} of the mean squared distance.")
 # ## The Gaussian view
 #
 # There is one more way to picture PCA. Fit a Gaussian to the data, with the full covariance matrix
-# $\Sigma$. Its contours are tilted ellipses. The long and the short axis of each ellipse are the
-# principal components, and the standard deviation along each is $\sqrt{\lambda}$. So PCA turns the
-# ellipse until it lies straight, and then drops its thinnest directions.
+# $\Sigma$. Its contours are tilted ellipses. The long and the short axis of each ellipse, drawn in
+# red below, are the principal components, and the standard deviation along each is
+# $\sqrt{\lambda}$. So PCA turns the ellipse until it lies straight, and then drops its thinnest
+# directions.
 
 # %%
 # Picture: The penguins' tilted ellipse with its two axes, and the same ellipse turned straight.
@@ -601,7 +605,8 @@ plt.show()
 #
 # After PCA, the first component has much more variance than the later ones. Dividing each $z$ by
 # its standard deviation, $\sqrt{\lambda}$, makes them equal, and turns the ellipse into a circle.
-# This is called **whitening**. The first leaf has $z = (10, 5)$, and it becomes
+# This is called **whitening**. With both of its components, the first leaf has $z = (10, 5)$, and
+# it becomes
 # $(10 / \sqrt{100}, 5 / \sqrt{25}) = (1, 1)$. Whitening helps when the next method measures
 # distances, and you want a thin direction to count as much as a long one.
 
