@@ -220,8 +220,9 @@ show_source(kmeans_steps)
 # %% [markdown]
 # A function with `yield` in it is a **generator**. At each `yield` it hands back a result, and it
 # carries on from there when we ask for the next one. That lets us watch the algorithm at work.
-# One round is an assign and a move, so each of them is a `HalfStep`. It records the centroids, the
-# clusters, and a score called the distortion, which the next section explains.
+# A round has two halves, the assign and the move, and after each we get a `HalfStep`. It records
+# the centroids, the clusters, and a score $J$ called the distortion, which the next section
+# explains. The loop ends when the new `idx` equals the `previous` one, or after `max_iter` rounds.
 
 # %%
 five_point_steps = list(kmeans_steps(five_points, first_guess))  # list collects every half-step.
@@ -271,6 +272,11 @@ plt.show()
 # %% [markdown]
 # The large markers are the centroids, and the black lines are the paths that they have taken. The
 # first move does most of the work. After that, the triangles slowly win penguins from the squares.
+#
+# The final clusters may not be the ones that you would draw. They are cut mostly by length, because
+# the lengths vary far more than the depths do, and so count for more in a distance. We return to
+# this under "Features in different units".
+#
 # If you are running this notebook, drag the slider to go through every half-step, and try to
 # predict each one before you see it.
 
@@ -620,8 +626,8 @@ plt.show()
 
 # %% [markdown]
 # On this log scale, every halving of $J$ is the same step down. The crowds have a sharp elbow at
-# their true number. The people's curve flattens gradually, so `elbow` answers `None`. Real data
-# often looks like that.
+# their true number. The people's curve bends a little at 3, but it goes on falling steadily, so
+# `elbow` answers `None`. Real data often looks like that.
 #
 # The **silhouette** gives a second opinion. It asks how well each example fits where it is. Let $a$
 # be the example's mean distance to the other members of its own cluster, and let $b$ be its mean

@@ -205,9 +205,9 @@ for ax, name, label in zip(axes, two, ["TT4 (nmol/L)", "T4U (ratio)"], strict=Tr
 plt.show()
 
 # %% [markdown]
-# The bars show where the patients really lie, and the curves are the fitted bells. The fit is
-# rough, since both features have a longer tail on the right than a bell has. The next chapter will
-# improve on that.
+# The bars form a **histogram**: the taller a bar is, the more patients have a value in its range.
+# The curves are the fitted bells. The fit is rough, since both features have a longer tail on the
+# right than a bell has. The next chapter will improve on that.
 #
 # ### Why p can exceed 1
 #
@@ -291,15 +291,17 @@ for name, p in zip(["first", "second"], p_engines, strict=True):
 # The first sum is the same for every example. The second is a penalty: for each feature, count how
 # many standard deviations it is from its mean, square that, and halve it. A smaller number has a
 # smaller logarithm, so $\log p(x) < \log \varepsilon$ flags exactly the same examples as before.
+# The logarithm of a number below 1 is negative, so expect negative scores. The more negative the
+# score, the more unusual the example.
 
 # %%
 show_source(log_density)
 
 # %% [markdown]
-# The first two lines of the body belong to `full`, so skip them for now. `log_peak` is the first
-# sum. The last line is the second sum: the operator `@` multiplies each squared difference by that
-# feature's $1 / (2\sigma_j^2)$, and adds up the results. Let us check it on the two engines, and
-# then on an example with so many features that the plain product fails.
+# The `if` is for the model in the last part of this chapter, so skip it for now. `log_peak` is the
+# first sum. The last line is the second sum: the operator `@` multiplies each squared difference by
+# that feature's $1 / (2\sigma_j^2)$, and adds up the results. Let us check it on the two engines,
+# and then on an example with so many features that the plain product fails.
 
 # %%
 log_p_engines = log_density(new_engines, engine_mu, engine_var)
@@ -468,7 +470,8 @@ plt.show()
 # %% [markdown]
 # On the left we flag only the strangest patients. Most of them are ill, but we miss many others. On
 # the right we flag everyone, so the recall is perfect and the precision is poor. The grey line
-# marks the best balance.
+# marks the best balance. This $\varepsilon$ is far smaller than the ones on the slider, because
+# $p(x)$ is now a product of six densities and not of two.
 #
 # The course's lab tries 1,000 evenly spaced values of $\varepsilon$ instead. But the densities
 # spread over many powers of ten, and the anomalies are all squeezed in near 0. An even grid can
@@ -534,11 +537,12 @@ print(f"On the test set: precision {precision:.2f}, recall {recall:.2f}, F1 {f1:
 #   \exp\left(-\tfrac{1}{2} (x - \mu)^\top \Sigma^{-1} (x - \mu)\right)
 # $$
 #
-# The **covariance matrix** $\Sigma$ is a table with a row and a column for each feature. It has the
-# variances on its diagonal, and $\rho \, \sigma_j \sigma_k$ for each pair of features $j$ and $k$.
-# Multiplying by its inverse, $\Sigma^{-1}$, takes the place of dividing by $\sigma^2$, and the
-# fraction in front again only scales the hill. The chapter on [Gaussians](19_gaussians.ipynb)
-# explains the matrix notation, but for two features we can do without it.
+# The **covariance matrix** $\Sigma$ (a capital sigma, which here is not a sum) is a table with a
+# row and a column for each feature. It has the variances on its diagonal, and
+# $\rho \, \sigma_j \sigma_k$ for each pair of features $j$ and $k$. Multiplying by its inverse,
+# $\Sigma^{-1}$, takes the place of dividing by $\sigma^2$, and the fraction in front again only
+# scales the hill. The chapter on [Gaussians](19_gaussians.ipynb) explains the determinant $\det$
+# and the transpose $\top$, but for two features we can do without them.
 #
 # Let $z_1$ and $z_2$ say how many standard deviations each feature is from its mean. The penalty
 # that is taken off $\log p(x)$ is then
@@ -598,9 +602,11 @@ def mean_f1(features, full):
     for seed in range(20):
         train = healthy.sample(len(X_train), random_state=seed)
         val = pd.concat([healthy.drop(train.index), ill])  # The other healthy ones, and the ill.
-        log_p = log_density(val[features], *estimate_gaussian(train[features], full=full))
+        is_ill = val.index.isin(ill.index)
+        means, spread = estimate_gaussian(train[features], full=full)
         # select_threshold only compares values, so it works with logarithms too.
-        scores.append(select_threshold(val.index.isin(ill.index), log_p)[1])
+        _, f1 = select_threshold(is_ill, log_density(val[features], means, spread))
+        scores.append(f1)
     return np.mean(scores)
 
 
@@ -649,9 +655,9 @@ correct = X_val[y_val == 0]
 mixed_up = correct.assign(TT4=np.random.default_rng(0).permutation(correct["TT4"].to_numpy()))
 
 for name, full in ("One bell each", False), ("Full covariance", True):
-    fitted = estimate_gaussian(X_train, full=full)
-    log_epsilon = np.quantile(log_density(correct, *fitted), 0.05)  # 5% lie below this.
-    caught = (log_density(mixed_up, *fitted) < log_epsilon).mean()
+    means, spread = estimate_gaussian(X_train, full=full)
+    log_epsilon = np.quantile(log_density(correct, means, spread), 0.05)  # 5% lie below this.
+    caught = (log_density(mixed_up, means, spread) < log_epsilon).mean()
     print(f"{name:16} flags {caught:.0%} of the mixed-up records.")
 
 # %% [markdown]
