@@ -147,11 +147,13 @@ titles(history[user][-3:])
 show_source(most_similar)
 
 # %% [markdown]
-# `V` has one film's vector in each row. `sq_dist` measures from row `i` to every row. `top_k` picks
-# the largest numbers, so the minus sign makes it pick the smallest distances.
+# In the code the other film is called $j$, and `k` is the number of films that we want. `V` has one
+# film's vector in each row. `sq_dist` measures from row `i` to every row. `top_k` picks the largest
+# numbers, so the minus sign makes it pick the smallest distances.
 #
 # The vectors can come from the film tower of a content-based model, or from collaborative
-# filtering. We use collaborative filtering, which trains faster. Python's `@cache` stores each
+# filtering. We use collaborative filtering, which trains faster. It learns by predicting stars, so
+# we call it `star_model`, and it keeps the films' vectors in `X_`. Python's `@cache` stores each
 # answer the first time that it is worked out. It stands in for the table of similar films that a
 # real site would prepare overnight.
 
@@ -362,7 +364,7 @@ print(f"nDCG      {ndcg_at_k(three_films, relevant_films, k=3):.2f}")
 # seconds, that is the same on every computer.
 
 # %%
-# Each user's relevant films in the validation ratings. Every second user is enough.
+# Each user's relevant films in the validation ratings. To save time, we take every second user.
 likes = validation[(validation["rating"] >= 4) & validation["item"].isin(most_watched)]
 relevant = likes.groupby("user")["item"].agg(set).iloc[::2]
 
@@ -412,7 +414,7 @@ plt.show()
 # - With $n = 1$ the ranker scores about ten films. It has next to nothing to choose from, and the
 #   lists are poor.
 # - The lecture's rules, with $n = 10$, score about 100 films. That is little more than 1% of the
-#   catalogue, yet the lists have roughly four fifths of the nDCG that scoring every film gives.
+#   catalogue, yet the lists have most of the nDCG that scoring every film gives.
 # - With $n = 30$ the work is three times as much, and the lists are nearly as good as they can get.
 # - After that the work grows more than twentyfold, and the lists hardly improve.
 #
@@ -488,9 +490,11 @@ comparison = {
 pd.DataFrame(comparison, index=measures).T.round(3)
 
 # %% [markdown]
-# The predictor of stars loses even to the most watched films. It answers the question "How would
-# you rate this film, *if* you watched it?", so it favours fine films that this person would never
-# pick. A hit needs two things: the person must choose the film, and then like it.
+# Compare the rows with each other, and not with the earlier table, which used other hidden ratings
+# and only half of the users. The predictor of stars loses even to the most watched films. It
+# answers the question "How would you rate this film, *if* you watched it?", so it favours fine
+# films that this person would never pick. A hit needs two things: the person must choose the film,
+# and then like it.
 #
 # So we train the ranker on that very event. It is a [binary-label model](06_binary_labels.ipynb),
 # where the label 1 means "went on to watch it, and liked it". Its inputs are a few numbers about
@@ -523,10 +527,11 @@ pd.DataFrame(comparison, index=measures).T.round(3)
 show_source(ease)
 
 # %% [markdown]
-# `X.T @ X` counts, for each pair of films, the people who chose both. The last line divides each
-# column of the inverse `P` by its entry on the diagonal. That makes the diagonal all ones, and
-# subtracting from the identity matrix turns those into the zeros that we asked for. You do not need
-# to derive the formula to read its result, so here it is for five people and four films.
+# `X.T @ X` counts, for each pair of films, the people who chose both. `np.linalg.inv` finds the
+# inverse, which is to a matrix what $1/x$ is to a number. `identity` has ones on its diagonal,
+# where a film meets itself, and zeros elsewhere. The last line scales each column of `P` so that
+# its diagonal is all ones too, and the subtraction then gives $B_{jj} = 0$. You do not need to
+# derive the formula to read its result, so here is $B$ for five people and four films.
 
 # %%
 four_films = ["Shrek", "Shrek 2", "Alien", "Aliens"]
@@ -552,8 +557,8 @@ pd.DataFrame(ease(X, lambda_=1), index=four_films, columns=four_films).round(2)
 # between the user and the film.
 #
 # The match is a sum with one term for each watched film, so its largest terms tell us why a film
-# was recommended. `explain` lists them, with each one's share of all the terms that speak for the
-# film.
+# was recommended. `explain` lists them. A `share` of 0.25 would mean that this one watched film
+# gives a quarter of the sum of the positive terms.
 
 # %%
 reasons = model.explain(user, n=3, reasons=2)
@@ -571,6 +576,9 @@ critic = model.recommend_for(dict.fromkeys(star_wars, 0.5), 5)
 pd.DataFrame({"gave 5 stars": titles(fan["item"]), "gave half a star": titles(critic["item"])})
 
 # %% [markdown]
+# The fan is offered more adventure and science fiction. The critic is steered away from those,
+# towards well-known films of other kinds.
+#
 # ## Training the ranker
 #
 # The ranker multiplies each signal by a weight, and adds up the results. The sigmoid function $g$
@@ -630,13 +638,15 @@ print(f"The weights are {float(w[0]):.1f} for the match and {float(w[1]):.1f} fo
 model.ranking_weights_.round(2).to_frame("weight")
 
 # %% [markdown]
-# The match has the largest weight here too. `neighbours` and `links` are two more measures of what
-# people with similar histories chose. The two signals named after the user are the same for all of
-# that user's candidates, so they cannot change the order of a list.
+# The match has the largest weight here too. `neighbours` measures what people with similar
+# histories chose, and `links` is a second score from EASE, which does without the short vectors.
+# The two signals named after the user are the same for all of that user's candidates, so they
+# cannot change the order of a list.
 #
-# The weight of popularity is below zero, but that does not mean that popular films are bad. The
-# match already favours them, and this weight takes a little of that back. When signals overlap, a
-# weight only makes sense beside the others.
+# The weights of popularity and of the average rating are below zero, but that does not mean that
+# popular or well-rated films are bad. The match and the predicted rating already favour them, and
+# these weights take some of that back. When signals overlap, a weight only makes sense beside the
+# others.
 #
 # ## On your own data
 #
