@@ -23,6 +23,7 @@
 # %%
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 
 from tfml import rl
 from tfml.exercises import show_source
@@ -140,7 +141,8 @@ print("pay 100 two steps later:", rl.discounted_return([0, 0, -100], 0.5))
 # %% [markdown]
 # ## A policy
 #
-# A **policy** $\pi$ (pi) is a rule that gives an action for every state:
+# A **policy** is a rule that gives an action for every state. It is written $\pi$ (pi), which here
+# has nothing to do with 3.14:
 #
 # $$
 # a = \pi(s)
@@ -156,19 +158,20 @@ policies = {
     "always right": [RIGHT, RIGHT, RIGHT, RIGHT, RIGHT, RIGHT],
     "to the nearer end": [LEFT, LEFT, LEFT, RIGHT, RIGHT, RIGHT],
 }
-print("    starting state:", *(f"{number:7}" for number in range(1, 7)))
+state_names = [f"state {number}" for number in range(1, 7)]
+
+policy_returns = pd.DataFrame(index=list(policies), columns=state_names, dtype=float)
 for name, policy in policies.items():
-    row = []
     for start in range(6):
         rewards = [step.reward for step in rl.play(policy, rl.MarsRover(start=start))]
-        row.append(rl.discounted_return(rewards, 0.5))
-    print(f"{name:>18}:", *(f"{value:7.2f}" for value in row))
+        policy_returns.loc[name, state_names[start]] = rl.discounted_return(rewards, 0.5)
+policy_returns
 
 # %% [markdown]
-# Column 4 holds the 12.5 and the 10 that we worked out. None of the three policies is best in every
-# column: "always left" is poor from state 5, and the other two lose from state 4. We could try all
-# 16 policies here, but a task with 100 states and two actions has $2^{100}$ of them. We need a
-# better way.
+# State 4 shows the 12.5 and the 10 that we worked out. None of the three policies is best in every
+# column: "always left" is poor from state 5, and the other two lose from state 4. Four of our
+# states offer a choice of two actions, so there are $2^4 = 16$ policies. We could try them all, but
+# a task with 100 states and two actions has $2^{100}$ of them. We need a better way.
 #
 # Notice that a policy looks only at the present state. That is enough, because what happens next
 # depends on where the rover is and what it does, and not on how it got there. A problem of this
@@ -176,8 +179,8 @@ for name, policy in policies.items():
 #
 # ## The state-action value function
 #
-# The better way starts by giving a mark to each action in each state. The **state-action value
-# function** $Q(s, a)$ is the return that you get if you
+# The better way starts by giving a score to each action in each state. The
+# **state-action value function** $Q(s, a)$ is the return that you get if you
 #
 # 1. start in the state $s$,
 # 2. take the action $a$, once,
@@ -196,7 +199,7 @@ for name, policy in policies.items():
 
 # %%
 Q = rl.value_iteration(rover, gamma=0.5)
-print(Q)
+pd.DataFrame(Q, index=state_names, columns=["left", "right"])  # Q itself is a plain array.
 
 # %% [markdown]
 # The second row holds our 50 and 12.5. Once we have this table, the rest is easy. The best possible
@@ -280,8 +283,8 @@ print("R(4) + γ max Q(3, a') =", rover.R[3] + 0.5 * Q[2].max())
 # $Q$ stands on both sides of the equation, so we cannot simply work it out. But we can improve a
 # guess. Start with a table of zeros, put it into the right side, and take the result as the next
 # guess. One such pass over the table is a **sweep**. Repeating sweeps until nothing changes is
-# called **value iteration**. The notes do not name this method, but their deep Q-network is built
-# on the same idea.
+# called **value iteration**. The notes do not name this method, but the next two chapters build on
+# it.
 #
 # The code must know where each action leads. `rover.P[s, a]` holds six chances, one for each next
 # state. Going left from state 4 is certain to lead to state 3:
@@ -303,19 +306,26 @@ show_source(rl.bellman_backup)
 #   which is called **broadcasting**.
 #
 # By hand, the first sweep finds only the rewards themselves, 100 and 40. The second gives half of
-# each to its neighbour: 50 to state 2, and 20 to state 5. Here are five sweeps.
+# each to its neighbour: 50 to state 2, and 20 to state 5. The table shows each state's larger
+# Q-value after each of five sweeps.
 
 # %%
 guess = np.zeros((6, 2))
-print("         state:", *(f"{number:7}" for number in range(1, 7)))
+best_values = {}
 for sweep in range(1, 6):
     guess = rl.bellman_backup(guess, rover.P, rover.R, 0.5, rover.terminal)
-    print(f"sweep {sweep}, max Q:", *(f"{value:7.2f}" for value in guess.max(axis=1)))
+    best_values[f"sweep {sweep}"] = guess.max(axis=1)
+
+pd.DataFrame(best_values, index=state_names).T  # .T turns the table, so that a row is a sweep.
 
 # %% [markdown]
 # News of each reward travels one state per sweep. State 4 hears of the 40 in sweep 3, and is then
 # worth 10. It hears of the 100 in sweep 4, and changes its mind. After that the best values stay as
-# they are. `rl.value_iteration`, which gave us the table above, repeats these sweeps for us.
+# they are.
+#
+# This works from any first guess, as long as $\gamma$ is below 1. A sweep uses the old guess only
+# after multiplying it by $\gamma$, so at $\gamma = 0.5$ each sweep at least halves the largest
+# error. `rl.value_iteration`, which gave us the table of Q-values, repeats these sweeps for us.
 #
 # ## When the wheels slip
 #
@@ -365,7 +375,7 @@ plt.show()
 # $$
 #
 # That is less than the 12.5 of a rover that never slips. Is it really the average return? We can
-# send the rover out on 100,000 days and see.
+# send the rover out from state 4 on 100,000 days, with the best policy, and see.
 
 # %%
 best_policy = rl.greedy_policy(Q_slippery)
@@ -393,8 +403,8 @@ plt.show()
 #
 # ## Try it
 #
-# Move the sliders, and watch the arrows. At which $\gamma$ does state 5 turn round? What happens at
-# a misstep of 0.5, and beyond it?
+# If you are running this notebook, move the sliders and watch the arrows. With the misstep at 0, at
+# which $\gamma$ does state 5 turn round? What happens at a misstep of 0.5, and beyond it?
 
 
 # %%
@@ -408,7 +418,9 @@ def draw_rover(gamma, misstep):
 slider(draw_rover, gamma=(np.arange(1, 20) / 20, 0.5), misstep=(np.arange(11) / 10, 0.1))
 
 # %% [markdown]
-# The next picture answers the second question for every state at once, with a patient rover.
+# With no slipping, state 5 chooses between $100 \gamma^4$ on the left and $40 \gamma$ on the right.
+# Left wins once $\gamma^3$ is above 0.4, which is from about $\gamma = 0.74$. The next picture
+# answers the second question for every state at once, with $\gamma = 0.9$.
 
 # %%
 # Picture: Each state's best expected return is lowest at a misstep of 0.5, and rises again beyond.
@@ -429,8 +441,8 @@ plt.show()
 #
 # Any small problem fits into three tables: the chances `P[s, a, s']`, the rewards `R[s]`, and a
 # list of which states are terminal. Here a machine is good, worn, broken or in the workshop. A good
-# machine earns 10 a week and a worn one 7, but a worn one may break for good. Each week you can run
-# it, or send it for a service, which costs 15 and takes the next week.
+# machine earns 10 a week and a worn one 7, but a worn one may break beyond repair. Each week you
+# can run it, or send it for a service, which costs 15 and takes the next week.
 
 # %%
 states, actions = ["good", "worn", "broken", "in the workshop"], ["run", "service"]
