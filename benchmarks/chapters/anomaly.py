@@ -26,11 +26,10 @@ def jobs(data: Path | None) -> Iterator[Job]:
     if data:
         patients = pd.read_csv(data / "thyroid" / "thyroid.csv")
         yield ranking("thyroid", patients[TESTS].to_numpy(), patients["class"].to_numpy() != 3)
-        tables = [pd.read_csv(path) for path in sorted((data / "odds").glob("*.csv.gz"))]
-        sets = [
-            (t.drop(columns="anomaly").to_numpy(), t["anomaly"].to_numpy() == 1) for t in tables
-        ]
-        yield mixtures("ODDS, 8 sets", sets)
+        for path in sorted((data / "odds").glob("*.csv.gz")):
+            table = pd.read_csv(path)
+            odd = table.pop("anomaly").to_numpy() == 1
+            yield mixtures(path.name.removesuffix(".csv.gz"), [(table.to_numpy(), odd)])
     yield mixtures("one class out, 14 sets", list(one_class_out()))
     yield from map(false_alarms, (20, 200, 5000, 100_000))
     rng = np.random.default_rng(0)
@@ -86,8 +85,8 @@ def mixtures(name: str, sets: list[tuple[np.ndarray, np.ndarray]]) -> Job:
         "5-NN": peer(lambda X, new, _: NearestNeighbors().fit(X).kneighbors(new)[0][:, -1]),
         "IForest": peer(lambda X, new, s: IForest(random_state=s).fit(X).decision_function(new)),
     }
-    call = '`GaussianAnomalyDetector(n_components="auto")`'
-    return Job(call, name, ours, peers, "mean AP", mean_precision, runs=3, budget=20)
+    call = '`n_components="auto"`'
+    return Job(call, name, ours, peers, "AP", mean_precision, runs=3, budget=20)
 
 
 def false_alarms(m: int) -> Job:

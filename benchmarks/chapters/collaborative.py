@@ -12,7 +12,7 @@ import pandas as pd
 import surprise
 from scipy import sparse
 
-from benchmarks.inputs import PAIR, rating_sets, split
+from benchmarks.inputs import PAIR, ratings_alone, split
 from benchmarks.job import Job
 from tfml.autodiff import descend
 from tfml.backend import keras, tf
@@ -26,7 +26,7 @@ from tfml.recommend import (
 
 
 def jobs(data: Path | None) -> Iterator[Job]:
-    sets = {name: ratings for name, ratings, _ in rating_sets(data)}
+    sets = ratings_alone(data)
     films = sets["MovieLens"]
     sets["5,000 ratings"] = films.head(5000)
     sets["synthetic"] = synthetic_ratings(2000, 1000, 150_000, random_state=101)

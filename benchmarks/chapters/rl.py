@@ -9,6 +9,7 @@ import sbx
 from quantecon.markov import DiscreteDP
 
 import tfml.backend  # noqa: F401 (loaded before any clock starts, as the peers are)
+from benchmarks.growth import corridor
 from benchmarks.job import Job
 from tfml.rl import DQN, MDP, DQNConfig, evaluate, load_lander, value_iteration
 
@@ -16,18 +17,20 @@ LANDER, STEPS = "LunarLander-v3", 20_000
 
 
 def jobs(data: Path | None) -> Iterator[Job]:
-    yield from map(planning, [6, 1000])
+    rng = np.random.default_rng(0)
+    for states in 6, 1000:
+        yield planning(f"{states:,} states", rng.dirichlet(np.full(states, 0.1), (states, 4)))
+    yield planning("1,000 states, each leading to 2", corridor(1000).P)
     yield same_steps(replace(DQNConfig(), validate_every=10**9))
     pilot = load_lander()
     yield Job("`evaluate`", "100 flights", lambda _: evaluate(pilot, LANDER).mean, {}, "score")
 
 
-def planning(states: int) -> Job:
-    rng = np.random.default_rng(0)
-    P, R = rng.dirichlet(np.full(states, 0.1), (states, 4)), rng.normal(size=states)
-    ours, theirs = MDP(P, R), DiscreteDP(np.repeat(R[:, None], 4, axis=1), P, 0.9)
+def planning(given: str, P: np.ndarray) -> Job:
+    R = np.random.default_rng(0).normal(size=len(P))
+    ours, theirs = MDP(P, R), DiscreteDP(np.repeat(R[:, None], P.shape[1], axis=1), P, 0.9)
     peers = {"QuantEcon": lambda _: theirs.solve("vi", epsilon=1e-10, max_iter=10_000).v[0]}
-    call, given = "`value_iteration`", f"{states:,} states"
+    call = "`value_iteration`"
     return Job(call, given, lambda _: value_iteration(ours, 0.9)[0].max(), peers, "value", budget=5)
 
 

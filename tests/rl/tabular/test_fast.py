@@ -1,9 +1,10 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import issparse
 
 from tfml.rl import MDP, bellman_backup, discounted_return, simulate_returns, value_iteration_steps
-from tfml.rl.tabular._fast import next_state_search
+from tfml.rl.tabular._fast import StackedTransitions, next_state_search
 
 
 @st.composite
@@ -36,3 +37,13 @@ def test_a_simulated_return_is_the_lectures_return_of_that_episode(mdp):
         states.append(mdp.next_states(states[-1], 0, rng))
     [found] = simulate_returns(mdp, [0] * len(mdp.R), 0.5, 1, episodes=1, random_state=0)
     np.testing.assert_allclose(found, discounted_return(mdp.R[states], 0.5), atol=1e-10)
+
+
+def test_leaving_out_the_zeros_of_a_large_maze_changes_no_sweep():
+    rng = np.random.default_rng(0)
+    P = rng.multinomial(3, np.ones(150) / 150, (150, 2)) / 3
+    mdp, expected = MDP(P, rng.normal(size=150), np.arange(150) == 0), np.zeros((150, 2))
+    assert issparse(StackedTransitions(P)._rows)
+    for Q in value_iteration_steps(mdp, 0.5, tol=1e-3):
+        expected = bellman_backup(expected, mdp.P, mdp.R, 0.5, mdp.terminal)
+        np.testing.assert_allclose(Q, expected, atol=1e-12)

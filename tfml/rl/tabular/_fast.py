@@ -3,17 +3,22 @@
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 
 
 class StackedTransitions:
     """P with a row for each (s, a), to hand to ``bellman_backup`` in place of P.
 
     It makes value iteration quicker. ``P @ best`` is then one large product, where NumPy would make
-    a small one for each state. The arithmetic is the same, in another layout.
+    a small one for each state. Where a step reaches only a few states, as in a maze, the zeros are
+    left out. The arithmetic is the same, in another layout.
     """
 
     def __init__(self, P: np.ndarray) -> None:
-        self._rows = P.reshape(-1, len(P))
+        rows = P.reshape(-1, len(P))
+        # A sparse product costs about ten times as much for each entry, and more to start.
+        worth_it = 10 * np.count_nonzero(rows) + 20_000 < rows.size
+        self._rows = scipy.sparse.csr_array(rows) if worth_it else rows
 
     def __matmul__(self, best: np.ndarray) -> np.ndarray:
         # NumPy is slow along short rows, so the table is laid out column by column.
