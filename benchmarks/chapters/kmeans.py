@@ -61,6 +61,8 @@ def jobs(data: Path | None) -> Iterator[Job]:
         words = TfidfVectorizer().fit_transform(line.partition("\t")[2] for line in lines)
         yield same_start("SMS messages, sparse", words, 20)
         yield defaults(KMeans, cluster.KMeans, "SMS messages, sparse", words, 20)
+        longer = sum(words[np.random.default_rng(i).integers(5574, size=50_000)] for i in range(3))
+        yield same_start("50,000 triples of those", normalize(longer), 20)
 
 
 def embeddings() -> Iterator[tuple[str, np.ndarray]]:

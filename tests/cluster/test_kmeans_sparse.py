@@ -65,3 +65,18 @@ def test_bad_input_names_the_cause():
         KMeans(2).fit(sparse.csr_array([[1, 0], [0, 0], [0, np.nan]]))
     with pytest.raises(ValueError, match=r"distinct examples \(1\)"):
         KMeans(2).fit(sparse.csr_array((5, 3)))
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("m", [5, 400])
+def test_two_halves_end_where_the_dense_rows_do(monkeypatch, m, weighted):
+    monkeypatch.setattr("tfml.cluster.kmeans.estimator.WORTH_HALVING", 0)
+    rng = np.random.default_rng(m)
+    X = rng.random((m, 30)) * (rng.random((m, 30)) < 0.3)
+    weights = rng.random(m) + 0.1 if weighted else None
+    halved, whole = (
+        KMeans(4, tol=0, random_state=0).fit(each, sample_weight=weights)
+        for each in (sparse.csr_array(X), X)
+    )
+    assert_array_equal(halved.labels_, whole.labels_)
+    assert_allclose(halved.cluster_centers_, whole.cluster_centers_, atol=1e-12)

@@ -36,6 +36,7 @@ from tfml.cluster.kmeans._fast.distances import (
     rough_squared_distances,
     spread_starts,
 )
+from tfml.cluster.kmeans._fast.halves import WORTH_HALVING, HalvedExamples
 from tfml.cluster.kmeans._fast.margins import batch_sizes, best_by_margins
 from tfml.cluster.kmeans._fast.repeats import merged_repeats
 from tfml.cluster.kmeans.assignment import assigned
@@ -303,10 +304,12 @@ class KMeans(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, Ch
     def _best_of_sparse(
         self, X: Points, weights: Weights, K: int, given: np.ndarray | None, rng: Generator
     ) -> Clustering:
-        examples = SparseExamples(X, weights)
-        run = partial(examples.run, limits=self._limits(examples.variance))
-        batches = self._starts(X, weights, K, given, examples.squared_distances, rng)
-        return self._refined(reduce(better, map(run, chain.from_iterable(batches))), run)
+        large = X.nnz * K > WORTH_HALVING and X.shape[0] > 1
+        with shared_work(when=large) as share:
+            examples = HalvedExamples(X, weights, share) if large else SparseExamples(X, weights)
+            run = partial(examples.run, limits=self._limits(examples.variance))
+            batches = self._starts(X, weights, K, given, examples.squared_distances, rng)
+            return self._refined(reduce(better, map(run, chain.from_iterable(batches))), run)
 
     def _best_of_dense(
         self, X: np.ndarray, weights: Weights, K: int, given: np.ndarray | None, rng: Generator
