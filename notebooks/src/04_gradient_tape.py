@@ -92,7 +92,7 @@ plt.show()
 # recorder would.
 #
 # Now read the bottom row from right to left. This is the **backward pass**, and it follows a small
-# nudge through each operation.
+# nudge through each operation. It starts from $dJ/dJ = 1$, since $J$ moves just as far as itself.
 #
 # 1. The derivative of $e^2$ is $2e$, and $e = 5$. So $J$ moves 10 times as far as the error $e$.
 # 2. Subtracting a fixed $y$ leaves a nudge as it is. So $e$ moves just as far as $f$.
@@ -139,7 +139,7 @@ x, y, alpha = 1.0, 1.0, 0.01
 iterations = 30
 for step in range(1, iterations + 1):
     with tf.GradientTape() as tape:  # A new tape each time, since w has changed.
-        fwb = w * x  # The notes' name for the prediction f. Their b is 0 here.
+        fwb = w * x  # This is the notes' name for the prediction f.
         costJ = (fwb - y) ** 2
     [dJdw] = tape.gradient(costJ, [w])  # We pass a list of one, and get a list of one.
     w.assign_add(-alpha * dJdw)  # Add this amount to w, in place.
@@ -271,7 +271,8 @@ print(f"{len(bodies)} people. At w = 0 and b = 0, the slopes are {dJdw:.0f} in w
 # At the first step, each average holds one value. Take $\alpha = 0.1$. A derivative of 100 gives a
 # step of $0.1 \times 100 / \sqrt{100^2} = 0.1$, and a derivative of 2 gives
 # $0.1 \times 2 / \sqrt{2^2} = 0.1$ as well. The optimisers come from **Keras**, TensorFlow's
-# library for building and training models. Its name for plain descent is `SGD`.
+# library for building and training models. Its name for plain descent is `SGD`, which is short for
+# *stochastic gradient descent*.
 
 # %%
 for kind in keras.optimizers.SGD, keras.optimizers.Adam:
@@ -315,7 +316,7 @@ show_source(optimizer_step, descend)
 
 # %% [markdown]
 # You can pass over the line about sparse gradients, which matters only for a cost that looks up
-# rows in a table. Three other things are new.
+# rows in a table. `optimizer.build` sets up Adam's running averages. Three other things are new.
 #
 # - `cost` is a function with no arguments, because the cost must be worked out afresh on each new
 #   tape. `lambda: line_cost(w, b)` is Python's short way to write such a function.
@@ -330,6 +331,7 @@ show_source(optimizer_step, descend)
 # %%
 w, b = tf.Variable(0.0), tf.Variable(0.0)
 steps = descend(lambda: line_cost(w, b), [w, b], keras.optimizers.SGD(learning_rate=0.02), 100)
+print(steps)  # The call alone has taken no step.
 print(f"before the loop: w = {float(w):.2f}, b = {float(b):.2f}")
 
 plain_path = [(0.0, 0.0)]
@@ -379,17 +381,22 @@ plt.show()
 # %%
 show_source(minibatches)
 
+# %% [markdown]
+# `rng` is a source of random numbers, and its `permutation` does the shuffling. We make one from a
+# **seed**, a number that fixes its choices, so that the shuffle is the same on every run.
+
 # %%
-minibatches(10, 4, rng=0)  # The seed 0 makes the shuffle the same on every run.
+minibatches(10, 4, rng=np.random.default_rng(0))
 
 # %% [markdown]
-# Each row number from 0 to 9 appears once. For a larger test we take about 100,000 film ratings,
+# Each row number from 0 to 9 appears once. For a larger test we take 100,000 film ratings,
 # from GroupLens's MovieLens data. We fit a line that predicts a rating from how generous its author
 # usually is, and train it three times, with different sizes of batch.
 
 # %%
 ratings = load_ratings().head(100_000)  # A round number, so that the batches come out even.
 usual = ratings.groupby("user")["rating"].transform("mean")  # For each row, its user's mean.
+# We shift and scale it, so that 0 is an ordinary user and 1 is a fairly generous one.
 generosity = ((usual - usual.mean()) / usual.std()).to_numpy(np.float32)
 stars = ratings["rating"].to_numpy(np.float32)
 

@@ -17,6 +17,8 @@
 # - find films that are alike, and get a list of films for yourself.
 
 # %%
+from textwrap import fill
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -105,7 +107,8 @@ plt.show()
 # Our real data is MovieLens, from the GroupLens research group. It comes as a list with one rating
 # in each row. We put every fifth rating aside as a **test set**, which no model may learn from, so
 # that we can judge the models fairly later. The rest is the **training set**. To keep the tables
-# small, we begin with the 300 most rated films.
+# small, we begin with the 300 most rated films, and the users who have rated any of them.
+# `rating_matrix` turns that list into $Y$ and $R$, and gives the ids of their rows and columns.
 
 # %%
 ratings, films = load_ratings(), load_films()
@@ -169,7 +172,8 @@ X_toy @ [4, 0] + 1  # @ takes the dot product of each row with w.
 # $j$ has rated", so the gaps play no part. The second sum adds up the squares of the weights, where
 # $w_k$ is the weight of feature $k$. It is a **penalty** on large weights, also called
 # **regularisation**, and it stops us from drawing strong conclusions from a few ratings. We choose
-# its strength $\lambda$ (lambda).
+# its strength $\lambda$ (lambda). We could divide the whole cost by the number of ratings $m^{(j)}$
+# to make it a mean, but the same $w$ and $b$ would still be best, so we leave that out.
 #
 # Take user A and $\lambda = 1$. With $w = (4, 0)$ and $b = 1$ there are no errors, and the penalty
 # is $4^2 / 2 = 8$. With $w = (3, 0)$, both romances are predicted one star too low, so
@@ -182,6 +186,9 @@ show_source(user_cost)
 # `matvec(X, w)` is TensorFlow's `X @ w`, so `errors` holds an error for every film. Multiplying by
 # `r` turns those of the unrated films into 0, and `reduce_sum` adds up the rest. The name `lambda_`
 # has an underscore because Python keeps the word `lambda` for itself.
+#
+# There is one trap if you write this yourself: 0 times `np.nan` is still `np.nan`. So tfml puts a 0
+# in each gap before it runs the formula. Any number would do, since `r` cancels it.
 
 # %%
 for guess in [4, 0], [3, 0]:
@@ -253,12 +260,17 @@ revealed = np.arange(len(items)) % 2 == 0  # Every second film.
 means = (Y * R).sum(axis=1) / R.sum(axis=1)  # We ask who likes a film more than its mean rating.
 
 # Step 1: each user's w and b, from their column of Y, using only the revealed films.
-tastes = [fold_in_user(X_genres, Y[:, j], R[:, j] * revealed, means, 3) for j in range(len(users))]
+tastes = [
+    fold_in_user(X_genres, Y[:, j], R[:, j] * revealed, means, lambda_=3) for j in range(len(users))
+]
 W_known = np.array([w for w, b in tastes])
 b_known = np.array([b for w, b in tastes])
 
 # Step 2: each film's x, from its row of Y. It is the same regression, with the roles exchanged.
-learned = np.array([fold_in_user(W_known, Y[i], R[i], b_known, 3)[0] for i in range(len(items))])
+# The users' biases come off the ratings first, and [0] keeps x and drops the film's own bias.
+learned = np.array(
+    [fold_in_user(W_known, Y[i], R[i], b_known, lambda_=3)[0] for i in range(len(items))]
+)
 
 k = genres.index("Children")
 guesses = pd.DataFrame({"learned": learned[:, k], "true": X_genres[:, k]}, index=titles)[~revealed]
@@ -266,8 +278,9 @@ print(f"{guesses['true'].mean():.0%} of the other films are for children. Our hi
 guesses.nlargest(6, "learned").round(2)
 
 # %% [markdown]
-# Fewer than one in ten of these films is for children, and yet all six of our highest guesses are.
-# The ratings really do reveal the features.
+# The column `learned` is our estimate of the feature, and `true` is 1 for a children's film. Fewer
+# than one in ten of these films is for children, and yet all six of our highest guesses are. The
+# ratings really do reveal the features.
 #
 # ## Learning both together
 #
@@ -540,7 +553,8 @@ votes = train["item"].value_counts().rename("votes")
 
 def named(table):
     """Put each film's title and number of ratings in place of its id."""
-    table = table.join(films["title"].str[:50], on="item").join(votes, on="item")
+    titles = films["title"].str.replace(r" \(.*", "", regex=True)  # Without their other names.
+    table = table.join(titles, on="item").join(votes, on="item")
     return table.drop(columns="item").set_index("title").round(2)
 
 
@@ -554,7 +568,8 @@ named(model.similar_items(toy_story, 5))
 #
 # A new person needs no retraining. The films' features are known now, so finding a person's $w$ and
 # $b$ is the first problem of this chapter again. `recommend_for` solves it, and lists the best
-# films. Here is someone who loves eight cartoons, and the highest ratings that we predict for them.
+# films. Here is someone who loves eight cartoons. With `use_likeness=False`, the column `score` is
+# the rating that we predict for them, and `min_votes=30` keeps to films that many people know.
 
 # %%
 cartoons = ["Toy Story", "The Lion King", "Finding Nemo", "Aladdin (1992)", "Shrek"]
@@ -566,24 +581,27 @@ named(model.recommend_for(by_title(cartoon_lover), 4, min_votes=30, use_likeness
 # These are the classics that almost everybody rates highly. The predictions are reasonable, because
 # a person who gives five stars so freely would probably love these too. But it is not the list that
 # they hoped for. So by default, `recommend_for` blends the predicted rating with how much a film is
-# *like the favourites*, which means that it has similar features and the same fans.
+# *like the favourites*, which means that it has similar features and the same fans. The `score` is
+# then that blend, so it puts the films in order, but is no longer a predicted rating.
 #
-# **Change the titles and the stars, and run the cell.** Add `min_votes=30` to see only films that
-# many people know.
+# **Change the titles and the stars, and run the cell.**
 
 # %%
+# The | joins two dictionaries, so this person also gives Pulp Fiction two stars.
 mine = cartoon_lover | {"Pulp Fiction": 2}  # Yours: {"Fargo": 5, "The Matrix": 4, "Shrek": 1}
 named(model.recommend_for(by_title(mine), 8))
 
 # %% [markdown]
-# The films end in 2016. If you are not sure how a title is written, type what you remember, and the
-# error will list the nearest ones.
+# Now most of the list is cartoons. When you try your own, remember that the data has no films from
+# after 2016. If you are not sure how a title is written, type what you remember. The error lists
+# the nearest titles, and you can copy one from there.
 
 # %%
-try:
-    by_title({"Jurrasic park": 4})
-except ValueError as problem:
-    print(problem)
+for misspelt in "Harry Poter", "Starwars":
+    try:
+        by_title({misspelt: 4})
+    except ValueError as problem:
+        print(fill(str(problem), width=90), end="\n\n")  # fill breaks the text into lines.
 
 # %% [markdown]
 # Other tastes get other lists. The stars matter too, because a low rating steers the list away from
@@ -604,8 +622,8 @@ people = {
 pd.concat({who: named(model.recommend_for(by_title(given), 4)) for who, given in people.items()})
 
 # %% [markdown]
-# The model knows a taste only through the people who share it. Few of these users watch many
-# westerns, and those who do also watch other old films, so that list mixes the two.
+# The model has never seen a genre, and knows a taste only through the people who share it. So the
+# list for the lover of westerns mixes them with other old films that have the same audience.
 #
 # ## Beyond the lecture: what the default adds
 #
@@ -640,8 +658,9 @@ panels[0].set_ylabel("its mean μ (stars)")
 plt.show()
 
 # %% [markdown]
-# Each dot is a film. On the left, the most extreme means belong to the films with the fewest votes.
-# On the right, those films are drawn towards the middle, and well-known films hardly move.
+# Each dot is a film, moved sideways a little so that it hides fewer of the others. On the left, the
+# most extreme means belong to the films with the fewest votes. On the right, those films are drawn
+# towards the middle, and well-known films hardly move.
 #
 # ### Who rated what
 #
@@ -656,7 +675,8 @@ plt.show()
 # $f^{(i)}$. The columns of $R$ give each user's known features $g^{(j)}$ in the same way.
 #
 # `choice_axes` finds the axes (`randomized_svd` does that work), and `choice_features` places each
-# row on them. We go back to our 300 films to try them.
+# row on them. Their other lines keep the hits and the busiest users from outweighing the rest. We
+# go back to our 300 films to try them. With 12 axes and the votes, each has 13 known features.
 
 # %%
 show_source(choice_axes, choice_features)
@@ -746,6 +766,9 @@ print(f"validation RMSE with them:                  {validation_error(F, G):.3f}
 show_source(feature_doubt, doubt_penalty)
 
 # %% [markdown]
+# `feature_doubt` is the fraction above, with `noise` for $\sigma^2$. In `doubt_penalty`, a film's
+# row of `raters_doubt` adds up the variances of the users who rated it.
+#
 # The last two ideas can be switched off, so we can see what they are worth on all the films.
 
 # %%

@@ -253,8 +253,10 @@ pd.DataFrame(tf.sigmoid(z).numpy(), index=toy_films, columns=list("ABCD")).round
 # ### Why the penalty is needed
 #
 # For real labels, we take the MovieLens ratings from GroupLens, and count 4 stars or more as a
-# like. As in the last chapter, we put a test set aside, and begin with the most rated films. We
-# hide a fifth of their labels as a validation set, and watch the loss on those as we train.
+# like. A lower rating is a 0, and a film that the user has not rated is a gap. As in the last
+# chapter, we put a test set aside, and begin with the most rated films. We hide a fifth of their
+# labels as a validation set, and watch the loss on those as we train. We train twice, first with no
+# penalty and then with $\lambda = 5$.
 
 # %%
 films = load_films()
@@ -270,6 +272,7 @@ fitting, validation = (R == 1) & ~hidden, (R == 1) & hidden  # Two tables of Tru
 
 
 def mean_loss(z, cells):
+    """The mean cross-entropy of the cells that are marked True."""
     return float(tf.reduce_mean(tf.math.softplus(z[cells]) - Y[cells] * z[cells]))
 
 
@@ -352,7 +355,8 @@ plt.show()
 # The 0s have to come from somewhere. Most films that a person has not liked are films that they
 # never will. So we add a background, in which every cell of the table counts once as a 0. A liked
 # cell also counts once as a 1, so it has to stand out from that background. We try both ways, and
-# then look at the likes in the validation set, which neither has seen.
+# then look at the likes in the validation set, which neither has seen. A useful model should give
+# those a higher $f$ than it gives to the films that a user never rated.
 
 # %%
 seen_likes = fitting & (Y == 1)  # All that the shop would know.
@@ -396,7 +400,7 @@ known = likes.groupby("user")["item"].agg(set)  # For each user, a set of films.
 wanted = test[test["liked"] == 1].groupby("user")["item"].agg(set)
 favourites = likes["item"].value_counts().index.tolist()
 
-hits = []
+hits = []  # For each user, how many of their test likes are in each of the two lists.
 for user in wanted.index.intersection(known.index):
     for_anyone = [item for item in favourites[:500] if item not in known[user]][:10]
     personal = from_likes.recommend(user, 10)["item"]
@@ -410,7 +414,7 @@ hits.mean().round(2).to_frame("test likes in a top ten")
 # audience. These are the nearest to *Shrek*, and most are other big hits from about the same years.
 
 # %%
-[shrek] = by_title({"Shrek": 1})
+[shrek] = by_title({"Shrek": 1})  # This looks up the film's id.
 nearest = from_likes.similar_items(shrek, 5).join(films[["title", "year"]], on="item")
 nearest.set_index("title")[["year", "distance"]].round(2)
 

@@ -65,7 +65,7 @@ use_style()
 
 # %%
 ratings, films = load_ratings(), load_films()
-tenth = ratings.index % 10
+tenth = ratings.index % 10  # Of every ten ratings, seven train, one validates and two test.
 train = ratings[~tenth.isin([0, 1, 5])]
 validation, test = ratings[tenth == 1], ratings[tenth.isin([0, 5])]
 pair = ["user", "item"]
@@ -179,7 +179,8 @@ plt.show()
 # $(8, 6)$, that becomes $(0.8, 0.6)$, and the dot product is $0.48 + 0.48 = 0.96$.
 #
 # For vectors of length 1, the dot product is 1 when they point the same way, and -1 when they point
-# opposite ways. Our ratings run from 0.5 to 5, so we stretch that range over them:
+# opposite ways. Our ratings run from 0.5 to 5, which is 2.25 to either side of 2.75. So the
+# predicted rating $\hat y$ of user $j$ for film $i$ is
 #
 # $$
 # \hat y^{(i,j)} = 2.75 + 2.25 \, v_u^{(j)} \cdot v_m^{(i)}
@@ -192,7 +193,9 @@ print(f"v_u = {v_u}, v_m = {v_m}, dot product {v_u @ v_m:.2f}, {2.75 + 2.25 * v_
 # %% [markdown]
 # Here is the drawing in Keras. `Sequential` stacks layers, and `Dense(256)` is a dense layer of 256
 # units. `keras.Input` stands for the features that will come later. We pass it through the layers
-# to say how they are joined, and `keras.Model` makes the result into one model.
+# to say how they are joined, and `keras.Model` makes the result into one model. The last steps are
+# layers too: `UnitNormalization` divides by the length, `Dot` takes the dot product, and
+# `Rescaling` turns it into stars.
 
 
 # %%
@@ -222,7 +225,8 @@ print(f"the model has {new_model(seed=0).count_params():,} parameters")
 # %% [markdown]
 # None of those parameters belongs to a particular user or film. That is why the model can handle a
 # film that it has never seen. In the library, `build_tower` and `two_tower_model` make the same
-# model, with a few more options.
+# model, with a few more options. You can pass over `tiny` and `dtype`, which only keep the
+# arithmetic safe.
 
 # %%
 show_source(build_tower, two_tower_model)
@@ -250,20 +254,15 @@ show_source(two_tower_cost)
 # the cost is the cross-entropy.
 #
 # The loop is the usual one, on mini-batches of 500 ratings. We chose the learning rate on the
-# validation set, and we stop after three epochs to keep the wait short. Our baseline predicts each
-# user's own average for every film.
+# validation set, and we stop after three epochs to keep the wait short.
 
 
 # %%
-def predict(model, x):
-    return model(x).numpy()[:, 0]
-
-
 def train_towers(x, seed=0):
     model, rng = new_model(seed), np.random.default_rng(seed)
     optimizer = keras.optimizers.Adam(learning_rate=0.001)
     weights = model.trainable_variables  # Those of both towers, in one list.
-    optimizer.build(weights)
+    optimizer.build(weights)  # Set up Adam's running averages.
 
     @tf.function  # Record the step as a graph, which runs faster.
     def step(x_u, x_m, y):
@@ -273,10 +272,22 @@ def train_towers(x, seed=0):
         optimizer.apply_gradients(zip(grads, weights, strict=True))
 
     (x_u, x_m), y = x, train["rating"].to_numpy(np.float32)
-    for _ in range(3):
+    for _ in range(3):  # The epochs.
         for rows in minibatches(len(y), 500, rng):
             step(x_u[rows], x_m[rows], y[rows])
     return model
+
+
+first_try = train_towers(train_inputs)
+
+# %% [markdown]
+# How good are the towers? We measure their RMSE on the training set, and on the validation set.
+# Our baseline predicts each user's own average for every film.
+
+
+# %%
+def predict(model, x):
+    return model(x).numpy()[:, 0]
 
 
 def errors(model, x):
@@ -285,8 +296,6 @@ def errors(model, x):
         "validation RMSE": rmse(validation["rating"], predict(model, validation_inputs)),
     }
 
-
-first_try = train_towers(train_inputs)
 
 user_means = train.groupby("user")["rating"].mean()
 first_scores = {
@@ -382,6 +391,11 @@ predictions = {
 squared_errors = pd.DataFrame({name: (f - test["rating"]) ** 2 for name, f in predictions.items()})
 (squared_errors.mean() ** 0.5).round(3).to_frame("test RMSE")
 
+# %% [markdown]
+# The test agrees with the validation set. The mended towers are about a tenth of a star better than
+# the baseline, and the library's two models are a little better still. One number hides where the
+# errors fall, so let us split the test set by how well known each film is.
+
 # %%
 # Picture: Each method's test error, for films with no, few and many ratings in the training set.
 votes = test["item"].map(train["item"].value_counts()).fillna(0)
@@ -422,7 +436,7 @@ plt.show()
 show_source(sq_dist, most_similar)
 
 # %% [markdown]
-# `sq_dist(V, V[i])` takes row `i` from every row of `V` by broadcasting, and so finds all the
+# `sq_dist(V, V[i])` subtracts row `i` from every row of `V` by broadcasting, and so finds all the
 # distances at once. `top_k` picks the largest values, so we give it minus the distances.
 #
 # None of this depends on who is asking. A site can therefore run the film's tower once, overnight,
@@ -558,12 +572,16 @@ for name, length in ("features only", 0), ("with a vector for each id", 8):
     print(f"{name}: RMSE {rmse(given[1500:], trial.predict(ids[1500:])):.1f} on new ratings")
 
 # %% [markdown]
+# With features alone, the towers do no better than that guess. With a vector for each id, they find
+# the pattern almost exactly.
+#
 # ### Likes alone
 #
 # A log of clicks has only 1s, and a model that always says 1 would fit it perfectly. As in
 # [binary labels](06_binary_labels.ipynb), we must supply the 0s. Here we draw a few films at random
 # for each batch, and let them stand in for the 0s. This is called **negative sampling**. In the
-# cost, `z` holds the logits of the likes, and `z_others` those of the films that were drawn.
+# cost, `z` holds the logits of the likes, and `z_others` those of the films that were drawn. The
+# `weights` say how much each drawn film counts, beside one like.
 
 # %%
 show_source(two_tower_likes_cost)
