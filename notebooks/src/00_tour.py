@@ -1,8 +1,15 @@
 # %% [markdown]
 # # A tour of tfml
 #
-# The first course in one sitting: a headline result from each chapter, on real data.
-# `tfml demo` runs this same page with no browser. Each section links to its walkthrough.
+# What can a computer learn when nobody gives it the right answers? It can find groups, notice what
+# is unusual, suggest a film, and even teach itself to land on the moon. This tour shows each of
+# those results in a few lines of code. The chapters then explain how they work.
+#
+# **Before you start.** You need only a little Python. Do not try to follow every line yet. To run a
+# cell of code, click on it and press Shift and Enter, and go through the cells from the top. The
+# [glossary](glossary.ipynb) explains the terms and the symbols.
+#
+# **By the end** you can say what each method of the first course is for, and where to learn it.
 
 # %%
 import matplotlib.pyplot as plt
@@ -18,14 +25,73 @@ from tfml.plots.kmeans import draw_clusters
 from tfml.plots.pca import draw_groups
 from tfml.plots.rl import plot_training
 from tfml.recommend import CollaborativeFilter, RetrieveAndRank, TwoTower, evaluate_lists, rmse
+from tfml.similarity import ZScoreScaler
 
 use_style()
 
 # %% [markdown]
-# ## Collaborative filtering
+# ## Finding groups
 #
-# From ratings alone, GradientTape and Adam learn features for every film and tastes for every user.
-# We hold out every fifth rating as a test. ([Walkthrough](05_collaborative_filtering.ipynb))
+# Which five sizes of T-shirt should a shop make? [K-means](01_kmeans.ipynb) sorts people into
+# groups of similar height and weight. Nearly every method in tfml is used as it is here: you make a
+# model, call `fit` so that it learns from the data, and then look at what it has learned.
+
+# %%
+people = datasets.load_bodies()[["height_cm", "weight_kg"]]
+sizes = KMeans(5, random_state=0).fit(people)  # random_state makes the result repeatable.
+
+print(f"K-means finds five T-shirt sizes for {len(people)} people:")
+for height, weight in sorted(sizes.cluster_centers_.tolist()):
+    print(f"  {height:.0f} cm and {weight:.0f} kg")
+
+# %%
+# Picture: People's heights and weights, in five groups with a large marker at the centre of each.
+fig, ax = plt.subplots(num="k-means")
+draw_clusters(ax, people, sizes.labels_, sizes.cluster_centers_)
+ax.set(xlabel="height (cm)", ylabel="weight (kg)", title="Five sizes and their centres")
+plt.show()
+
+# %% [markdown]
+# Each small marker is a person. Each large one is the average of a group, and so is the body for
+# which that size should be cut.
+#
+# ## Noticing what is unusual
+#
+# [Anomaly detection](02_anomaly_detection.ipynb) learns what healthy patients' blood tests look
+# like, and flags anyone who is very different. A few known cases help it to decide how different is
+# too different. We then test it on patients whom it has never seen.
+
+# %%
+patients = datasets.load_hypothyroid().dropna()
+X_train, X_val, y_val, X_test, y_test = train_val_test_split(
+    patients.drop(columns="ill"), patients["ill"], random_state=0
+)
+detector = GaussianAnomalyDetector().fit(X_train).tune_threshold(X_val, y_val)
+
+precision, recall, _ = detector.evaluate(X_test, y_test)
+print(f"\nAnomaly detection finds {recall:.0%} of the ill patients in the test.")
+print(f"Of the patients whom it flags, {precision:.0%} are ill.")
+
+# %%
+# Picture: Two hormone levels of the test patients. Most of the ill ones are ringed as flagged.
+fig, ax = plt.subplots(num="anomalies")
+draw_examples(ax, X_test[["TT4", "T3"]], y_test, detector.predict(X_test))
+ax.set(xlabel="hormone TT4 (nmol/L)", ylabel="hormone T3 (nmol/L)")
+ax.set_title("The test patients, on two of their six measurements")
+fig.legend(loc="outside right center")
+plt.show()
+
+# %% [markdown]
+# The crosses are the ill patients, and most of them have a ring, which means that they were
+# flagged. A ring around a dot is a false alarm: that patient is unusual, but does not have this
+# illness.
+#
+# ## Predicting ratings
+#
+# [Collaborative filtering](05_collaborative_filtering.ipynb) predicts how many stars you would give
+# a film, from the ratings that you and other people have given. We hide every fifth rating in the
+# MovieLens data, and see how far its predictions are from those. For comparison, we also simply
+# guess each film's mean rating.
 
 # %%
 ratings, films = datasets.load_ratings(), datasets.load_films()
@@ -34,125 +100,110 @@ pair = ["user", "item"]
 
 collaborative = CollaborativeFilter(random_state=0).fit(train[pair], train["rating"])
 predicted = collaborative.predict(test[pair])
+
 film_means = test["item"].map(train.groupby("item")["rating"].mean()).fillna(train["rating"].mean())
-print(f"Error on {len(test):,} held-out MovieLens ratings (RMSE, in stars)")
+print(f"\nThe typical error on {len(test):,} hidden ratings, in stars (RMSE, lower is better):")
 print(f"  Each film's mean      {rmse(test['rating'], film_means):.3f}")
 print(f"  Collaborative filter  {rmse(test['rating'], predicted):.3f}")
 
+# %% [markdown]
+# To make its predictions, the model has learned a list of numbers that describes each film. Films
+# with similar numbers appeal to the same people.
 
+
+# %%
 def show(heading, table):
     print(f"\n{heading}")
     for title in films.loc[table["item"], "title"]:
         print(f"  {title}")
 
 
-[toy_story] = datasets.by_title({"Toy Story": 5})
-show("Five films for user 23", collaborative.recommend(23, 5, min_votes=30))
-show("Five films like Toy Story", collaborative.similar_items(toy_story, 5))
+[toy_story] = datasets.by_title({"Toy Story": 5})  # This looks up the film's id.
+show("Five films like Toy Story:", collaborative.similar_items(toy_story, 5))
 
 # %%
-fig, (fit, space) = plt.subplots(1, 2, figsize=(11, 4.2), width_ratios=(2, 3), num="films")
-stars = np.unique(test["rating"])
-spread = np.array([np.percentile(predicted[test["rating"] == s], [25, 50, 75]) for s in stars])
-fit.fill_between(stars, spread[:, 0], spread[:, 2], alpha=0.2, label="middle half")
-fit.plot(stars, spread[:, 1], "o-", label="median")
-fit.set(xlabel="true rating (stars)", ylabel="predicted (stars)", title="Held-out ratings")
-fit.legend()
-
+# Picture: A map of the 300 most rated films, on which films of a kind lie near each other.
+fig, ax = plt.subplots(figsize=(7, 4.2), num="films")
 best_known = np.argsort(-collaborative.votes_, kind="stable")[:300]
 points = PCA(2).fit_transform(collaborative.X_[best_known, 1:])
 titles = films.loc[collaborative.items_[best_known], "title"].to_numpy()
-space.scatter(*points.T, s=8, color=LIGHT_GREY)
+ax.scatter(*points.T, s=8, color=LIGHT_GREY)
 labelled = []
 for point, title in zip(points, titles, strict=True):  # The most rated first, where there is room.
     room = np.ptp(points, axis=0) * (0.27, 0.07)
     if len(title) < 24 and all((abs(point - other) > room).any() for other in labelled):
         labelled.append(point)
-        space.scatter(*point, s=14, color=COLORS[0])
-        space.annotate(title, point, (0, 4), textcoords="offset points", ha="center", fontsize=8)
-space.margins(0.1)
-space.set(xlabel="first direction", ylabel="second direction", title="The learned film features")
+        ax.scatter(*point, s=14, color=COLORS[0])
+        ax.annotate(title, point, (0, 4), textcoords="offset points", ha="center", fontsize=8)
+ax.margins(0.1)
+ax.set(xlabel="first direction", ylabel="second direction", title="A map of the most rated films")
 plt.show()
 
 # %% [markdown]
-# ## Two towers
+# The model was told nothing about what is in the films. Even so, family films have gathered in one
+# part of this map, and action films in another.
 #
-# Two Keras networks match a user's features with a film's, so they can score a film that nobody has
-# rated. ([Walkthrough](07_content_based.ipynb))
+# ## Films that nobody has rated
+#
+# Ratings can tell us nothing about a new film. [Content-based filtering](07_content_based.ipynb)
+# also uses what we know about the film itself, such as its year and its genres. The model has one
+# neural network for users and one for films, which are called its two towers.
 
 # %%
 towers = TwoTower(random_state=0)
 towers.fit(train[pair], train["rating"], item_features=films[["year", "genres"]])
-unrated = test[~test["item"].isin(train["item"])]
-print("\nError with the films' years and genres to go on")
-for name, rows in ("all held-out ratings", test), ("films with no rating", unrated):
+
+unrated = test[~test["item"].isin(train["item"])]  # These films had no rating to learn from.
+print("\nThe typical error in stars:")
+for name, rows in ("all hidden ratings", test), ("new films alone", unrated):
     ours, before = (rmse(rows["rating"], m.predict(rows[pair])) for m in (towers, collaborative))
     print(f"  On {name}: two towers {ours:.3f}, collaborative filter {before:.3f}")
 
 # %% [markdown]
-# ## Retrieval and ranking
+# The two models are close on the whole, but the towers do better on the new films.
 #
-# A good list needs more than predicted stars: it needs films that this person would choose.
-# ([Walkthrough](08_retrieval_ranking.ipynb))
+# ## Making a top ten
+#
+# The films that you would rate highly are not always the ones that you would choose to watch.
+# [Retrieval and ranking](08_retrieval_ranking.ipynb) first gathers some likely films, and then puts
+# them in order. We score each user's top ten by whether it has the hidden films that they liked,
+# and has them near the top.
 
 # %%
 lists = RetrieveAndRank(random_state=0)
 lists.fit(train[pair], train["rating"], times=train["timestamp"], item_features=films)
-print("\nQuality of each user's top ten (nDCG@10, higher is better)")
+
+print("\nThe quality of a top ten, from 0 to 1 (nDCG, higher is better):")
 for name, model in ("By predicted stars ", collaborative), ("Retrieve, then rank", lists):
     quality = evaluate_lists(model, test[pair], test["rating"], relevant_from=4)
     print(f"  {name}   {quality['ndcg']:.3f}")
+
+# %% [markdown]
+# It can also make a list for a newcomer. This one gives five stars to four cartoons. Try putting
+# in some films that you love, from 2016 or earlier.
+
+# %%
 mine = datasets.by_title({"Shrek": 5, "Finding Nemo": 5, "Monsters, Inc.": 5, "Ratatouille": 5})
-show("For a newcomer who loves four cartoons", lists.recommend_for(mine, 5))
+show("Five films for the newcomer:", lists.recommend_for(mine, 5))
 
 # %% [markdown]
-# ## K-means
+# ## Drawing many measurements at once
 #
-# Five T-shirt sizes from real heights and weights. ([Walkthrough](01_kmeans.ipynb))
-
-# %%
-people = datasets.load_bodies()[["height_cm", "weight_kg"]]
-sizes = KMeans(5, random_state=0).fit(people)
-print(f"\nK-means: 5 T-shirt sizes for {len(people)} people, distortion {sizes.distortion_:.1f}")
-
-fig, ax = plt.subplots(num="k-means")
-draw_clusters(ax, people, sizes.labels_, sizes.cluster_centers_)
-ax.set(xlabel="height (cm)", ylabel="weight (kg)", title="Five sizes and their centroids")
-plt.show()
-
-# %% [markdown]
-# ## Anomaly detection
-#
-# Learn what healthy blood tests look like, and flag the patients who differ.
-# ([Walkthrough](02_anomaly_detection.ipynb))
-
-# %%
-patients = datasets.load_hypothyroid().dropna()
-X_train, X_val, y_val, X_test, y_test = train_val_test_split(
-    patients.drop(columns="ill"), patients["ill"], random_state=0
-)
-detector = GaussianAnomalyDetector().fit(X_train).tune_threshold(X_val, y_val)
-precision, recall, f1 = detector.evaluate(X_test, y_test)
-print(f"\nAnomaly detection: finds {recall:.0%} of the ill test patients, F1 {f1:.2f}")
-
-fig, ax = plt.subplots(num="anomalies")
-draw_examples(ax, X_test[["TT4", "T3"]], y_test, detector.predict(X_test))
-ax.set(xlabel="TT4 (nmol/L)", ylabel="T3 (nmol/L)", title="Test patients, on two of six features")
-fig.legend(loc="outside right center")
-plt.show()
-
-# %% [markdown]
-# ## Principal component analysis
-#
-# Four measurements of each penguin, drawn in two dimensions. ([Walkthrough](09_pca.ipynb))
+# We have four measurements of each penguin, but a page has only two directions.
+# [Principal component analysis](09_pca.ipynb), or PCA, finds the two combinations of the
+# measurements that keep as much as possible of the differences between the birds.
 
 # %%
 penguins = datasets.load_penguins().dropna()
 measures = penguins[["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]]
-pca = PCA(2)
-Z = pca.fit_transform((measures - measures.mean()) / measures.std(ddof=0))
-print(f"\nPCA: 2 of 4 axes keep {pca.explained_variance_ratio_.sum():.0%} of the variance")
 
+pca = PCA(2)
+Z = pca.fit_transform(ZScoreScaler().fit_transform(measures))  # Scaling removes the units.
+kept = pca.explained_variance_ratio_.sum()
+print(f"\nPCA keeps {kept:.0%} of the penguins' variance in two numbers for each bird.")
+
+# %%
+# Picture: The penguins on PCA's two axes. The Gentoos stand apart from the other two species.
 fig, ax = plt.subplots(num="pca")
 draw_groups(ax, Z, penguins["species"])
 ax.set(xlabel="first component", ylabel="second component", title="PCA never saw the species")
@@ -160,47 +211,87 @@ ax.legend()
 plt.show()
 
 # %% [markdown]
-# ## Reinforcement learning
+# We marked the species afterwards. The Gentoos stand well apart, while the other two overlap.
 #
-# This agent, which ships with tfml, taught itself to land on the moon from rewards alone. A mean
-# score of 200 is the pass mark. You train your own in the [walkthrough](12_lunar_lander.ipynb).
+# ## Learning from rewards
+#
+# In [reinforcement learning](10_mars_rover.ipynb), a program learns by trial and error. This one
+# flies a lunar lander in a game. It gains points for a gentle landing, and loses points for
+# crashing and for burning fuel. One flight is called an episode, and a mean score of 200 is the
+# pass mark. This lander is already trained, and you can [train your own](12_lunar_lander.ipynb).
 
 # %%
 lander = rl.load_lander()
 try:
-    print("\nThe shipped lunar lander scores", rl.evaluate(lander, "LunarLander-v3", episodes=20))
-except ModuleNotFoundError as advice:  # Box2D has no wheel on some platforms.
+    print("\nThe trained lunar lander scores", rl.evaluate(lander, "LunarLander-v3", episodes=20))
+except ModuleNotFoundError as advice:  # The game cannot be installed on every computer.
     print(f"\n{advice}")
 
+# %%
+# Picture: The lander's scores rise from below zero to above 200 as its training goes on.
 ax = plot_training(lander)
-ax.set_title("How the lander learned: crash, hover, land")
+ax.set_title("How the lander learned")
 ax.figure.set_label("lander")
 plt.show()
 
 # %% [markdown]
-# ## Notation
+# Each dot is a practice flight, in which the lander sometimes tries a random move. Each square is a
+# trial with no random moves. At first it crashes, and scores below zero. Nobody ever shows it how
+# to fly, yet by the end it usually lands well.
 #
-# The two courses use different letters for the same things. Each walkthrough keeps those of its own
-# course, so that you can read it beside the notes.
+# ## Summary
 #
-# | | First course (1 to 12) | Second course (13 to 23) |
-# | --- | --- | --- |
-# | Number of examples | $m$ | $N$ |
-# | Number of features | $n$ | $D$ |
-# | One example | $x^{(i)}$ | $x_n$ |
-# | One of its features | $x_j^{(i)}$ | $x_{nd}$ |
-# | What training minimises | the cost $J$ | the error $E$, or $-\log p$ |
+# - Unsupervised learning finds patterns in data that comes with no answers. K-means finds groups,
+#   anomaly detection finds the exceptions, and PCA finds a few numbers that sum up many.
+# - A recommender learns from what people have liked, and suggests what they might like next.
+# - Reinforcement learning finds out what to do by trying actions and seeing their rewards.
+# - To judge a model, test it on data that it has not seen, beside a simple rule.
 #
-# In both, $X$ has a row for each example, $K$ counts clusters or classes, and $\log$ is the natural
-# logarithm. The formulas count from 1, and the code from 0. Some Greek letters, such as $\lambda$
-# and $\varepsilon$, have several jobs, so each walkthrough says what it means by them. "The notes"
-# are those of the course at hand, and a box that starts **In the notes** corrects a slip in them.
+# ## Check yourself
 #
-# ## Where next
+# **1.** A factory has readings from thousands of good engines, and from only ten faulty ones. Which
+# method could warn it of the next fault?
 #
-# The walkthroughs are numbered in the courses' order, from [k-means](01_kmeans.ipynb) on. The
-# second course starts at [frequent itemsets](13_itemsets.ipynb). Each walkthrough has a sheet of
-# exercises, such as [this one](exercises/01_kmeans.ipynb), whose checker tells you what went wrong.
-# Two more start from [a file of your own](24_your_own_data.ipynb) and from
+# <details><summary>Answer</summary>
+#
+# Anomaly detection could. It learns from the good engines, so it can flag even a kind of fault that
+# nobody has seen before.
+#
+# </details>
+#
+# **2.** A film comes out tomorrow. Why can collaborative filtering not tell who will like it?
+#
+# <details><summary>Answer</summary>
+#
+# It learns about a film only from that film's ratings, and there are none yet. Content-based
+# filtering can use the film's genres instead.
+#
+# </details>
+#
+# **3.** Why did we hide some of the ratings?
+#
+# <details><summary>Answer</summary>
+#
+# A model could get the ratings that it has seen right just by remembering them. Only the hidden
+# ones show whether it can predict.
+#
+# </details>
+#
+# ## Further reading
+#
+# - Aurélien Géron, *Hands-On Machine Learning with Scikit-Learn, Keras, and TensorFlow* (third
+#   edition, 2022). Its first chapter is a map of the whole field, including the learning from right
+#   answers that this tour leaves out.
+#
+# ## Next
+#
+# Start with [k-means](01_kmeans.ipynb), and follow the chapters in order. Chapters 1 to 12 are the
+# first course. The second course, on data mining and probability, starts at
+# [frequent itemsets](13_itemsets.ipynb). The chapters of both have sheets of exercises, such as
+# [this one](exercises/ex01_kmeans.ipynb), with a checker that tells you what to mend. Where a
+# chapter speaks of "the notes", it means the lecture notes of its course, and a box that starts
+# "In the notes" corrects a slip in them.
+#
+# Afterwards, you can work on [a file of your own](24_your_own_data.ipynb) or on
 # [a shop's sales](25_shop.ipynb). There is a practice exam for the
 # [first course](26_first_course_exam.ipynb), and one for the [second](23_practice_midterm.ipynb).
