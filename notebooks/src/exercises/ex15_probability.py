@@ -43,10 +43,11 @@ check(marginals)
 # %% [markdown]
 # ## 2. Bayes' rule
 #
-# $$p(x \mid y) = \frac{p(y \mid x)\, p(x)}{\sum_{x'} p(y \mid x')\, p(x')}$$
+# $$p(y \mid x) = \frac{p(x \mid y)\, p(y)}{\sum_{y'} p(x \mid y')\, p(y')}$$
 #
-# You have seen $y$. `prior` and `likelihood` are both (K,), with one entry for each value of $x$.
-# The prior sums to 1. The likelihood need not.
+# You have seen $x$, and want to know the label $y$. `prior` holds $p(y)$, and `likelihood` holds
+# $p(x \mid y)$. Both are (K,), with one entry for each value of $y$, and $y'$ runs through all
+# those values. The prior sums to 1. The likelihood need not.
 
 
 # %%

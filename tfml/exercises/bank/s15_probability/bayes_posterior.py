@@ -18,23 +18,23 @@ exercise = Exercise(
     inputs=inputs,
     edge_cases=[(np.array([0.5, 0.5, 0]), np.array([0, 2.5, 1]))],
     hints=[
-        "The product rule gives p(x, y) for each x.",
-        "The sum rule gives p(y): add those up. Then divide by it.",
+        "The product rule gives p(x, y) for each y.",
+        "The sum rule gives p(x): add those up. Then divide by it.",
     ],
     mistakes=[
         Mistake(
             "unnormalised",
-            "You returned likelihood times prior; divide by its sum, p(y).",
+            "You returned likelihood times prior; divide by its sum, p(x).",
             {" / np.sum(joint)": ""},
         ),
         Mistake(
             "prior ignored",
-            "You left out the prior, as if every x were equally likely.",
+            "You left out the prior, as if every y were equally likely.",
             {" * prior": ""},
         ),
         Mistake(
             "wrong denominator",
-            "You divided by the sum of the likelihoods; p(y) weights each by its prior.",
+            "You divided by the sum of the likelihoods; p(x) weights each by its prior.",
             {"sum(joint)": "sum(likelihood)"},
         ),
     ],
