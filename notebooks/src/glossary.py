@@ -134,6 +134,9 @@
 # **Conditional independence.** Two variables are conditionally independent if, once you know a
 # third, neither tells you anything more about the other. See [chapter 18](18_naive_bayes.ipynb).
 #
+# **Conditional pattern base.** In FP-Growth, the paths that lead down to one item, each with its
+# count. The item's own smaller tree is built from them. See [chapter 13](13_itemsets.ipynb).
+#
 # **Conditional probability.** The probability of one thing when another is known. Working out such
 # a distribution is called conditioning. See [chapter 15](15_probability.ipynb) and
 # [chapter 19](19_gaussians.ipynb).
@@ -368,8 +371,14 @@
 # **Half-life.** The age at which an event, such as a purchase, counts for half as much as a new
 # one. See [chapter 25](25_shop.ipynb).
 #
+# **Header table.** The list of an FP-tree's frequent items, with their counts and links to their
+# nodes. See [chapter 13](13_itemsets.ipynb).
+#
 # **Hierarchical clustering.** Clustering that starts with each example alone, and keeps joining the
 # two closest clusters. See [chapter 22](22_clustering_families.ipynb).
+#
+# **Histogram.** A picture that cuts the range of a feature into short stretches, and shows with a
+# bar how many examples fall in each. See [chapter 2](02_anomaly_detection.ipynb).
 #
 # **Hyper-parameter.** A setting, such as the strength of a penalty, that is chosen outside the fit
 # itself, usually on a validation set. See [chapter 20](20_regression.ipynb).
