@@ -14,7 +14,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from scripts import build_notebooks as builder
-from scripts.book.pages import colab_address
+from scripts.book.pages import as_page, colab_address
 from tests.browser import browser_page
 from tests.public_names import PUBLIC
 
@@ -25,18 +25,15 @@ REPOSITORY = "https://github.com/OWNER/NAME"
 COLAB = "https://colab.research.google.com/github/OWNER/NAME/blob/main/"
 
 
-def build(folder, urls=""):
+@pytest.fixture(scope="module")
+def book(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site").resolve()
     pyproject = folder / "pyproject.toml"
-    pyproject.write_text(f"[project]\n{urls}")
+    pyproject.write_text(f'[project]\nurls.Repository = "{REPOSITORY}"')
     command = [sys.executable, "-m", "scripts.book", "--build", folder, "--pyproject", pyproject]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    return folder / "book"
-
-
-@pytest.fixture(scope="module")
-def book(tmp_path_factory):
-    yield build(tmp_path_factory.mktemp("site").resolve())
+    yield folder / "book"
     html.cache_clear()
 
 
@@ -86,15 +83,16 @@ def test_colab_is_offered_for_no_other_address(repository):
     assert colab_address(Path("notebooks/a.ipynb"), repository) is None
 
 
-@pytest.mark.slow
-def test_colab_links_appear_once_the_repository_is_named(book, tmp_path):
-    def links(site, path):
-        return [link["href"] for link in article(site, path)("a", string="Open in Colab")]
+def test_a_page_has_no_colab_link_until_the_repository_is_named():
+    assert "Open in Colab" not in as_page(CHAPTERS[0], None).cells[0].source
+    assert "Open in Colab" in as_page(CHAPTERS[0], REPOSITORY).cells[0].source
 
-    named = build(tmp_path, f'urls.Repository = "{REPOSITORY}"')
+
+@pytest.mark.slow
+def test_each_notebook_with_code_links_to_itself_in_colab(book):
     for path in NOTEBOOKS:
-        assert links(book, path) == []
-        assert links(named, path) == ([COLAB + path.as_posix()] if cells(path, "code") else [])
+        links = [link["href"] for link in article(book, path)("a", string="Open in Colab")]
+        assert links == ([COLAB + path.as_posix()] if cells(path, "code") else [])
 
 
 @pytest.mark.slow
@@ -161,6 +159,9 @@ def test_a_notebooks_page_shows_its_pictures_code_and_answers(book, path):
     printed = [text for cell in code for text in forms(cell, "text/markdown")]
     coloured = page.select(".cell_output .highlight-python")
     assert len(coloured) == sum(text.count("```python") for text in printed)
+
+    with_sliders = [cell for cell in code if re.search(r"^slider\(", cell.source, re.MULTILINE)]
+    assert page.text.count("Run the notebook to use the sliders.") == len(with_sliders)
 
     prose = "\n".join(cell.source for cell in cells(path, "markdown"))
     assert len(page.select("details:not(.hide)")) == prose.count("<details")

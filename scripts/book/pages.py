@@ -7,11 +7,13 @@ from pathlib import Path
 import nbformat
 
 from scripts.build_notebooks import PICTURE
+from tfml.plots.widgets import STILL
 
 ROOT = Path(__file__).resolve().parents[2]
 BOOK = ROOT / "docs" / "book"
 COPIED = ["CHANGELOG.md", "CONTRIBUTING.md", "LICENSE", "data/**/*.md", "docs/*.md", "docs/*.png"]
 NOTEBOOKS = ["notebooks/*.ipynb", "notebooks/exercises/*.ipynb"]
+NO_SLIDERS = "*This is a still picture. Run the notebook to use the sliders.*"
 
 
 def write_pages(folder: Path, repository: str | None) -> None:
@@ -36,6 +38,9 @@ def as_page(path: Path, repository: str | None) -> nbformat.NotebookNode:
         if cell.source.startswith(PICTURE):
             sentence = cell.source.partition("\n")[0].removeprefix(PICTURE)
             cell.metadata["mystnb"] = {"image": {"alt": sentence}}
+        if any(output.get("data", {}).get("text/plain") == STILL for output in cell.outputs):
+            note = nbformat.v4.new_output("display_data", {"text/markdown": NO_SLIDERS})
+            cell.outputs.append(note)
 
     opening = next(cell for cell in notebook.cells if cell.cell_type == "markdown")
     title, _, text = opening.source.partition("\n")

@@ -10,6 +10,7 @@ import matplotlib.pyplot as plt
 from matplotlib.figure import Figure
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
+STILL = "<Figure with sliders>"
 STAND_IN = "tfml-stand-in"
 # JupyterLab saves a widget's id and not the widget, so under a new kernel it has only an error to
 # show. These rules swap an output that holds no widget for the hidden picture that follows it.
@@ -83,7 +84,7 @@ def slider(draw: Callable[..., Figure], **controls: tuple[Iterable[Any], Any]) -
     box = ipywidgets.VBox([*sliders.values(), image])
     view = {"version_major": 2, "version_minor": 0, "model_id": box.model_id}  # In 7 and 8 alike.
     encoded = base64.b64encode(still).decode()
-    display({WIDGET: view, "text/plain": "<Figure with sliders>", "image/png": encoded}, raw=True)
+    display({WIDGET: view, "text/plain": STILL, "image/png": encoded}, raw=True)
     stand_in = (
         f'{_SWAP}<div class="{STAND_IN}" style="display: none">'
         "<p>Run the notebook to use the sliders.</p>"
