@@ -373,7 +373,8 @@ Image(flight_gif({"at random": random_policy(seed=0), "our pilot's best flight":
 # That is the whole of the lecture's algorithm. The library has the same loop as
 # `rl.deep_q_learning`, and a faster form of it in one line:
 # `rl.DQN(rl.DQNConfig.notes()).train(env)`. Trained for 200,000 steps with ten different seeds,
-# that form scored from 72 to 266, so your own pilot may well do better than ours.
+# that form scored from 72 to 266, with a mean of 189. So the saved pilot is an unlucky one. Try
+# another seed, and see how yours does.
 #
 # ## The tuned agent
 #
@@ -484,8 +485,9 @@ print("with one-step targets:", score_after_training(seed=0, n_steps=1))
 # mini-batches, and the seed decides all of those.
 #
 # So we repeated this experiment with each of the seeds 0 to 9, and for every addition. That takes
-# too long for a notebook, so the table gives the results. In tfml's repository, `python -m
-# benchmarks.lander_additions` makes them. Here the ± is the standard error over the ten seeds.
+# too long for a notebook, so the table gives the results. In tfml's repository,
+# `python -m benchmarks.lander_additions` makes them. Here the ± is the standard error over the ten
+# seeds.
 #
 # | Agent | Mean score | Worst and best seed |
 # | --- | --- | --- |
@@ -504,8 +506,8 @@ print("with one-step targets:", score_after_training(seed=0, n_steps=1))
 # | The notes' settings for 4 times as long | 189 ± 19 | 72 to 266 |
 #
 # Look at the first row before you compare any others. The very same settings scored from 200 to
-# 279, by luck alone. As a rule of thumb, trust a gap between two means only if it is well above
-# their two standard errors added together.
+# 279, by luck alone. A cautious rule is to add up the standard errors of two means, and to trust
+# the gap between them only if it is twice that sum.
 #
 # - **The multi-step target clearly helps.** Without it, the mean falls from 242 to 108.
 # - **No other addition shows a clear gain by itself.** Each of those seven gaps is within the noise
