@@ -152,7 +152,7 @@ def main(words: list[str]) -> None:
         if wanted:
             first, warm, large = (milliseconds(prepare(size)) for size in (m, m, 10 * m))
             times = " | ".join(f"{each:,.0f}" for each in (m, first, warm, large))
-            print(f"| {name} | {times} | {large / warm:.2g} |", flush=True)
+            print(f"| {name} | {times} | {large / warm:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
