@@ -21,6 +21,9 @@
 # **Adam.** A form of gradient descent that adapts the size of each parameter's step, using that
 # parameter's recent gradients. See [chapter 4](04_gradient_tape.ipynb).
 #
+# **Advantage.** How much better one action is than the others in the same state. See
+# [chapter 12](12_lunar_lander.ipynb).
+#
 # **Agent.** The learner in reinforcement learning, which chooses the actions. See
 # [chapter 10](10_mars_rover.ipynb).
 #
@@ -247,6 +250,9 @@
 # it is worth. This makes the targets less likely to be too high. See
 # [chapter 12](12_lunar_lander.ipynb).
 #
+# **Duelling head.** The last layer of a Q-network, split into the value of the state and each
+# action's advantage. See [chapter 12](12_lunar_lander.ipynb).
+#
 # ### E
 #
 # **EASE.** A recommender that learns how strongly choosing each item predicts choosing each other
@@ -355,6 +361,9 @@
 #
 # **Gradient.** The list of a cost's derivatives, with one for each parameter. It points in the
 # direction in which the cost rises fastest. See [chapter 4](04_gradient_tape.ipynb).
+#
+# **Gradient clipping.** Shortening a very large gradient, so that one surprising example cannot
+# undo much learning. See [chapter 12](12_lunar_lander.ipynb).
 #
 # **Gradient descent.** Lowering a cost by taking many small steps in the direction opposite to its
 # gradient. See [chapter 4](04_gradient_tape.ipynb).
@@ -702,6 +711,9 @@
 #
 # ### S
 #
+# **Score of an episode.** The plain sum of its rewards, with no discount. See
+# [chapter 12](12_lunar_lander.ipynb).
+#
 # **Seed.** A number that fixes a sequence of random choices, so that a run can be repeated. In code
 # it is often called `random_state`. See [chapter 1](01_kmeans.ipynb).
 #
@@ -791,6 +803,9 @@
 #
 # **Transpose.** A matrix with its rows and columns exchanged. See [chapter 9](09_pca.ipynb).
 #
+# **Trial.** A few episodes that an agent plays during training with no random actions, to see how
+# good it has become. See [chapter 12](12_lunar_lander.ipynb).
+#
 # **Two towers.** A recommender with one neural network for the user and one for the item. The dot
 # product of their outputs scores the match. See [chapter 7](07_content_based.ipynb).
 #
@@ -835,6 +850,9 @@
 #
 # **Weight.** A parameter that multiplies a feature, and so says how much that feature counts. See
 # [chapter 5](05_collaborative_filtering.ipynb).
+#
+# **Weight averaging.** Using the running mean of a network's weights, which is steadier than the
+# latest ones. See [chapter 12](12_lunar_lander.ipynb).
 #
 # **Whitening.** Rescaling the principal components so that each has a variance of 1. See
 # [chapter 9](09_pca.ipynb).
