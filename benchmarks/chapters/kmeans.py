@@ -92,7 +92,10 @@ def same_start(name: str, X: np.ndarray, K: int) -> Job:
     """Both go on until no example moves."""
 
     def fit(kind: type, seed: int) -> Any:
-        start = dense(X[np.random.default_rng(seed).choice(X.shape[0], K, replace=False)])
+        rng = np.random.default_rng(seed)
+        start = dense(X[rng.choice(X.shape[0], K, replace=False)])
+        # Pixels often lie just midway between two others, and each library's rounding would choose.
+        start += rng.normal(0, 1e-6, start.shape)
         return kind(K, init=start, n_init=1, tol=0).fit(X)
 
     peers = {"sklearn": lambda seed: fit(cluster.KMeans, seed)}
