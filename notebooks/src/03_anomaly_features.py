@@ -77,7 +77,7 @@ for ax, name in zip(axes, ["Anomaly detector", "Classifier"], strict=True):
     ax.set(xlim=(-5.5, 5.5), ylim=(-3.2, 3.2), xticks=[], yticks=[], aspect="equal")
     ax.set(title=f"{name}: the shaded region passes", xlabel="feature 1", ylabel="feature 2")
     ax.label_outer()
-unflagged = {"facecolor": "#EEEEEE", "edgecolor": "black", "zorder": 0.5}
+unflagged = {"facecolor": (GREY, 0.15), "edgecolor": "black", "zorder": 0.5}
 axes[0].add_patch(plt.Circle((0, 0), 2.6, **unflagged))
 axes[1].add_patch(plt.Rectangle((-2.7, -4), 9, 8, **unflagged))
 plt.show()

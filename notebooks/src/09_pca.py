@@ -290,7 +290,7 @@ leaf, shadow = leaves[0], rebuilt_leaves[0]
 
 fig, ax = plt.subplots(figsize=(6.5, 3.6))
 ax.axline(leaf_mean, shadow, color=GREY, linewidth=0.8)
-ax.fill(*np.transpose([leaf_mean, shadow, leaf]), facecolor="#E3F0FF", edgecolor="black")
+ax.fill(*np.transpose([leaf_mean, shadow, leaf]), facecolor=(COLORS[0], 0.12), edgecolor="black")
 right_angle = shadow + np.array([[-0.64, -0.48], [-1.12, 0.16], [-0.48, 0.64]])
 ax.plot(*right_angle.T, color="black", linewidth=0.8)
 ax.scatter(*np.transpose([leaf_mean, shadow, leaf]), color="black", zorder=3)

@@ -269,8 +269,16 @@ ax = board(9, 4.7)
 counted = {itemset for candidates, _ in steps for itemset in candidates}
 frequent = {itemset for _, kept in steps for itemset in kept}
 looks = {
-    "counted, and frequent": {"facecolor": "#BBDDF2", "edgecolor": COLORS[0], "linewidth": 2},
-    "counted, but too rare": {"facecolor": "#FBE5B5", "edgecolor": "black", "linestyle": "--"},
+    "counted, and frequent": {
+        "facecolor": (COLORS[0], 0.25),
+        "edgecolor": COLORS[0],
+        "linewidth": 2,
+    },
+    "counted, but too rare": {
+        "facecolor": (COLORS[1], 0.3),
+        "edgecolor": "black",
+        "linestyle": "--",
+    },
     "never counted": {"facecolor": "white", "edgecolor": LIGHT_GREY},
 }
 place = {}

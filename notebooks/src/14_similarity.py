@@ -145,7 +145,7 @@ orders = {1: "1 (Manhattan)", 2: "2 (Euclidean)", 4: "4", np.inf: "∞ (the larg
 for (q, name), line in zip(orders.items(), LINES, strict=True):
     circle = directions / minkowski(directions, [0, 0], q)[:, None]
     ax.plot(*circle.T, line, label=f"q = {name}")
-ax.plot(0, 0, "k+")
+ax.plot(0, 0, "+", color="black")
 ax.set(xlabel="gap in feature 1", ylabel="gap in feature 2", aspect="equal")
 ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
