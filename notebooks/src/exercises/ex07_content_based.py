@@ -104,6 +104,8 @@ if ready(build_tower, sq_dist, most_similar):
     keras.utils.set_random_seed(0)
     user_NN, item_NN = build_tower(), build_tower()
     model = two_tower_model(user_NN, item_NN, x_u.shape[1], x_m.shape[1], scale=2.25, offset=2.75)
+    rng = np.random.default_rng(0)  # Every run starts from the same small random weights.
+    model.set_weights([rng.normal(0, 0.05, w.shape) for w in model.weights])
     model.compile(keras.optimizers.Adam(0.002), loss="mse")
     model.fit(*examples(train), batch_size=512, epochs=4, verbose=0)
     error = np.sqrt(model.evaluate(*examples(test), batch_size=4096, verbose=0))

@@ -94,10 +94,11 @@ check(store_transition)
 
 # %%
 if ready(epsilon_greedy, build_q_network, store_transition):
-    keras.utils.set_random_seed(0)
     rover, gamma, rng = MarsRover(), 0.5, np.random.default_rng(0)
     q_network, target_q_network = build_q_network(6, 2), build_q_network(6, 2)
-    target_q_network.set_weights(q_network.get_weights())
+    start = [rng.normal(0, 0.1, w.shape) for w in q_network.weights]  # The same on every run.
+    q_network.set_weights(start)
+    target_q_network.set_weights(start)
     optimizer, buffer = keras.optimizers.Adam(0.01), deque(maxlen=1000)
     one_hot = np.eye(6, dtype=np.float32)
 
