@@ -274,7 +274,7 @@ class CollaborativeFilter(RegressorMixin, Recommender):
         return self._as_rating(z)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        """R², for scikit-learn's searches. Likes leave no variance to explain, so get nDCG@10.
+        """R², for scikit-learn's searches. Likes leave no variance to explain, so get nDCG at 10.
 
         Parameters
         ----------

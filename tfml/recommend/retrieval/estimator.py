@@ -412,7 +412,7 @@ class RetrieveAndRank(Recommender):
         return expit(z)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        """The nDCG@10 of ``evaluate_lists``, for scikit-learn's searches.
+        """The nDCG at 10 of ``evaluate_lists``, for scikit-learn's searches.
 
         Parameters
         ----------

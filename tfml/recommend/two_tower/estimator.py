@@ -278,7 +278,7 @@ class TwoTower(RegressorMixin, Recommender):
         return self._as_rating(z)
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        """R², for scikit-learn's searches. A model of likes alone gets nDCG@10 instead.
+        """R², for scikit-learn's searches. A model of likes alone gets nDCG at 10 instead.
 
         Parameters
         ----------
