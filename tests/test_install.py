@@ -68,7 +68,8 @@ def test_the_wheel_grades_a_notebook(plain_install, tmp_path):
 def test_a_git_url_installs_the_same_files(plain_install, checkout, tmp_path):
     def installed():
         listing = run(plain_install / "pip", "show", "--files", "tfml", cwd=tmp_path).stdout
-        return {line for line in listing.splitlines() if re.match(r"  tfml(_\w+)?/", line)}
+        files = {line for line in listing.splitlines() if re.match(r"  tfml(_\w+)?/", line)}
+        return {name for name in files if "__pycache__" not in name}  # pip compiles; uv does not.
 
     from_wheel, url = installed(), f"git+{checkout.as_uri()}"
     run(plain_install / "pip", "install", "--force-reinstall", "--no-deps", url, cwd=tmp_path)
